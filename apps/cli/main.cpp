@@ -1,0 +1,30 @@
+#include "commands.hpp"
+
+#include <iostream>
+
+namespace {
+
+int status_for(nusselt::ErrorCode code) {
+    using nusselt::ErrorCode;
+    return code == ErrorCode::path_unavailable || code == ErrorCode::path_failed ? 3 : 2;
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+    try {
+        if (auto arguments = nusselt::cli::parse_arguments({words + 1, words + count})) {
+            nusselt::cli::run_command(std::move(*arguments));
+        }
+        return 0;
+    } catch (const nusselt::Error& error) {
+        std::cerr << "error: " << error.what() << '\n';
+        return status_for(error.code());
+    } catch (const std::bad_alloc&) {
+        std::cerr << "error: out of memory; merge rows with --by, or lower --resolution\n";
+        return 1;
+    } catch (const std::exception& error) {
+        std::cerr << "error: " << error.what() << '\n';
+        return 1;
+    }
+}

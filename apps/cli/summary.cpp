@@ -1,0 +1,115 @@
+#include "summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <ostream>
+
+namespace nusselt::cli {
+
+namespace {
+
+constexpr std::size_t most_rows_shown = 20;
+constexpr std::size_t widest_name = 32;
+
+// The layout of a table: a name and an area, then the caller's cells, for the largest rows and for all.
+class Table {
+public:
+    explicit Table(const std::vector<Surface>& rows) : rows_(rows), shown_(rows.size()) {
+        std::iota(shown_.begin(), shown_.end(), 0);
+        std::stable_sort(shown_.begin(), shown_.end(),
+                         [&](std::size_t a, std::size_t b) { return rows[a].area > rows[b].area; });
+        shown_.resize(std::min(shown_.size(), most_rows_shown));
+        std::sort(shown_.begin(), shown_.end());
+        for (const std::size_t row : shown_) width_ = std::clamp(rows[row].name.size(), width_, widest_name);
+        for (const Surface& row : rows) area_ += row.area;
+    }
+
+    // By area; sensors have none, and count alike.
+    [[nodiscard]] double mean(const std::function<double(std::size_t)>& value) const {
+        double sum = 0;
+        for (std::size_t row = 0; row < rows_.size(); ++row)
+            sum += (area_ > 0 ? rows_[row].area : 1) * value(row);
+        return sum / (area_ > 0 ? area_ : static_cast<double>(rows_.size()));
+    }
+
+    void print(std::ostream& out, const std::string& heading,
+               const std::function<std::string(std::size_t)>& cells, const std::string& means) const {
+        out << fmt::format("{:{}} {:>12}{}\n", "name", width_, "area", heading);
+        for (const std::size_t row : shown_) {
+            out << fmt::format("{:{}} {:12.6g}{}\n", rows_[row].name, width_, rows_[row].area, cells(row));
+        }
+        if (shown_.size() < rows_.size())
+            out << fmt::format("... and {} more\n", rows_.size() - shown_.size());
+        out << fmt::format("{:{}} {:12.6g}{}\n\n", "all rows", width_, area_, means);
+    }
+
+private:
+    const std::vector<Surface>& rows_;
+    std::vector<std::size_t> shown_;
+    std::size_t width_ = 8;
+    double area_ = 0;
+};
+
+}  // namespace
+
+FactorSummary::FactorSummary(std::vector<Surface> rows, std::vector<Surface> columns, bool has_blockers)
+    : rows_(std::move(rows)),
+      columns_(std::move(columns)),
+      share_count_(has_blockers ? 4 : 3),
+      digests_(rows_.size()) {}
+
+void FactorSummary::add(const Row& row) {
+    Digest& digest = digests_[row.index];
+    digest.shares = {std::accumulate(row.factors.begin(), row.factors.end(), 0.0), row.escaped, row.backface,
+                     row.blocked};
+    entries_ += row.factors.size();
+    if (row.factors.empty()) return;
+    const auto best = std::max_element(row.factors.begin(), row.factors.end());
+    digest.best_column = row.columns[best - row.factors.begin()];
+    digest.best_factor = *best;
+}
+
+void FactorSummary::print(std::ostream& out) const {
+    out << fmt::format("{} x {} form factors, {} of them not zero. Write them with -o FILE.\n\n",
+                       rows_.size(), columns_.size(), entries_);
+    const Table table(rows_);
+    constexpr std::array names{"surfaces", "escaped", "backface", "blocked"};
+    std::string heading;
+    std::string means;
+    for (std::size_t i = 0; i < share_count_; ++i) {
+        heading += fmt::format(" {:>9}", names[i]);
+        means +=
+            fmt::format(" {:9.4f}", table.mean([&](std::size_t row) { return digests_[row].shares[i]; }));
+    }
+    const auto cells = [&](std::size_t row) {
+        const Digest& digest = digests_[row];
+        std::string text;
+        for (std::size_t i = 0; i < share_count_; ++i) text += fmt::format(" {:9.4f}", digest.shares[i]);
+        if (digest.best_factor == 0) return text;
+        return fmt::format("{}   {:.4f} to {}", text, digest.best_factor, columns_[digest.best_column].name);
+    };
+    table.print(out, heading + "   largest factor", cells, means);
+}
+
+void print_sky_summary(const SkyFactors& sky, std::ostream& out) {
+    out << fmt::format("{} rows x ({} sky patches and the ground). Write them with -o FILE.\n\n",
+                       sky.rows.size(), sky.matrix.column_count - 1);
+    const Table table(sky.rows);
+    const auto factor = [&](std::size_t row) { return sky.sky_view_factors[row]; };
+    const auto cell = [](double value) { return fmt::format(" {:16.4f}", value); };
+    table.print(
+        out, "  sky view factor", [&](std::size_t row) { return cell(factor(row)); },
+        cell(table.mean(factor)));
+}
+
+void print_path(const Report& report, std::ostream& out) {
+    out << fmt::format("{} patches, {} views at resolution {}, {:.2f} s\n", report.patches, report.views,
+                       report.resolution, report.seconds.at("total"));
+    out << fmt::format("engine {}, transport {}, reduce {}, ids {}, on {}\n", report.engine, report.transport,
+                       report.reduce, report.ids, report.device);
+    for (const std::string& fallback : report.fallbacks) out << "  not used: " << fallback << '\n';
+}
+
+}  // namespace nusselt::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <nusselt/nusselt.hpp>
+
+#include <iosfwd>
+
+namespace nusselt::cli {
+
+/// What a person wants to know of a matrix, gathered from its rows without keeping them.
+class FactorSummary {
+public:
+    FactorSummary(std::vector<Surface> rows, std::vector<Surface> columns, bool has_blockers);
+
+    void add(const Row& row);
+    void print(std::ostream& out) const;
+
+private:
+    struct Digest {
+        std::array<double, 4> shares{};  // To the columns, escaped, backface, blocked.
+        std::uint32_t best_column = 0;
+        double best_factor = 0;
+    };
+
+    std::vector<Surface> rows_;
+    std::vector<Surface> columns_;
+    std::size_t share_count_;
+    std::vector<Digest> digests_;
+    std::size_t entries_ = 0;
+};
+
+void print_sky_summary(const SkyFactors& sky, std::ostream& out);
+
+/// Which path ran, why no better one did, and how long it took.
+void print_path(const Report& report, std::ostream& out);
+
+}  // namespace nusselt::cli

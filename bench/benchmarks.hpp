@@ -1,0 +1,15 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace nusselt::bench {
+
+/// Each benchmark's counters, by its name.
+using Results = std::map<std::string, std::map<std::string, double>>;
+
+void register_raster_benchmarks();
+/// The paths side by side, in Markdown.
+void print_raster_table(const Results& results);
+
+}  // namespace nusselt::bench

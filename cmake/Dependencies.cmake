@@ -1,0 +1,33 @@
+# scripts/install-packages names the Debian and Ubuntu package for each of these.
+find_package(OpenCL REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL GLX)
+find_package(GLEW REQUIRED)
+find_package(glfw3 3.3 REQUIRED)
+find_package(glm REQUIRED)
+find_package(OpenMP REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Minizip REQUIRED IMPORTED_TARGET minizip)
+find_path(CLIPPER_INCLUDE_DIR polyclipping/clipper.hpp REQUIRED)
+find_library(CLIPPER_LIBRARY polyclipping REQUIRED)
+find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
+find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
+find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
+if(NUSSELT_WITH_VULKAN)
+    find_package(Vulkan)
+endif()
+
+# What the library's sources, and the tests and benchmarks that look inside it, are compiled with.
+add_library(nusselt_internals INTERFACE)
+target_include_directories(nusselt_internals INTERFACE ${PROJECT_SOURCE_DIR}/lib/src)
+target_include_directories(nusselt_internals SYSTEM INTERFACE
+    ${CLIPPER_INCLUDE_DIR} ${FAST_FLOAT_INCLUDE_DIR} ${TINYGLTF_INCLUDE_DIR})
+target_link_libraries(nusselt_internals INTERFACE
+    OpenCL::OpenCL OpenGL::OpenGL OpenGL::EGL OpenGL::GLX OpenGL::GLU GLEW::GLEW glfw glm::glm
+    OpenMP::OpenMP_CXX fmt::fmt nlohmann_json::nlohmann_json PkgConfig::Minizip
+    ${CLIPPER_LIBRARY} ${TINYGLTF_LIBRARY})
+if(NUSSELT_WITH_VULKAN AND Vulkan_FOUND)
+    target_link_libraries(nusselt_internals INTERFACE Vulkan::Vulkan)
+    target_compile_definitions(nusselt_internals INTERFACE NUSSELT_WITH_VULKAN)
+endif()

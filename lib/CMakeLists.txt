@@ -1,0 +1,96 @@
+set(sources
+    src/cl/api.cpp
+    src/cl/device.cpp
+    src/cl/reduction.cpp
+    src/cpu/reduction.cpp
+    src/engine/engine.cpp
+    src/engine/texture_reducer.cpp
+    src/geometry/box_tree.cpp
+    src/geometry/face_cutter.cpp
+    src/geometry/flat_region.cpp
+    src/geometry/geometry.cpp
+    src/geometry/overlaps.cpp
+    src/geometry/overlay.cpp
+    src/geometry/t_junctions.cpp
+    src/geometry/triangulate.cpp
+    src/geometry/weld.cpp
+    src/gl/api.cpp
+    src/gl/binding.cpp
+    src/gl/context.cpp
+    src/gl/egl_context.cpp
+    src/gl/glfw_context.cpp
+    src/gl/id_images.cpp
+    src/gl/program.cpp
+    src/gl/renderer.cpp
+    src/gl/scene_buffers.cpp
+    src/gl/state_guard.cpp
+    src/gl/texture_source.cpp
+    src/interop/channel_order.cpp
+    src/interop/gl_sharing.cpp
+    src/interop/host_copy.cpp
+    src/interop/opencl_reducer.cpp
+    src/interop/openmp_reducer.cpp
+    src/io/gltf_model.cpp
+    src/io/input_file.cpp
+    src/io/npz_writer.cpp
+    src/io/output_file.cpp
+    src/io/read_gltf.cpp
+    src/io/read_obj.cpp
+    src/io/read_ply.cpp
+    src/io/read_scene.cpp
+    src/io/read_sensors.cpp
+    src/io/read_stl.cpp
+    src/io/save.cpp
+    src/io/text_reader.cpp
+    src/io/write_npz.cpp
+    src/io/write_report.cpp
+    src/io/write_text.cpp
+    src/job/job.cpp
+    src/matrix/row_assembler.cpp
+    src/matrix/sparse_matrix.cpp
+    src/projection/fixed_point.cpp
+    src/projection/hemicube.cpp
+    src/projection/sky.cpp
+    src/raster/batcher.cpp
+    src/raster/image_path.cpp
+    src/raster/path_choice.cpp
+    src/raster/raster_engine.cpp
+    src/raster/raster_run.cpp
+    src/sampling/effort.cpp
+    src/sampling/placement.cpp
+    src/sampling/receivers.cpp
+    src/sampling/square_rule.cpp
+    src/sampling/view_plan.cpp
+    src/scene/check_mesh.cpp
+    src/scene/grouping.cpp
+    src/scene/pattern.cpp
+    src/scene/scene.cpp
+    src/scene/scene_data.cpp
+    src/scene/surfaces.cpp
+    src/util/text.cpp
+)
+if(NUSSELT_WITH_VULKAN AND Vulkan_FOUND)
+    list(APPEND sources src/interop/external_memory.cpp src/interop/vulkan_memory.cpp)
+else()
+    list(APPEND sources src/interop/external_memory_absent.cpp)
+endif()
+
+# kernels/gl/cull.comp becomes "kernels/gl/cull.comp.hpp", which holds nusselt::kernels::cull_comp.
+file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/kernels/*/*)
+foreach(kernel IN LISTS kernels)
+    get_filename_component(name ${kernel} NAME)
+    string(MAKE_C_IDENTIFIER ${name} name)
+    set(header ${CMAKE_CURRENT_BINARY_DIR}/${kernel}.hpp)
+    add_custom_command(OUTPUT ${header}
+        COMMAND ${CMAKE_COMMAND} -DINPUT=${PROJECT_SOURCE_DIR}/${kernel} -DOUTPUT=${header} -DNAME=${name}
+                -P ${PROJECT_SOURCE_DIR}/cmake/EmbedKernel.cmake
+        DEPENDS ${PROJECT_SOURCE_DIR}/${kernel} ${PROJECT_SOURCE_DIR}/cmake/EmbedKernel.cmake
+        VERBATIM)
+    list(APPEND sources ${header})
+endforeach()
+
+add_library(nusselt STATIC ${sources})
+add_library(Nusselt::nusselt ALIAS nusselt)
+nusselt_target_defaults(nusselt)
+target_include_directories(nusselt PUBLIC include PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(nusselt PRIVATE nusselt_internals)

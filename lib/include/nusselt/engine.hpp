@@ -1,0 +1,92 @@
+#pragma once
+
+#include <nusselt/results.hpp>
+#include <nusselt/scene.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <vector>
+
+namespace nusselt {
+
+/// How visibility is found.
+enum class EngineKind { automatic, raster };
+
+/// How ID images leave OpenGL.
+enum class Transport { automatic, gl_sharing, external_memory, host };
+
+/// What sums their pixels. OpenMP needs the host transport.
+enum class Reduce { automatic, opencl, openmp };
+
+/// How an ID is held in a pixel.
+enum class IdEncoding { automatic, r32ui, rgba8 };
+
+/// Where the OpenGL 4.5 context comes from.
+enum class GlContext {
+    automatic,
+    egl,   ///< Our own, with no display.
+    glfw,  ///< Our own, in a hidden window. Make and destroy the engine on the main thread.
+    /// The caller's, current on this thread. It must outlive the engine, and its state is left as found.
+    current,
+};
+
+/// What is named here runs, or the constructor throws. What is left automatic falls back, and the report
+/// says why.
+struct EngineOptions {
+    EngineKind engine = EngineKind::automatic;
+    Transport transport = Transport::automatic;
+    Reduce reduce = Reduce::automatic;
+    IdEncoding ids = IdEncoding::automatic;
+    GlContext context = GlContext::automatic;
+};
+
+/// A free point that receives. It may lie exactly on a surface.
+struct Sensor {
+    Vec3 position{};
+    Vec3 normal{};  ///< Of any length but zero.
+};
+
+struct FactorOptions {
+    GroupBy by = GroupBy::face;
+    std::optional<std::vector<Sensor>> sensors{};  ///< If set, these are the rows.
+    /// R: a hemicube has an R x R top and 3R² pixels. Even, 2 to 4096. Unset: the library chooses.
+    std::optional<int> resolution{};
+    std::optional<int> samples{};  ///< Views for each patch or sensor. Unset: the library chooses.
+    std::uint64_t seed = 0;        ///< On one path, device and driver, a seed always gives the same bytes.
+    std::function<void(double)> progress{};  ///< From 0 to 1, on the calling thread.
+    std::stop_token stop{};                  ///< A request ends the call with Error (cancelled).
+};
+
+/// Reinhart's dome, with 144 M² + 1 patches in Radiance's order. M = 1 is Tregenza's.
+struct SkyDome {
+    int subdivisions = 1;  ///< M, from 1 to 32.
+};
+
+/// Computes factors. It owns its devices; use it from one thread at a time, and not from its own callbacks.
+/// Every call may throw Error, and the engine stays usable after bad input, a stop or a throwing callback.
+class Engine {
+public:
+    explicit Engine(const EngineOptions& options = {});
+    Engine(Engine&& other) noexcept;
+    Engine& operator=(Engine&& other) noexcept;
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
+    ~Engine();
+
+    [[nodiscard]] FormFactors form_factors(const Scene& scene, const FactorOptions& options = {});
+
+    /// The same rows, handed over as they finish and never stored.
+    Report for_each_row(const Scene& scene, const RowSink& sink, const FactorOptions& options = {});
+
+    [[nodiscard]] SkyFactors sky_factors(const Scene& scene, const FactorOptions& options = {},
+                                         SkyDome dome = {});
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace nusselt

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <nusselt/scene.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace nusselt {
+
+/// Which path ran, why, and at what cost. Names are spelt as on the command line.
+struct Report {
+    std::string engine{};
+    std::string transport{};
+    std::string reduce{};
+    std::string ids{};
+    std::string context{};        ///< "egl", "glfw" or "current".
+    std::string channel_order{};  ///< As found with a test pattern, such as "RGBA" or "BGRA".
+    std::string device{};         ///< The OpenCL device; with OpenMP, the OpenGL renderer.
+    std::string renderer{};       ///< The OpenGL renderer.
+    std::size_t patches = 0;
+    std::uint64_t views = 0;
+    int resolution = 0;
+    std::uint64_t invalid_pixels = 0;         ///< Pixels of a caller's texture whose ID was out of range.
+    std::map<std::string, double> seconds{};  ///< "total", and each step.
+    std::vector<std::string> warnings{};
+    std::vector<std::string> fallbacks{};  ///< Each better path that could not run, with the reason.
+};
+
+/// One finished row. The spans last until the sink returns. The factors and the three shares sum to one,
+/// except that a row of area 0 is all zeros.
+struct Row {
+    std::size_t index = 0;
+    std::span<const std::uint32_t> columns{};  ///< Ascending.
+    std::span<const double> factors{};
+    double escaped = 0;   ///< Hit nothing.
+    double backface = 0;  ///< Hit the back of a face.
+    double blocked = 0;   ///< Hit a blocker, on either side.
+};
+
+/// Takes rows in order, on the calling thread.
+using RowSink = std::function<void(const Row&)>;
+
+/// Compressed sparse rows: row i is entries row_starts[i] up to row_starts[i + 1].
+struct SparseMatrix {
+    std::size_t column_count = 0;
+    std::vector<std::size_t> row_starts{0};
+    std::vector<std::uint32_t> columns{};  ///< Ascending within a row.
+    std::vector<double> values{};
+
+    [[nodiscard]] std::size_t row_count() const { return row_starts.size() - 1; }
+    /// Zero where nothing is stored. Throws Error (bad_input) outside the matrix.
+    [[nodiscard]] double at(std::size_t row, std::size_t column) const;
+};
+
+struct FormFactors {
+    /// Entry (i, j) is the share of the diffuse radiation leaving i that reaches j directly.
+    SparseMatrix matrix{};
+    std::vector<Surface> rows{};
+    std::vector<std::string> column_names{};
+    std::vector<double> escaped{};
+    std::vector<double> backface{};
+    std::vector<double> blocked{};  ///< Empty unless the scene has blockers.
+    Report report{};
+};
+
+struct SkyFactors {
+    /// Each row's form factor to each patch of the dome. Column 0 is the ground: all that escapes downward.
+    SparseMatrix matrix{};
+    std::vector<Surface> rows{};
+    std::vector<double> sky_view_factors{};  ///< Cosine-weighted: 1 for open level ground, 0.5 for a wall.
+    Report report{};
+};
+
+}  // namespace nusselt

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <nusselt/mesh.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace nusselt {
+
+/// What one row, and one column, stands for.
+enum class GroupBy {
+    patch,  ///< A piece made by SceneOptions::max_edge; without that, a face.
+    face,   ///< A polygon as it was written.
+    object,
+    material,
+};
+
+enum class UpAxis { y, z };
+
+/// The lists hold patterns for object names, in which `*` is any text and `?` one character. A pattern
+/// that matches nothing is an error.
+struct SceneOptions {
+    std::optional<double> max_edge{};  ///< Cuts faces into patches with no longer edge.
+    std::optional<UpAxis> up{};        ///< Unset: +Y for glTF, +Z for all else.
+    /// Degrees that true north lies counter-clockwise, seen from above, from +Y (from -Z when up is +Y).
+    double north = 0;
+    std::vector<std::string> flip{};       ///< These radiate on their other side.
+    std::vector<std::string> two_sided{};  ///< The backs of these get rows too, after all the fronts.
+    std::vector<std::string> blockers{};   ///< These only shade, and get no rows.
+};
+
+/// What stands behind one row, in the scene's own coordinates.
+struct Surface {
+    std::string name{};  ///< Unique among the rows.
+    double area = 0;     ///< What is left exposed where faces coincide. 0 for a sensor.
+    Vec3 centroid{};
+    Vec3 normal{};  ///< The mean, of length one; zero where the normals cancel.
+};
+
+namespace detail {
+struct SceneData;
+}
+
+/// Geometry that is ready for any engine. It never changes, is cheap to copy, and threads may share it.
+/// All ways to make one throw Error (bad_input).
+class Scene {
+public:
+    explicit Scene(const Mesh& mesh, const SceneOptions& options = {});
+
+    /// `positions` holds x, y and z of each vertex, and `indices` three vertices for each face.
+    [[nodiscard]] static Scene from_triangles(std::span<const double> positions,
+                                              std::span<const std::uint32_t> indices,
+                                              const SceneOptions& options = {});
+    [[nodiscard]] static Scene from_triangles(std::span<const float> positions,
+                                              std::span<const std::uint32_t> indices,
+                                              const SceneOptions& options = {});
+
+    /// Reads OBJ, glTF, GLB, PLY or STL, by the file's extension.
+    [[nodiscard]] static Scene load(const std::filesystem::path& file, const SceneOptions& options = {});
+    /// Several files as one scene, in the order given.
+    [[nodiscard]] static Scene load(std::span<const std::filesystem::path> files,
+                                    const SceneOptions& options = {});
+
+    /// The rows (and columns) of this scene's matrix, in order.
+    [[nodiscard]] std::vector<Surface> surfaces(GroupBy by = GroupBy::face) const;
+    [[nodiscard]] UpAxis up() const;
+    /// Oddities of the geometry, one line for each kind. Every Report repeats them.
+    [[nodiscard]] const std::vector<std::string>& warnings() const;
+
+private:
+    friend class Engine;
+    explicit Scene(std::shared_ptr<const detail::SceneData> data);
+
+    std::shared_ptr<const detail::SceneData> data_;
+};
+
+}  // namespace nusselt

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "geometry/triangle_mesh.hpp"
+
+#include <span>
+
+namespace nusselt {
+
+/// A bounding volume hierarchy for finding what lies near something.
+class BoxTree {
+public:
+    BoxTree() = default;
+    explicit BoxTree(std::span<const Box> boxes);
+    static BoxTree of_triangles(const TriangleMesh& mesh);
+
+    /// Calls `visit(item)` for the items of each leaf whose boxes, from the root down, satisfy `enter(box)`.
+    template <typename Enter, typename Visit>
+    void search(const Enter& enter, const Visit& visit) const {
+        if (!order_.empty()) search(1, 0, order_.size(), enter, visit);
+    }
+
+    /// Visits every item that overlaps `box`, and some that are only close to it.
+    template <typename Visit>
+    void search_box(const Box& box, const Visit& visit) const {
+        search([&](const Box& node) { return node.overlaps(box); }, visit);
+    }
+
+    /// The items, with neighbours in space close together.
+    [[nodiscard]] std::span<const std::uint32_t> order() const { return order_; }
+
+private:
+    static constexpr std::size_t leaf_size = 4;
+
+    struct Item {
+        Vec centre;
+        std::uint32_t index;
+    };
+
+    void build(std::size_t node, std::span<Item> items, std::span<const Box> boxes);
+
+    template <typename Enter, typename Visit>
+    void search(std::size_t node, std::size_t first, std::size_t count, const Enter& enter,
+                const Visit& visit) const {
+        if (!enter(nodes_[node])) return;
+        if (count <= leaf_size) {
+            for (std::size_t i = first; i < first + count; ++i) visit(order_[i]);
+            return;
+        }
+        search(2 * node, first, count / 2, enter, visit);
+        search(2 * node + 1, first + count / 2, count - count / 2, enter, visit);
+    }
+
+    std::vector<Box> nodes_;  // Node n has the children 2n and 2n + 1, with half of its items each.
+    std::vector<std::uint32_t> order_;
+};
+
+}  // namespace nusselt

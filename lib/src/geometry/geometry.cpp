@@ -1,0 +1,170 @@
+#include "geometry/geometry.hpp"
+
+#include "geometry/overlay.hpp"
+#include "geometry/t_junctions.hpp"
+#include "geometry/weld.hpp"
+
+#include <map>
+#include <numeric>
+
+namespace nusselt {
+
+namespace {
+
+// Areas that differ by less than this share are the same area, written twice.
+constexpr double same_area = 1e-5;
+
+class Preparation {
+public:
+    Preparation(const Mesh& mesh, std::span<const FaceRole> roles) : input_(mesh), roles_(roles) {}
+
+    Geometry run(std::optional<double> max_edge) {
+        recentre();
+        cut_faces(max_edge);
+        add_backs();
+        TriangleMesh& mesh = result_.mesh;
+        weld(mesh, result_.tolerance);
+        const std::size_t vertices_before = mesh.vertices.size();
+        note_covered(overlay(mesh, rank_patches(), result_.tolerance));
+        if (mesh.vertices.size() > vertices_before) weld(mesh, result_.tolerance);
+        split_t_junctions(mesh, result_.tolerance);
+        collect_cells();
+        result_.tree = BoxTree::of_triangles(mesh);
+        return std::move(result_);
+    }
+
+private:
+    void recentre() {
+        Box bounds;
+        for (const std::uint32_t corner : input_.corners) bounds.add(to_vec(input_.positions[corner]));
+        result_.origin = bounds.centre();
+        const double size = glm::length(bounds.size());
+        result_.size = size > 0 ? size : 1;
+        result_.tolerance = Tolerance(result_.size);
+        result_.mesh.vertices.reserve(input_.positions.size());
+        for (const Vec3& position : input_.positions)
+            result_.mesh.add_vertex(to_vec(position) - result_.origin);
+    }
+
+    void cut_faces(std::optional<double> max_edge) {
+        std::map<std::uint32_t, std::vector<Ring>> holes;
+        for (const Hole& hole : input_.holes) holes[hole.face].push_back(hole.corners);
+
+        FaceCutter cutter(result_.mesh, result_.tolerance);
+        std::vector<Ring> rings;
+        auto corner = input_.corners.begin();
+        for (std::uint32_t face = 0; face < roles_.size(); ++face) {
+            rings.resize(1);
+            rings[0].assign(corner, corner + input_.face_sizes[face]);
+            corner += input_.face_sizes[face];
+            if (roles_[face].flipped) std::reverse(rings[0].begin(), rings[0].end());
+            if (const auto found = holes.find(face); found != holes.end()) {
+                rings.insert(rings.end(), found->second.begin(), found->second.end());
+            }
+            const FaceCutter::Shape shape = cutter.cut(rings, roles_[face].blocker ? std::nullopt : max_edge);
+            result_.patches.resize(cutter.patch_quads().size(),
+                                   {.face = face, .is_blocker = roles_[face].blocker});
+            face_areas_.push_back(shape.area);
+            if (shape.area == 0) result_.findings.without_area.push_back(face);
+            if (shape.warped) result_.findings.warped.push_back(face);
+        }
+        quads_ = cutter.patch_quads();
+    }
+
+    void add_backs() {
+        std::vector<std::uint32_t> backs(result_.patches.size(), no_patch);
+        for (std::size_t front = 0; front < backs.size(); ++front) {
+            const std::uint32_t face = result_.patches[front].face;
+            if (!roles_[face].two_sided || roles_[face].blocker) continue;
+            backs[front] = to_index(result_.patches.size());
+            result_.patches.push_back({.face = face, .is_back = true});
+            std::optional<Quad> quad = quads_[front];
+            if (quad) std::reverse(quad->begin(), quad->end());
+            quads_.push_back(quad);
+        }
+        for (Triangle& triangle : result_.mesh.triangles) triangle.back = backs[triangle.front];
+    }
+
+    // The smaller face ranks lower. Patches of equal rank go by their numbers: first in the file wins.
+    [[nodiscard]] std::vector<std::uint32_t> rank_patches() const {
+        std::vector<std::uint32_t> by_area(face_areas_.size());
+        std::iota(by_area.begin(), by_area.end(), 0);
+        std::sort(by_area.begin(), by_area.end(),
+                  [&](std::uint32_t a, std::uint32_t b) { return face_areas_[a] < face_areas_[b]; });
+        std::vector<std::uint32_t> face_ranks(face_areas_.size());
+        for (std::size_t i = 1; i < by_area.size(); ++i) {
+            const bool larger = face_areas_[by_area[i]] > face_areas_[by_area[i - 1]] * (1 + same_area);
+            face_ranks[by_area[i]] = face_ranks[by_area[i - 1]] + (larger ? 1 : 0);
+        }
+        std::vector<std::uint32_t> ranks;
+        ranks.reserve(result_.patches.size());
+        for (const Patch& patch : result_.patches) ranks.push_back(face_ranks[patch.face]);
+        return ranks;
+    }
+
+    void note_covered(const std::vector<Covering>& coverings) {
+        std::map<std::uint32_t, std::uint32_t> winners;
+        for (const auto& [winner, loser] : coverings) {
+            if (result_.patches[loser].is_blocker) continue;
+            winners.try_emplace(result_.patches[loser].face, result_.patches[winner].face);
+        }
+        result_.findings.covered.assign(winners.begin(), winners.end());
+    }
+
+    void collect_cells() {
+        std::vector<std::size_t> starts(result_.patches.size() + 1);
+        for (const Triangle& triangle : result_.mesh.triangles) {
+            ++starts[triangle.front + 1];
+            if (triangle.back != no_patch) ++starts[triangle.back + 1];
+        }
+        std::partial_sum(starts.begin(), starts.end(), starts.begin());
+        std::vector<Quad> triangles(starts.back());
+        std::vector<std::size_t> next = starts;
+        for (const auto& [c, front, back] : result_.mesh.triangles) {
+            triangles[next[front]++] = {c[0], c[1], c[2], c[0]};
+            if (back != no_patch) triangles[next[back]++] = {c[0], c[2], c[1], c[0]};
+        }
+
+        result_.cell_starts = {0};
+        for (std::size_t patch = 0; patch < result_.patches.size(); ++patch) {
+            const auto own = std::span(triangles).subspan(starts[patch], starts[patch + 1] - starts[patch]);
+            double& area = result_.patches[patch].area;
+            for (const Quad& triangle : own) area += Cell(result_.mesh, triangle).area();
+            const std::optional<Quad>& quad = quads_[patch];
+            if (quad && is_intact(*quad, own, area)) {
+                result_.cells.push_back(*quad);
+                area = Cell(result_.mesh, *quad).area();
+            } else {
+                result_.cells.insert(result_.cells.end(), own.begin(), own.end());
+            }
+            result_.cell_starts.push_back(result_.cells.size());
+        }
+    }
+
+    // Whether the triangles still fill the quad, and lie so flat that views placed on it clear them.
+    [[nodiscard]] bool is_intact(const Quad& quad, std::span<const Quad> triangles, double area) const {
+        const Cell cell(result_.mesh, quad);
+        if (std::abs(area - cell.area()) > 1e-9 * area || area == 0) return false;
+        const Plane plane(cell.corners[0], cell.area_vector());
+        const double limit = result_.tolerance.at(cell.first_half()) / 8;
+        return std::all_of(triangles.begin(), triangles.end(), [&](const Quad& triangle) {
+            return std::all_of(triangle.begin(), triangle.end(), [&](std::uint32_t corner) {
+                return std::abs(plane.height_of(result_.mesh.vertices[corner])) <= limit;
+            });
+        });
+    }
+
+    const Mesh& input_;
+    std::span<const FaceRole> roles_;
+    Geometry result_;
+    std::vector<double> face_areas_;
+    std::vector<std::optional<Quad>> quads_;
+};
+
+}  // namespace
+
+Geometry prepare_geometry(const Mesh& mesh, std::span<const FaceRole> roles, std::optional<double> max_edge) {
+    return Preparation(mesh, roles).run(max_edge);
+}
+
+}  // namespace nusselt

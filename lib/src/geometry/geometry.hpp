@@ -1,0 +1,51 @@
+#pragma once
+
+#include "geometry/box_tree.hpp"
+#include "geometry/cell.hpp"
+
+#include <nusselt/mesh.hpp>
+
+namespace nusselt {
+
+/// What is asked of one face of a mesh.
+struct FaceRole {
+    bool flipped = false;
+    bool two_sided = false;
+    bool blocker = false;
+};
+
+struct Patch {
+    std::uint32_t face = 0;
+    bool is_back = false;
+    bool is_blocker = false;
+    double area = 0;
+};
+
+/// Faces that deserve a warning.
+struct Findings {
+    std::vector<std::uint32_t> without_area;
+    std::vector<std::uint32_t> warped;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> covered;  ///< The loser, then the winner.
+};
+
+/// A mesh with every doubt settled: triangles only, none of which overlap, and no cracks between them.
+struct Geometry {
+    Vec origin{0};  ///< The middle of the scene. All positions here are relative to it.
+    double size = 1;
+    Tolerance tolerance;
+    TriangleMesh mesh;
+    BoxTree tree;                ///< Of the triangles.
+    std::vector<Patch> patches;  ///< In the order of their faces; fronts first, then backs.
+    std::vector<Quad> cells;     ///< Patch after patch; see Cell.
+    std::vector<std::size_t> cell_starts;
+    Findings findings;
+
+    [[nodiscard]] std::span<const Quad> cells_of(std::uint32_t patch) const {
+        return std::span(cells).subspan(cell_starts[patch], cell_starts[patch + 1] - cell_starts[patch]);
+    }
+};
+
+/// `mesh` must be valid, and have its face sizes filled in. `roles` has one entry for each face.
+Geometry prepare_geometry(const Mesh& mesh, std::span<const FaceRole> roles, std::optional<double> max_edge);
+
+}  // namespace nusselt

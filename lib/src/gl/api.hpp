@@ -1,0 +1,61 @@
+#pragma once
+
+#include <GL/glew.h>
+
+#include <string_view>
+#include <utility>
+
+namespace nusselt::gl {
+
+/// Throws Error (path_failed) if OpenGL has an error pending.
+void check(std::string_view doing);
+
+inline GLint integer(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+/// Owns the name of an OpenGL object. Its context must be current when this is destroyed.
+template <void (*Delete)(GLuint)>
+class Object {
+public:
+    Object() = default;
+    explicit Object(GLuint name) : name_(name) {}
+    Object(Object&& other) noexcept : name_(std::exchange(other.name_, 0)) {}
+    Object& operator=(Object&& other) noexcept {
+        std::swap(name_, other.name_);
+        return *this;
+    }
+    Object(const Object&) = delete;
+    Object& operator=(const Object&) = delete;
+    ~Object() {
+        if (name_ != 0) Delete(name_);
+    }
+
+    [[nodiscard]] GLuint name() const { return name_; }
+
+private:
+    GLuint name_ = 0;
+};
+
+void delete_buffer(GLuint name);
+void delete_texture(GLuint name);
+void delete_framebuffer(GLuint name);
+void delete_vertex_array(GLuint name);
+void delete_program(GLuint name);
+
+using Buffer = Object<delete_buffer>;
+using Texture = Object<delete_texture>;
+using Framebuffer = Object<delete_framebuffer>;
+using VertexArray = Object<delete_vertex_array>;
+using Program = Object<delete_program>;
+
+Buffer make_buffer();
+Buffer make_buffer(std::size_t bytes, const void* data = nullptr, GLbitfield flags = 0);
+/// One immutable level with nearest filters, as sharing with OpenCL demands.
+Texture make_texture_array(GLenum format, int width, int height, int layers);
+Framebuffer make_framebuffer();
+VertexArray make_vertex_array();
+
+}  // namespace nusselt::gl

@@ -1,0 +1,87 @@
+#include "gl/context.hpp"
+
+#include "util/fail.hpp"
+
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+#include <algorithm>
+#include <vector>
+
+namespace nusselt::gl {
+
+namespace {
+
+template <typename Function>
+Function look_up(const char* name) {
+    return reinterpret_cast<Function>(eglGetProcAddress(name));
+}
+
+// One for each device, hardware first. Mesa's surfaceless display is the last resort.
+std::vector<EGLDisplay> list_displays() {
+    const auto query_devices = look_up<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
+    const auto query_string = look_up<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
+    std::vector<EGLDeviceEXT> devices(64);
+    EGLint count = 0;
+    if (query_devices == nullptr || query_string == nullptr ||
+        query_devices(static_cast<EGLint>(devices.size()), devices.data(), &count) != EGL_TRUE) {
+        count = 0;
+    }
+    devices.resize(count);
+    std::stable_partition(devices.begin(), devices.end(), [&](EGLDeviceEXT device) {
+        const char* extensions = query_string(device, EGL_EXTENSIONS);
+        return extensions == nullptr ||
+               std::string_view(extensions).find("device_software") == std::string_view::npos;
+    });
+
+    std::vector<EGLDisplay> displays;
+    displays.reserve(devices.size() + 1);
+    for (EGLDeviceEXT device : devices)
+        displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
+    displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr));
+    std::erase(displays, EGL_NO_DISPLAY);
+    return displays;
+}
+
+// The display is never terminated: the caller may be using it too.
+std::shared_ptr<Context> open_context(EGLDisplay display) {
+    if (eglInitialize(display, nullptr, nullptr) != EGL_TRUE) {
+        fail(ErrorCode::path_unavailable, "eglInitialize failed ({:#x})", eglGetError());
+    }
+    const std::array<EGLint, 7> attributes{EGL_CONTEXT_MAJOR_VERSION,
+                                           4,
+                                           EGL_CONTEXT_MINOR_VERSION,
+                                           5,
+                                           EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                           EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                           EGL_NONE};
+    const EGLenum callers_api = eglQueryAPI();
+    eglBindAPI(EGL_OPENGL_API);
+    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+    const EGLint error = eglGetError();
+    eglBindAPI(callers_api);
+    if (context == EGL_NO_CONTEXT) fail(ErrorCode::path_unavailable, "no OpenGL 4.5 context ({:#x})", error);
+
+    std::shared_ptr<void> owner(context, [display](EGLContext owned) { eglDestroyContext(display, owned); });
+    const BindingGuard guard;
+    if (!Binding{Binding::Api::egl, display, context}.activate()) {
+        fail(ErrorCode::path_unavailable, "eglMakeCurrent failed ({:#x})", eglGetError());
+    }
+    return std::make_shared<Context>(GlContext::egl, std::move(owner));
+}
+
+}  // namespace
+
+std::shared_ptr<Context> make_egl_context() {
+    std::string reasons;
+    for (EGLDisplay display : list_displays()) {
+        try {
+            return open_context(display);
+        } catch (const Error& error) {
+            reasons += fmt::format("{}{}", reasons.empty() ? "" : ", ", error.what());
+        }
+    }
+    fail(ErrorCode::path_unavailable, "{}", reasons.empty() ? "EGL lists no device" : reasons);
+}
+
+}  // namespace nusselt::gl

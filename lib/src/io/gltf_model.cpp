@@ -1,0 +1,169 @@
+#include "io/gltf_model.hpp"
+
+#include "io/binary.hpp"
+#include "io/text_reader.hpp"
+#include "util/numbers.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <limits>
+
+namespace nusselt::io {
+
+namespace {
+
+constexpr std::size_t glb_header_bytes = 20;
+constexpr std::size_t most_unstored_elements = 1U << 26U;
+
+struct Component {
+    std::size_t bytes;
+    double largest;
+    double (*load)(const void*);
+};
+
+template <typename Number>
+constexpr Component component() {
+    return {sizeof(Number), std::numeric_limits<Number>::max(),
+            [](const void* bytes) { return static_cast<double>(load<Number>(bytes)); }};
+}
+
+std::optional<Component> component_of(int type) {
+    switch (type) {
+        case TINYGLTF_COMPONENT_TYPE_BYTE: return component<std::int8_t>();
+        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: return component<std::uint8_t>();
+        case TINYGLTF_COMPONENT_TYPE_SHORT: return component<std::int16_t>();
+        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: return component<std::uint16_t>();
+        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT: return component<std::uint32_t>();
+        case TINYGLTF_COMPONENT_TYPE_FLOAT: return component<float>();
+        default: return {};
+    }
+}
+
+bool leaves_shape_alone(std::string_view extension) {
+    return extension == "KHR_mesh_quantization" || extension == "EXT_mesh_gpu_instancing" ||
+           extension.starts_with("KHR_materials_") || extension.starts_with("KHR_lights_") ||
+           extension.find("_texture_") != std::string_view::npos;
+}
+
+// Done before TinyGLTF sees the file, which would complain of a compressed one in misleading words.
+void check_json(const std::filesystem::path& file, std::string_view text) {
+    constexpr int deepest = 200;
+    try {
+        const auto json = nlohmann::json::parse(text, [&](int depth, auto /*event*/, auto& /*value*/) {
+            if (depth > deepest) reject(file, "its JSON is nested more than {} deep", deepest);
+            return true;
+        });
+        for (const std::string& extension : json.value("extensionsRequired", std::vector<std::string>{})) {
+            if (leaves_shape_alone(extension)) continue;
+            reject(file, "it requires the extension {}, which cannot be read; export it without",
+                   excerpt(extension));
+        }
+    } catch (const nlohmann::json::exception& error) {
+        const std::string_view message = error.what();
+        reject(file, "{}", message.substr(message.find(']') + 2, 200));
+    }
+}
+
+bool skip_image(tinygltf::Image* /*image*/, int /*index*/, std::string* /*error*/, std::string* /*warning*/,
+                int /*width*/, int /*height*/, const unsigned char* /*bytes*/, int /*size*/, void* /*user*/) {
+    return true;
+}
+
+}  // namespace
+
+GltfModel::GltfModel(std::filesystem::path file) : file_(std::move(file)) {
+    std::string bytes = read_bytes(file_);
+    const bool binary = bytes.starts_with("glTF");
+    if (binary) {
+        if (bytes.size() < glb_header_bytes || load<std::uint32_t>(&bytes[8]) > bytes.size()) {
+            reject(file_, "it ends at byte {}, before the length in its header; is it cut short?",
+                   bytes.size());
+        }
+        if (load<std::uint32_t>(&bytes[4]) != 2) reject(file_, "only version 2 of glTF can be read");
+        check_json(file_, std::string_view(bytes).substr(glb_header_bytes, load<std::uint32_t>(&bytes[12])));
+    } else {
+        bytes = decode_text(std::move(bytes));
+        check_json(file_, bytes);
+    }
+
+    tinygltf::TinyGLTF loader;
+    loader.SetImageLoader(skip_image, nullptr);
+    std::string error;
+    std::string warning;
+    const std::string folder = std::filesystem::absolute(file_).parent_path().string();
+    bool loaded = false;
+    try {
+        loaded = binary ? loader.LoadBinaryFromMemory(&model_, &error, &warning,
+                                                      reinterpret_cast<const unsigned char*>(bytes.data()),
+                                                      to_index(bytes.size()), folder)
+                        : loader.LoadASCIIFromString(&model_, &error, &warning, bytes.data(),
+                                                     to_index(bytes.size()), folder);
+    } catch (const std::exception& exception) {
+        error = exception.what();
+    }
+    // TinyGLTF drops some broken primitives and carries on, which would shift the rows.
+    if (!loaded || error.find("Primitive") != std::string::npos)
+        reject(file_, "{}", error.substr(0, error.find('\n')));
+}
+
+std::vector<double> GltfModel::numbers(int accessor, std::size_t width) const {
+    const tinygltf::Accessor& a = at(model_.accessors, accessor, "accessor");
+    if (tinygltf::GetNumComponentsInType(a.type) != static_cast<int>(width)) {
+        reject(file_, "accessor {}: its elements should have {} components", accessor, width);
+    }
+    std::vector<double> values;
+    if (a.bufferView >= 0) {
+        values = read({a.bufferView, a.byteOffset, a.componentType, a.count, width, a.normalized}, accessor);
+    } else if (a.sparse.isSparse && a.count <= most_unstored_elements) {
+        values.resize(a.count * width);
+    } else {
+        reject(file_, "accessor {}: it has no data", accessor);
+    }
+    if (!a.sparse.isSparse) return values;
+
+    const auto& [count, indices, changes] = std::tie(a.sparse.count, a.sparse.indices, a.sparse.values);
+    const auto size = [](auto value) { return static_cast<std::size_t>(value); };
+    const auto places =
+        read({indices.bufferView, size(indices.byteOffset), indices.componentType, size(count), 1, false},
+             accessor);
+    const auto changed = read(
+        {changes.bufferView, size(changes.byteOffset), a.componentType, size(count), width, a.normalized},
+        accessor);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        if (!(places[i] >= 0 && places[i] < static_cast<double>(a.count))) {
+            reject(file_, "accessor {}: the sparse index {} is out of range", accessor, places[i]);
+        }
+        std::copy_n(&changed[i * width], width, &values[size(places[i]) * width]);
+    }
+    return values;
+}
+
+std::vector<double> GltfModel::read(const Stretch& stretch, int accessor) const {
+    const std::optional<Component> kind = component_of(stretch.component_type);
+    if (!kind) reject(file_, "accessor {}: {} is not a component type", accessor, stretch.component_type);
+    const tinygltf::BufferView& view = at(model_.bufferViews, stretch.view, "buffer view");
+    const std::vector<unsigned char>& buffer = at(model_.buffers, view.buffer, "buffer").data;
+    const std::size_t element_bytes = kind->bytes * stretch.width;
+    const std::size_t stride = view.byteStride == 0 ? element_bytes : view.byteStride;
+    const bool fits = view.byteOffset <= buffer.size() &&
+                      view.byteLength <= buffer.size() - view.byteOffset &&
+                      stretch.offset <= view.byteLength && stretch.count <= view.byteLength &&
+                      (stretch.count == 0 ||
+                       stretch.offset + (stretch.count - 1) * stride + element_bytes <= view.byteLength);
+    if (!fits)
+        reject(file_, "accessor {}: its {} elements reach past the end of their buffer", accessor,
+               stretch.count);
+
+    std::vector<double> values;
+    values.reserve(stretch.count * stretch.width);
+    for (std::size_t i = 0; i < stretch.count; ++i) {
+        for (std::size_t part = 0; part < stretch.width; ++part) {
+            const double value =
+                kind->load(&buffer[view.byteOffset + stretch.offset + i * stride + part * kind->bytes]);
+            values.push_back(stretch.normalized ? std::max(value / kind->largest, -1.0) : value);
+        }
+    }
+    return values;
+}
+
+}  // namespace nusselt::io

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+#include <string_view>
+
+namespace nusselt::io {
+
+/// A file that is written under a temporary name and gets its own only when it is whole.
+/// Everything throws Error (cannot_write).
+class OutputFile {
+public:
+    explicit OutputFile(std::filesystem::path file);
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    ~OutputFile();
+
+    /// Where to write.
+    [[nodiscard]] const std::filesystem::path& temporary() const { return temporary_; }
+    void commit();
+
+    /// Gives errno as the cause.
+    [[noreturn]] void fail_to_write() const;
+
+private:
+    std::filesystem::path name_;
+    std::filesystem::path target_;
+    std::filesystem::path temporary_;
+    int descriptor_ = -1;
+};
+
+/// Writes a whole file through a stream.
+void write_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
+
+}  // namespace nusselt::io

@@ -1,0 +1,51 @@
+#include "io/read_scene.hpp"
+
+#include "io/input_file.hpp"
+#include "io/mesh_builder.hpp"
+
+namespace nusselt {
+
+namespace {
+
+struct Format {
+    std::string_view extension;
+    void (*read)(const std::filesystem::path&, io::MeshBuilder&);
+    UpAxis up;
+};
+
+constexpr std::array<Format, 5> formats{{{".obj", io::read_obj, UpAxis::z},
+                                         {".gltf", io::read_gltf, UpAxis::y},
+                                         {".glb", io::read_gltf, UpAxis::y},
+                                         {".ply", io::read_ply, UpAxis::z},
+                                         {".stl", io::read_stl, UpAxis::z}}};
+
+const Format& format_of(const std::filesystem::path& file) {
+    for (const Format& format : formats) {
+        if (format.extension == io::extension_of(file)) return format;
+    }
+    io::reject(file, "a scene's name must end in .obj, .gltf, .glb, .ply or .stl");
+}
+
+}  // namespace
+
+SceneFiles read_scene(std::span<const std::filesystem::path> files, std::optional<UpAxis> up) {
+    if (files.empty()) fail(ErrorCode::bad_input, "a scene needs at least one file");
+    const UpAxis usual_up = format_of(files[0]).up;
+    io::MeshBuilder builder;
+    for (const std::filesystem::path& file : files) {
+        const Format& format = format_of(file);
+        const std::size_t faces_before = builder.mesh.face_sizes.size();
+        builder.begin_file(file);
+        format.read(file, builder);
+        if (builder.mesh.face_sizes.size() == faces_before) io::reject(file, "there are no faces in it");
+        if (!up && format.up != usual_up) {
+            builder.warnings.push_back(
+                fmt::format("{} and {} are in formats with different up axes; neither was turned, and up is "
+                            "taken from the first",
+                            files[0].string(), file.string()));
+        }
+    }
+    return {std::move(builder.mesh), up.value_or(usual_up), std::move(builder.warnings)};
+}
+
+}  // namespace nusselt

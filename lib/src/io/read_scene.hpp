@@ -1,0 +1,16 @@
+#pragma once
+
+#include <nusselt/scene.hpp>
+
+namespace nusselt {
+
+struct SceneFiles {
+    Mesh mesh;
+    UpAxis up;
+    std::vector<std::string> warnings;
+};
+
+/// Reads the files into one mesh. With no `up`, the first file's format decides.
+SceneFiles read_scene(std::span<const std::filesystem::path> files, std::optional<UpAxis> up);
+
+}  // namespace nusselt

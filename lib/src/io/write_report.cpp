@@ -1,0 +1,37 @@
+#include <nusselt/files.hpp>
+
+#include "io/output_file.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <ostream>
+
+namespace nusselt {
+
+namespace {
+constexpr int report_version = 1;
+}
+
+void save(const Report& report, const std::filesystem::path& file) {
+    const nlohmann::ordered_json json{{"version", report_version},
+                                      {"engine", report.engine},
+                                      {"transport", report.transport},
+                                      {"reduce", report.reduce},
+                                      {"ids", report.ids},
+                                      {"context", report.context},
+                                      {"channel_order", report.channel_order},
+                                      {"device", report.device},
+                                      {"renderer", report.renderer},
+                                      {"patches", report.patches},
+                                      {"views", report.views},
+                                      {"resolution", report.resolution},
+                                      {"invalid_pixels", report.invalid_pixels},
+                                      {"seconds", report.seconds},
+                                      {"warnings", report.warnings},
+                                      {"fallbacks", report.fallbacks}};
+    // A file's name in a warning need not be UTF-8.
+    const std::string text = json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace);
+    io::write_file(file, [&](std::ostream& out) { out << text << '\n'; });
+}
+
+}  // namespace nusselt

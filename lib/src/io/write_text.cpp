@@ -1,0 +1,95 @@
+// CSV and Matrix Market. Numbers get the fewest digits that read back exactly.
+#include "io/writers.hpp"
+#include "util/fail.hpp"
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+namespace nusselt {
+
+namespace {
+
+// What a spreadsheet can show.
+constexpr std::size_t most_csv_columns = 16384 - 5;
+constexpr std::size_t most_csv_cells = 100'000'000;
+
+// A spreadsheet runs what begins like a formula, so that gets an apostrophe. A name that begins with one
+// does too, which keeps the names distinct.
+std::string csv_text(const std::string& name) {
+    const std::string text = name.find_first_of("=+-@\t\r'") == 0 ? "'" + name : name;
+    if (text.find_first_of(",;\"\r\n") == std::string::npos && !text.starts_with(' ') && !text.ends_with(' '))
+        return text;
+    std::string quoted = "\"";
+    for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+    return quoted + '"';
+}
+
+void require_sizes(bool agree) {
+    if (!agree) fail(ErrorCode::bad_input, "the parts of the result differ in size");
+}
+
+}  // namespace
+
+void io::check_csv_size(std::size_t rows, std::size_t columns) {
+    // A narrow table is of use however long it is.
+    if (columns <= most_csv_columns && (columns < 100 || rows * columns <= most_csv_cells)) return;
+    fail(ErrorCode::bad_input,
+         "a CSV of {} x {} factors is too large to be useful; write a sparse .npz or .mtx, or merge by "
+         "object or material",
+         rows, columns);
+}
+
+void write_csv(const FormFactors& factors, std::ostream& out) {
+    const SparseMatrix& matrix = factors.matrix;
+    const std::size_t rows = matrix.row_count();
+    require_sizes(factors.rows.size() == rows && factors.escaped.size() == rows &&
+                  factors.backface.size() == rows &&
+                  (factors.blocked.empty() || factors.blocked.size() == rows));
+    io::check_csv_size(rows, matrix.column_count);
+    out << "name,area";
+    for (const std::string& name : factors.column_names) out << ',' << csv_text(name);
+    out << ",escaped,backface" << (factors.blocked.empty() ? "\n" : ",blocked\n");
+
+    std::string line;
+    for (std::size_t row = 0; row < rows && out; ++row) {
+        line = fmt::format("{},{}", csv_text(factors.rows[row].name), factors.rows[row].area);
+        std::size_t entry = matrix.row_starts[row];
+        for (std::size_t column = 0; column < matrix.column_count; ++column) {
+            if (entry < matrix.row_starts[row + 1] && matrix.columns[entry] == column) {
+                fmt::format_to(std::back_inserter(line), ",{}", matrix.values[entry++]);
+            } else {
+                line += ",0";
+            }
+        }
+        line += fmt::format(",{},{}", factors.escaped[row], factors.backface[row]);
+        if (!factors.blocked.empty()) line += fmt::format(",{}", factors.blocked[row]);
+        out << line << '\n';
+    }
+}
+
+void write_csv(const SkyFactors& factors, std::ostream& out) {
+    require_sizes(factors.sky_view_factors.size() == factors.rows.size());
+    out << "name,area,sky_view_factor,x,y,z,nx,ny,nz\n";
+    for (std::size_t i = 0; i < factors.rows.size() && out; ++i) {
+        const Surface& row = factors.rows[i];
+        out << fmt::format("{},{},{},{},{}\n", csv_text(row.name), row.area, factors.sky_view_factors[i],
+                           fmt::join(row.centroid, ","), fmt::join(row.normal, ","));
+    }
+}
+
+void io::write_matrix_market(const SparseMatrix& matrix, std::ostream& out) {
+    out << "%%MatrixMarket matrix coordinate real general\n"
+        << fmt::format("{} {} {}\n", matrix.row_count(), matrix.column_count, matrix.values.size());
+    std::string lines;
+    for (std::size_t row = 0; row < matrix.row_count() && out; ++row) {
+        lines.clear();
+        for (std::size_t i = matrix.row_starts[row]; i < matrix.row_starts[row + 1]; ++i) {
+            fmt::format_to(std::back_inserter(lines), "{} {} {}\n", row + 1, matrix.columns[i] + 1,
+                           matrix.values[i]);
+        }
+        out << lines;
+    }
+}
+
+}  // namespace nusselt

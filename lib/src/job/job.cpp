@@ -1,0 +1,51 @@
+#include "job/job.hpp"
+
+#include "projection/hemicube.hpp"
+#include "util/fail.hpp"
+
+namespace nusselt {
+
+namespace {
+constexpr int most_samples = 1 << 20;
+}
+
+Job::Job(const SceneData& scene, const FactorOptions& options, std::optional<SkyDome> dome)
+    : scene_(scene),
+      options_(options),
+      grouping_(scene, options.by),
+      receivers_(options.sensors ? Receivers(scene.geometry, *options.sensors)
+                                 : Receivers(scene.geometry, grouping_)) {
+    if (options.resolution) check_resolution(*options.resolution);
+    if (options.samples && (*options.samples < 1 || *options.samples > most_samples)) {
+        fail(ErrorCode::bad_input, "the number of samples must be from 1 to {}, not {}", most_samples,
+             *options.samples);
+    }
+    if (!options.sensors && grouping_.size() == 0) {
+        fail(ErrorCode::bad_input,
+             "every object is a blocker and there are no sensors, so there are no rows");
+    }
+    if (dome) sky_.emplace(*dome, scene.up, scene.north);
+    columns_.count = sky_ ? sky_->patch_count() : to_index(grouping_.size());
+}
+
+std::vector<SideIds> Job::side_ids() const {
+    const auto id_of = [&](std::uint32_t patch) {
+        const std::uint32_t group = grouping_.group_of(patch);
+        return sky_ || group == Grouping::no_group ? columns_.blocked_id() : group;
+    };
+    std::vector<SideIds> ids;
+    ids.reserve(geometry().mesh.triangles.size());
+    for (const Triangle& triangle : geometry().mesh.triangles) {
+        const std::uint32_t front = id_of(triangle.front);
+        const std::uint32_t bare_back = front == columns_.blocked_id() ? front : columns_.backface_id();
+        ids.push_back({front, triangle.back == no_patch ? bare_back : id_of(triangle.back)});
+    }
+    return ids;
+}
+
+void Job::announce(double progress) const {
+    if (options_.progress) options_.progress(progress);
+    if (progress < 1 && options_.stop.stop_requested()) fail(ErrorCode::cancelled, "stopped on request");
+}
+
+}  // namespace nusselt

@@ -1,0 +1,90 @@
+// What every reduction takes and gives, whatever it runs on.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace nusselt {
+
+/// Sums are kept in slots: one for each ID, then the background, then all IDs out of range.
+struct Slots {
+    std::uint32_t id_count = 0;
+    std::uint32_t background_id = 0xFFFFFFFF;
+
+    [[nodiscard]] std::uint32_t background() const { return id_count; }
+    [[nodiscard]] std::uint32_t invalid() const { return id_count + 1; }
+    [[nodiscard]] std::size_t count() const { return std::size_t{id_count} + 2; }
+
+    [[nodiscard]] std::uint32_t of(std::uint32_t id) const {
+        if (id == background_id) return background();
+        return id < id_count ? id : invalid();
+    }
+};
+
+/// What each byte of a pixel counts for in its ID, from the lowest byte up. 0 ignores the byte.
+using BytePlaces = std::array<std::uint32_t, 4>;
+
+constexpr BytePlaces natural_places{1, 1U << 8U, 1U << 16U, 1U << 24U};
+
+constexpr std::uint32_t decode(std::uint32_t pixel, const BytePlaces& places) {
+    std::uint32_t id = 0;
+    for (unsigned byte = 0; byte < 4; ++byte) id += ((pixel >> (8 * byte)) & 0xFFU) * places[byte];
+    return id;
+}
+
+/// A stack of ID images. Above each image's `height` rows is one more, whose first pixel is its stamp: a
+/// serial number that tells a fresh image from one that was left over.
+struct ImageShape {
+    int width = 0;
+    int height = 0;
+    int layers = 0;
+
+    [[nodiscard]] std::size_t pixels() const { return static_cast<std::size_t>(width) * height; }
+    [[nodiscard]] std::size_t stored_pixels() const { return pixels() + width; }
+    bool operator==(const ImageShape&) const = default;
+};
+
+struct ReductionSetup {
+    std::span<const std::uint32_t> weights;  ///< For each pixel. They sum to unit_weight at most.
+    Slots slots;
+    BytePlaces places = natural_places;
+};
+
+/// The images of one batch. A segment is a run of them that belong to one row.
+struct BatchLayout {
+    std::vector<std::uint32_t> view_weights;
+    std::vector<std::uint32_t> segment_starts{0};
+
+    [[nodiscard]] std::size_t view_count() const { return view_weights.size(); }
+    [[nodiscard]] std::size_t segment_count() const { return segment_starts.size() - 1; }
+};
+
+/// For each segment, its slots that are not zero, ascending, with their sums of view weight x pixel weight.
+struct RowBatch {
+    std::vector<std::size_t> starts{0};
+    std::vector<std::uint32_t> slots;
+    std::vector<std::uint64_t> sums;
+    std::vector<std::uint32_t> stamps;  ///< For each view, as the raw pixel.
+    std::uint64_t invalid_pixels = 0;   ///< Of some weight, with an ID out of range.
+
+    [[nodiscard]] std::span<const std::uint32_t> slots_of(std::size_t segment) const {
+        return std::span(slots).subspan(starts[segment], starts[segment + 1] - starts[segment]);
+    }
+    [[nodiscard]] std::span<const std::uint64_t> sums_of(std::size_t segment) const {
+        return std::span(sums).subspan(starts[segment], starts[segment + 1] - starts[segment]);
+    }
+
+    void clear() {
+        starts.resize(1);
+        slots.clear();
+        sums.clear();
+        stamps.clear();
+        invalid_pixels = 0;
+    }
+    bool operator==(const RowBatch&) const = default;
+};
+
+}  // namespace nusselt

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "geometry/vector.hpp"
+
+#include <nusselt/engine.hpp>
+
+#include <vector>
+
+namespace nusselt {
+
+constexpr int most_sky_subdivisions = 32;
+
+/// A dome set over a scene. Patch 0 is the ground; then come the bands from the horizon up, each clockwise
+/// from the patch centred on north; the cap is last.
+struct Sky {
+    /// Throws Error (bad_input) for a dome that does not exist.
+    Sky(SkyDome dome, UpAxis up_axis, double north_degrees);
+
+    [[nodiscard]] std::uint32_t patch_count() const { return band_starts.back(); }
+
+    Vec east{};
+    Vec north{};
+    Vec up{};
+    double band_height = 0;                  ///< In radians. The cap is a band of half that.
+    std::vector<std::uint32_t> band_starts;  ///< The first patch of each band and the cap, then the end.
+};
+
+}  // namespace nusselt

@@ -1,0 +1,148 @@
+#include "raster/image_path.hpp"
+
+#include "util/fail.hpp"
+#include "util/numbers.hpp"
+#include "util/option_names.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace nusselt::raster {
+
+namespace {
+
+constexpr ImageShape probe_shape{.width = 256, .height = 1, .layers = 2};
+
+// A GPU needs large batches to hide the cost of handing images over. A CPU gains nothing from them, and
+// answers a request to stop sooner with small ones.
+constexpr std::size_t gpu_budget = 384 * mebibyte;
+constexpr std::size_t software_budget = 16 * mebibyte;
+// The least that OpenGL 4.5, and OpenCL for an image array, must offer.
+constexpr std::size_t most_layers = 2048;
+
+}  // namespace
+
+ImagePath::ImagePath(std::shared_ptr<gl::Context> context, Route route,
+                     std::unique_ptr<interop::ImageReducer> reducer)
+    : context_(std::move(context)), route_(std::move(route)), reducer_(std::move(reducer)) {
+    try {
+        attach(probe_shape);
+    } catch (...) {
+        let_go();
+        throw;
+    }
+}
+
+ImagePath::~ImagePath() {
+    gl::clean_up_in(*context_, [this] { let_go(); });
+}
+
+// OpenCL's view of the images goes first, then the images, then OpenCL's context.
+void ImagePath::let_go() {
+    reducer_->detach();
+    images_.reset();
+    reducer_.reset();
+}
+
+void ImagePath::describe(Report& report) const {
+    report.engine = "raster";
+    report.transport = name_of(route_.transport);
+    report.reduce = name_of(route_.reduce);
+    report.ids = name_of(route_.encoding);
+    report.context = name_of(context_->kind());
+    report.channel_order = order_.name();
+    report.device = route_.device;
+    report.renderer = context_->renderer();
+}
+
+int ImagePath::batch_size(int width, int height, const Slots& slots, std::size_t other_bytes) const {
+    const ImageShape one{width, height, 1};
+    // The image, a sum for each slot, and the longest row. Every path counts alike, and so has the same
+    // batches.
+    const std::size_t bytes = 4 * one.stored_pixels() + 4 * slots.count() +
+                              12 * std::min(slots.count(), one.pixels()) + other_bytes;
+    const std::size_t affordable = (context_->is_software() ? software_budget : gpu_budget) / bytes;
+    const std::size_t allowed = std::min(most_layers, reducer_->most_layers(one, slots));
+    return static_cast<int>(std::max<std::size_t>(std::min(affordable, allowed), 1));
+}
+
+void ImagePath::attach(const ImageShape& shape) {
+    reducer_->detach();
+    images_.reset();
+    images_ = std::make_unique<gl::IdImages>(shape, route_.encoding);
+    try {
+        reducer_->attach(*images_);
+        // A driver may store each texture differently, so each is tested.
+        images_->write(0, 0, interop::ChannelOrder::pattern(shape.width));
+        glFinish();
+        gl::check("writing the test pattern");
+        order_ = interop::ChannelOrder::detect(reducer_->read_first_row());
+    } catch (...) {
+        reducer_->detach();
+        images_.reset();
+        throw;
+    }
+}
+
+void ImagePath::prepare(const ImageShape& shape, std::vector<std::uint32_t> weights, const Slots& slots,
+                        const BytePlaces& channel_places) {
+    if (!images_ || images_->shape() != shape) attach(shape);
+    weights_ = std::move(weights);
+    image_weight_ = std::accumulate(weights_.begin(), weights_.end(), std::uint64_t{0});
+    slot_count_ = slots.count();
+    // A batch that was drawn and never taken must not pass for a new one.
+    next_stamp_ += most_layers;
+    reducer_->set_up({weights_, slots, order_.apply(channel_places)});
+}
+
+void ImagePath::take(const BatchLayout& layout, StepTimes& times) {
+    Stopwatch watch;
+    glFinish();
+    times["render"] += watch.lap();
+    layout_ = layout;
+    next_stamp_ += to_index(layout.view_count());
+    reducer_->take(layout, times);
+}
+
+const RowBatch& ImagePath::collect(StepTimes& times) {
+    reducer_->collect(rows_, times);
+    Stopwatch watch;
+    verify();
+    times["verify"] += watch.lap();
+    return rows_;
+}
+
+void ImagePath::verify() const {
+    const BytePlaces places = order_.apply(natural_places);
+    for (std::size_t view = 0; view < layout_.view_count(); ++view) {
+        const std::uint32_t expected = next_stamp_ - to_index(layout_.view_count() - view);
+        const std::uint32_t stamp = decode(rows_.stamps[view], places);
+        if (stamp == expected) continue;
+        fail(ErrorCode::path_failed, "{} on {} got a stale image: its stamp is {}, not {}",
+             name_of(route_.transport), route_.device, stamp, expected);
+    }
+    for (std::size_t segment = 0; segment < layout_.segment_count(); ++segment) {
+        const auto* weights = layout_.view_weights.data();
+        const std::uint64_t expected =
+            image_weight_ * std::accumulate(weights + layout_.segment_starts[segment],
+                                            weights + layout_.segment_starts[segment + 1], std::uint64_t{0});
+        std::uint64_t sum = 0;
+        std::size_t next_slot = 0;
+        bool ascending = true;
+        for (std::size_t i = rows_.starts[segment]; i < rows_.starts[segment + 1]; ++i) {
+            sum += rows_.sums[i];
+            ascending &= rows_.slots[i] >= next_slot;
+            next_slot = std::size_t{rows_.slots[i]} + 1;
+        }
+        if (sum != expected) {
+            fail(ErrorCode::path_failed, "{} on {} lost pixels: a row's checksum is {}, not {}",
+                 name_of(route_.reduce), route_.device, sum, expected);
+        }
+        if (!ascending || next_slot > slot_count_) {
+            fail(ErrorCode::path_failed, "{} on {} gave a row with impossible columns",
+                 name_of(route_.reduce), route_.device);
+        }
+    }
+}
+
+}  // namespace nusselt::raster

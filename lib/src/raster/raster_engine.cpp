@@ -1,0 +1,25 @@
+#include "raster/raster_engine.hpp"
+
+namespace nusselt::raster {
+
+RasterEngine::RasterEngine(const EngineOptions& options) : chosen_(choose_path(options)) {
+    const gl::Scope scope(path().context());
+    shaders_ = std::make_unique<gl::Shaders>(path().context(), path().encoding());
+}
+
+RasterEngine::~RasterEngine() {
+    gl::clean_up_in(path().context(), [this] { shaders_.reset(); });
+}
+
+void RasterEngine::run(const Job& job, const RowSink& sink, Report& report) {
+    Stopwatch watch;
+    RasterRun run(path(), shaders(), job);
+    report.seconds["setup"] += watch.lap();
+    run.run(sink, report.seconds);
+    path().describe(report);
+    report.fallbacks = chosen_.fallbacks;
+    report.views = run.plan().view_count();
+    report.resolution = run.plan().resolution();
+}
+
+}  // namespace nusselt::raster

@@ -1,0 +1,82 @@
+#include "raster/raster_run.hpp"
+
+#include "projection/fixed_point.hpp"
+#include "util/fail.hpp"
+
+#include <nusselt/texture_reducer.hpp>
+
+namespace nusselt::raster {
+
+RasterRun::RasterRun(ImagePath& path, const gl::Shaders& shaders, const Job& job)
+    : path_(path), job_(job), hold_(path.context()), plan_(job.receivers(), job.options()) {
+    const gl::Scope scope(path.context());
+    const int side = plan_.resolution();
+    const Slots slots = job.columns().slots();
+    const std::size_t triangles = job.geometry().mesh.triangles.size();
+    const std::size_t list_bytes = gl::Renderer::bytes_per_view(triangles);
+
+    GLint64 largest_buffer = 0;
+    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &largest_buffer);
+    const auto limit = static_cast<std::size_t>(largest_buffer);
+    if (triangles * gl::SceneBuffers::bytes_per_triangle > limit) {
+        fail(ErrorCode::path_unavailable, "{} can hold {} triangles, and the scene has {}",
+             path.context().renderer(), limit / gl::SceneBuffers::bytes_per_triangle, triangles);
+    }
+    const std::size_t image_bytes = ImageShape{side, 3 * side, 1}.stored_pixels() * sizeof(std::uint32_t);
+    const std::size_t layers =
+        std::min<std::size_t>({static_cast<std::size_t>(path.batch_size(side, 3 * side, slots, list_bytes)),
+                               limit / std::max(list_bytes, image_bytes), plan_.view_count()});
+    path.prepare({side, 3 * side, std::max(static_cast<int>(layers), 1)}, apportion(hemicube_weights(side)),
+                 slots);
+    renderer_ =
+        std::make_unique<gl::Renderer>(shaders, path.images(), job.geometry(), job.side_ids(), job.sky());
+}
+
+RasterRun::~RasterRun() {
+    gl::clean_up_in(path_.context(), [this] { renderer_.reset(); });
+}
+
+void RasterRun::run(const RowSink& sink, StepTimes& times) {
+    RowAssembler assembler(job_.columns(), job_.columns().slots(), sink);
+    Batcher batcher = batches();
+    const auto view_count = static_cast<double>(plan_.view_count());
+    double views_done = 0;
+    job_.announce(0);
+
+    Batch drawing;
+    Batch upcoming = batcher.next();
+    while (!drawing.views.empty() || !upcoming.views.empty()) {
+        {
+            // Callbacks run outside this scope, and so find the caller's own context and state.
+            const gl::Scope scope(path_.context());
+            if (!drawing.views.empty()) path_.take(drawing.layout, times);
+            Stopwatch watch;
+            if (!upcoming.views.empty()) draw(upcoming);
+            times["render"] += watch.lap();
+        }
+        const Batch taken = std::exchange(drawing, std::move(upcoming));
+        if (!taken.views.empty()) hand_over(taken, assembler, times);
+        views_done += static_cast<double>(taken.views.size());
+        if (views_done > 0 && views_done < view_count) job_.announce(views_done / view_count);
+        Stopwatch watch;
+        upcoming = batcher.next();
+        times["sampling"] += watch.lap();
+    }
+    assembler.fill_up_to(plan_.row_count());
+    job_.announce(1);
+}
+
+void RasterRun::hand_over(const Batch& batch, RowAssembler& assembler, StepTimes& times) {
+    const RowBatch& rows = path_.collect(times);
+    if (rows.invalid_pixels > 0) {
+        fail(ErrorCode::path_failed, "{} pixels arrived with IDs that were never drawn", rows.invalid_pixels);
+    }
+    Stopwatch watch;
+    for (std::size_t segment = 0; segment < batch.rows.size(); ++segment) {
+        const bool completes_row = segment + 1 < batch.rows.size() || batch.ends_with_whole_row;
+        assembler.add(batch.rows[segment], completes_row, rows.slots_of(segment), rows.sums_of(segment));
+    }
+    times["rows"] += watch.lap();
+}
+
+}  // namespace nusselt::raster

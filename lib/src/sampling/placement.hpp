@@ -1,0 +1,22 @@
+#pragma once
+
+#include "geometry/geometry.hpp"
+#include "sampling/random.hpp"
+
+namespace nusselt {
+
+/// A place to look from, just clear of its surface, and the area that it stands for.
+struct Site {
+    Vec eye;
+    Vec normal;
+    double area;
+};
+
+/// Appends exactly `count` sites that together stand for the patches, taken as one surface with some area.
+void place_sites(const Geometry& geometry, std::span<const std::uint32_t> patches, std::size_t count,
+                 RowRandom& random, std::vector<Site>& sites);
+
+/// The site of a free point, given relative to the geometry's origin, moved clear of any surface it lies on.
+Site place_sensor(const Geometry& geometry, const Vec& position, const Vec& normal);
+
+}  // namespace nusselt

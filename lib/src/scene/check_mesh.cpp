@@ -1,0 +1,83 @@
+#include "scene/check_mesh.hpp"
+
+#include "util/fail.hpp"
+
+#include <cmath>
+#include <numeric>
+#include <span>
+
+namespace nusselt {
+
+namespace {
+
+void check_ring(const Mesh& mesh, std::span<const std::uint32_t> corners, std::size_t face) {
+    if (corners.size() < 3) {
+        fail(ErrorCode::bad_input, "face {} has {} corners, and needs at least 3", face, corners.size());
+    }
+    for (const std::uint32_t corner : corners) {
+        if (corner >= mesh.positions.size()) {
+            fail(ErrorCode::bad_input, "face {} names vertex {}, but there are {}, counted from 0", face,
+                 corner, mesh.positions.size());
+        }
+        for (const double coordinate : mesh.positions[corner]) {
+            if (!(std::abs(coordinate) <= largest_coordinate)) {
+                fail(ErrorCode::bad_input, "vertex {} of face {} has the coordinate {}", corner, face,
+                     coordinate);
+            }
+        }
+    }
+}
+
+void complete_labels(std::vector<std::string>& names, std::vector<std::uint32_t>& of_face, std::size_t faces,
+                     std::string_view kind) {
+    if (of_face.empty()) {
+        if (names.size() > 1)
+            fail(ErrorCode::bad_input, "there are {} {}s, but face_{}s is empty", names.size(), kind, kind);
+        if (names.empty()) names.emplace_back("default");
+        of_face.resize(faces);
+    }
+    if (of_face.size() != faces) {
+        fail(ErrorCode::bad_input, "face_{}s has {} entries for {} faces", kind, of_face.size(), faces);
+    }
+    for (std::size_t face = 0; face < faces; ++face) {
+        if (of_face[face] >= names.size()) {
+            fail(ErrorCode::bad_input, "face {} names {} {}, but there are {}, counted from 0", face, kind,
+                 of_face[face], names.size());
+        }
+    }
+}
+
+}  // namespace
+
+void complete_and_check(Mesh& mesh) {
+    if (mesh.corners.empty()) fail(ErrorCode::bad_input, "the mesh has no faces");
+    if (mesh.face_sizes.empty()) {
+        if (mesh.corners.size() % 3 != 0) {
+            fail(ErrorCode::bad_input, "{} indices do not make whole triangles", mesh.corners.size());
+        }
+        mesh.face_sizes.assign(mesh.corners.size() / 3, 3);
+    }
+    const std::size_t faces = mesh.face_sizes.size();
+    const std::size_t needed =
+        std::accumulate(mesh.face_sizes.begin(), mesh.face_sizes.end(), std::size_t{0});
+    if (needed != mesh.corners.size()) {
+        fail(ErrorCode::bad_input, "face_sizes sums to {}, but there are {} corners", needed,
+             mesh.corners.size());
+    }
+    std::span<const std::uint32_t> rest = mesh.corners;
+    for (std::size_t face = 0; face < faces; ++face) {
+        check_ring(mesh, rest.first(mesh.face_sizes[face]), face);
+        rest = rest.subspan(mesh.face_sizes[face]);
+    }
+    for (const Hole& hole : mesh.holes) {
+        if (hole.face >= faces) {
+            fail(ErrorCode::bad_input, "a hole names face {}, but there are {}, counted from 0", hole.face,
+                 faces);
+        }
+        check_ring(mesh, hole.corners, hole.face);
+    }
+    complete_labels(mesh.objects, mesh.face_objects, faces, "object");
+    complete_labels(mesh.materials, mesh.face_materials, faces, "material");
+}
+
+}  // namespace nusselt

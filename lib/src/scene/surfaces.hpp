@@ -1,0 +1,22 @@
+#pragma once
+
+#include "scene/grouping.hpp"
+
+namespace nusselt {
+
+/// A face is called by its object, with `:n` (from 1) if that has several faces.
+class FaceNames {
+public:
+    explicit FaceNames(const Labels& objects);
+    [[nodiscard]] std::string operator()(std::uint32_t face) const;
+
+private:
+    const Labels& objects_;
+    std::vector<std::uint32_t> face_counts_;
+    std::vector<std::uint32_t> numbers_;
+};
+
+/// Names and measures each row.
+std::vector<Surface> describe_surfaces(const SceneData& scene, GroupBy by);
+
+}  // namespace nusselt

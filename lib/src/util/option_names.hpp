@@ -1,0 +1,29 @@
+#pragma once
+
+#include <nusselt/engine.hpp>
+
+#include <array>
+#include <string_view>
+
+namespace nusselt {
+
+// As reports and the command line spell them, in the order of each enumeration.
+
+inline std::string_view name_of(Transport transport) {
+    return std::array{"auto", "gl-sharing", "external-memory", "host"}.at(
+        static_cast<std::size_t>(transport));
+}
+
+inline std::string_view name_of(Reduce reduce) {
+    return std::array{"auto", "opencl", "openmp"}.at(static_cast<std::size_t>(reduce));
+}
+
+inline std::string_view name_of(IdEncoding ids) {
+    return std::array{"auto", "r32ui", "rgba8"}.at(static_cast<std::size_t>(ids));
+}
+
+inline std::string_view name_of(GlContext context) {
+    return std::array{"auto", "egl", "glfw", "current"}.at(static_cast<std::size_t>(context));
+}
+
+}  // namespace nusselt

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <string>
+
+namespace nusselt {
+
+/// Seconds spent in each named step.
+using StepTimes = std::map<std::string, double>;
+
+class Stopwatch {
+public:
+    /// Seconds since it was made, or since the last lap.
+    double lap() {
+        const auto before = start_;
+        start_ = Clock::now();
+        return std::chrono::duration<double>(start_ - before).count();
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+    Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace nusselt

@@ -1,0 +1,70 @@
+#include "scenes/generated.hpp"
+
+namespace nusselt::scenes {
+
+namespace {
+
+void add_corners(Mesh& mesh, const std::string& object, const std::vector<std::uint32_t>& corners) {
+    if (mesh.objects.empty() || mesh.objects.back() != object) mesh.objects.push_back(object);
+    mesh.corners.insert(mesh.corners.end(), corners.begin(), corners.end());
+    mesh.face_sizes.push_back(static_cast<std::uint32_t>(corners.size()));
+    mesh.face_objects.push_back(static_cast<std::uint32_t>(mesh.objects.size() - 1));
+}
+
+// The grid at `axis` = `low`[axis], facing along that axis or against it.
+void add_grid(Mesh& mesh, const std::string& object, Vec3 low, const Vec3& size, int axis, bool along,
+              std::uint32_t cells) {
+    const int u = (axis + 1) % 3;
+    const int v = (axis + 2) % 3;
+    const auto first = static_cast<std::uint32_t>(mesh.positions.size());
+    for (std::uint32_t j = 0; j <= cells; ++j) {
+        for (std::uint32_t i = 0; i <= cells; ++i) {
+            Vec3& position = mesh.positions.emplace_back(low);
+            position[u] += size[u] * (static_cast<double>(i) / cells);
+            position[v] += size[v] * (static_cast<double>(j) / cells);
+        }
+    }
+    for (std::uint32_t j = 0; j < cells; ++j) {
+        for (std::uint32_t i = 0; i < cells; ++i) {
+            const std::uint32_t corner = first + j * (cells + 1) + i;
+            const std::uint32_t beside = corner + 1;
+            const std::uint32_t above = corner + cells + 1;
+            add_corners(mesh, object, {corner, along ? beside : above, above + 1, along ? above : beside});
+        }
+    }
+}
+
+}  // namespace
+
+void add_face(Mesh& mesh, const std::string& object, const std::vector<Vec3>& corners) {
+    std::vector<std::uint32_t> indices;
+    for (const Vec3& corner : corners) {
+        indices.push_back(static_cast<std::uint32_t>(mesh.positions.size()));
+        mesh.positions.push_back(corner);
+    }
+    add_corners(mesh, object, indices);
+}
+
+void add_box(Mesh& mesh, const std::string& name, const Vec3& low, const Vec3& size, Facing facing,
+             int cells) {
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int side = 0; side < 2; ++side) {
+            Vec3 start = low;
+            start[axis] += side * size[axis];
+            add_grid(mesh, name + '_' + "xyz"[axis] + "01"[side], start, size, axis,
+                     (side == 0) == (facing == Facing::inward), cells);
+        }
+    }
+}
+
+Mesh benchmark_room(int n) {
+    Mesh mesh;
+    add_box(mesh, "wall", {0, 0, 0}, {4, 3, 2.5}, Facing::inward, 2 * n);
+    for (int i = 0; i < 4; ++i) {
+        const Vec3 low{i % 2 == 0 ? 0.5 : 2.3, i < 2 ? 0.4 : 1.7, 0.2 + 0.3 * i};
+        add_box(mesh, "box" + std::to_string(i), low, {0.8, 0.7, 0.9}, Facing::outward, n);
+    }
+    return mesh;
+}
+
+}  // namespace nusselt::scenes

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <nusselt/mesh.hpp>
+
+namespace nusselt::scenes {
+
+/// Adds a face with vertices of its own.
+void add_face(Mesh& mesh, const std::string& object, const std::vector<Vec3>& corners);
+
+enum class Facing { inward, outward };
+
+/// Adds the objects `name`_x0, _x1, _y0, _y1, _z0 and _z1 (0 is the low side), each of cells x cells quads.
+void add_box(Mesh& mesh, const std::string& name, const Vec3& low, const Vec3& size, Facing facing,
+             int cells = 1);
+
+/// A closed room of 4 x 3 x 2.5 in which four boxes float: 48 n² quads in 30 objects.
+Mesh benchmark_room(int n);
+
+}  // namespace nusselt::scenes
