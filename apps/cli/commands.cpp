@@ -94,12 +94,13 @@ private:
     }
 
     Report compute_sky(const Scene& scene) {
+        const SkyFactors sky = start_engine().sky_factors(scene, arguments_.factors, arguments_.dome);
         const bool y_up = scene.up() == UpAxis::y;
         const double north = arguments_.scene.north;
         (arguments_.output ? std::cerr : std::cout) << fmt::format(
             "Up is {}, and north is {}{}.\n", y_up ? "+Y" : "+Z",
             north == 0 ? "" : fmt::format("{} degrees counter-clockwise from ", north), y_up ? "-Z" : "+Y");
-        const SkyFactors sky = start_engine().sky_factors(scene, arguments_.factors, arguments_.dome);
+
         if (arguments_.output) return write(sky);
         print_sky_summary(sky, std::cout);
         return sky.report;

@@ -47,15 +47,16 @@ void add_run(Run run, uint4 places, uint id_count, uint background_id, __global 
 }
 
 // Launched over (columns, strips, views). A work item walks up one column of a strip, so that neighbours
-// read neighbouring pixels, and adds once for each run. `totals` and `status` must be zero.
+// read neighbouring pixels, and adds once for each run. `totals` must be zero. The ledger
+// is described in lib/src/cl/reduction.hpp.
 __kernel void accumulate(SOURCE source, int width, int height, __global const uint* weights, uint4 places,
-                         uint id_count, uint background_id, __global uint* totals, __global uint* status) {
+                         uint id_count, uint background_id, __global uint* totals, __global uint* ledger) {
     const int x = get_global_id(0);
     const int bottom = get_global_id(1) * STRIP_HEIGHT;
     const int view = get_global_id(2);
     if (x >= width) return;
     totals += (size_t)view * (id_count + 2);
-    __global uint* stamp = status + 1 + 2 * view;
+    __global uint* stamp = ledger + 1 + 2 * view;
     __global uint* invalid_pixels = stamp + 1;
     if (x == 0 && bottom == 0) *stamp = read_pixel(source, 0, height, view, width, height);
 
@@ -85,12 +86,14 @@ __kernel void accumulate(SOURCE source, int width, int height, __global const ui
 }
 
 // Launched over (tiles x GROUP_SIZE, segments), in groups of GROUP_SIZE x 1. Each group takes one tile of
-// slots, claims room in the output from the counter status[0], and notes the place in `blocks` as (start,
-// count). It leaves `totals` zero for the next batch.
-__kernel void compact(__global uint* totals, uint slot_count, __global const uint* segment_starts,
-                      __global const uint* view_weights, __global uint* status, __global uint* blocks,
-                      uint capacity, __global uint* slots, __global ulong* sums) {
+// slots, claims room in the output from the ledger's counter, and notes there the start and the count of its
+// block. It leaves `totals` zero for the next batch.
+__kernel void compact(__global uint* totals, uint slot_count, __global uint* ledger, uint weights_at,
+                      uint segments_at, uint blocks_at, uint capacity, __global uint* slots,
+                      __global ulong* sums) {
     __local uint places[GROUP_SIZE];
+    __global const uint* view_weights = ledger + weights_at;
+    __global const uint* segment_starts = ledger + segments_at;
     const uint item = get_local_id(0);
     const uint segment = get_global_id(1);
     const uint first = get_global_id(0) * SLOTS_PER_ITEM;
@@ -98,7 +101,8 @@ __kernel void compact(__global uint* totals, uint slot_count, __global const uin
     ulong own[SLOTS_PER_ITEM];
     for (uint i = 0; i < SLOTS_PER_ITEM; ++i) own[i] = 0;
     if (first < slot_count) {
-        for (uint view = segment_starts[segment]; view < segment_starts[segment + 1]; ++view) {
+        const uint end = segment_starts[segment + 1];
+        for (uint view = segment_starts[segment]; view < end; ++view) {
             __global uint* view_totals = totals + (size_t)view * slot_count + first;
             const ulong weight = view_weights[view];
             uint values[SLOTS_PER_ITEM];
@@ -117,8 +121,8 @@ __kernel void compact(__global uint* totals, uint slot_count, __global const uin
     if (item == 0) {
         uint total = 0;
         for (uint i = 0; i < GROUP_SIZE; ++i) total += places[i];
-        uint place = total == 0 ? 0 : atomic_add(status, total);
-        __global uint* block = blocks + 2 * (segment * get_num_groups(0) + get_group_id(0));
+        uint place = total == 0 ? 0 : atomic_add(ledger, total);
+        __global uint* block = ledger + blocks_at + 2 * (segment * get_num_groups(0) + get_group_id(0));
         block[0] = place;
         block[1] = total;
         for (uint i = 0; i < GROUP_SIZE && total != 0; ++i) {

@@ -35,10 +35,6 @@ void start_reading(const Queue& queue, const cl::Buffer& buffer, std::size_t cou
     if (count > 0) queue.commands.enqueueReadBuffer(buffer, CL_FALSE, 0, count * sizeof(T), values.data());
 }
 
-void start_writing(const Queue& queue, const cl::Buffer& buffer, std::span<const std::uint32_t> values) {
-    queue.commands.enqueueWriteBuffer(buffer, CL_FALSE, 0, values.size_bytes(), values.data());
-}
-
 }  // namespace
 
 ReductionKernels::ReductionKernels(const Queue& queue, Source source)
@@ -74,12 +70,11 @@ Reduction::Reduction(const Queue& queue, ReductionKernels& kernels, const ImageS
       places_(setup.places),
       tiles_(divide_up(slots_.count(), kernels.group_size * slots_per_item)),
       capacity_(std::min(slots_.count(), shape.pixels()) * shape.layers),
+      view_count_(shape.layers),
+      segment_count_(shape.layers),
       weights_(make_buffer<cl_uint>(queue, shape.pixels())),
       totals_(make_buffer<cl_uint>(queue, slots_.count() * shape.layers)),
-      segment_starts_(make_buffer<cl_uint>(queue, shape.layers + 1)),
-      view_weights_(make_buffer<cl_uint>(queue, shape.layers)),
-      status_(make_buffer<cl_uint>(queue, 1 + 2 * shape.layers)),
-      blocks_(make_buffer<cl_uint>(queue, 2 * tiles_ * shape.layers)),
+      ledger_(make_buffer<cl_uint>(queue, ledger_size())),
       entry_slots_(make_buffer<cl_uint>(queue, capacity_)),
       entry_sums_(make_buffer<cl_ulong>(queue, capacity_)) {
     queue.commands.enqueueFillBuffer(totals_, cl_uint{0}, 0, slots_.count() * shape.layers * sizeof(cl_uint));
@@ -91,36 +86,37 @@ std::size_t Reduction::bytes_per_view(const ImageShape& shape, const Slots& slot
                     std::min(slots.count(), shape.pixels()) * sizeof(cl_ulong));
 }
 
-void Reduction::accumulate(const cl::Memory& images, const BatchLayout& layout) {
-    layout_ = layout;
-    queue_.commands.enqueueFillBuffer(status_, cl_uint{0}, 0,
-                                      (1 + 2 * layout.view_count()) * sizeof(cl_uint));
+void Reduction::start(const cl::Memory& images, const BatchLayout& layout) {
+    view_count_ = layout.view_count();
+    segment_count_ = layout.segment_count();
+    host_ledger_.assign(weights_at(), 0);
+    host_ledger_.insert(host_ledger_.end(), layout.view_weights.begin(), layout.view_weights.end());
+    host_ledger_.insert(host_ledger_.end(), layout.segment_starts.begin(), layout.segment_starts.end());
+    host_ledger_.resize(ledger_size());
+    queue_.commands.enqueueWriteBuffer(ledger_, CL_FALSE, 0, ledger_size() * sizeof(cl_uint),
+                                       host_ledger_.data());
+
     set_arguments(kernels_.accumulate, images, shape_.width, shape_.height, weights_,
                   cl_uint4{{places_[0], places_[1], places_[2], places_[3]}}, slots_.id_count,
-                  slots_.background_id, totals_, status_);
+                  slots_.background_id, totals_, ledger_);
     // One size of group for all images, since some drivers compile anew for each.
     const std::size_t group = std::min<std::size_t>(kernels_.group_size, 64);
     queue_.commands.enqueueNDRangeKernel(
         kernels_.accumulate, cl::NullRange,
-        {divide_up(shape_.width, group) * group, divide_up(shape_.height, strip_height), layout.view_count()},
+        {divide_up(shape_.width, group) * group, divide_up(shape_.height, strip_height), view_count_},
         {group, 1, 1});
-}
 
-void Reduction::compact() {
-    start_writing(queue_, segment_starts_, layout_.segment_starts);
-    start_writing(queue_, view_weights_, layout_.view_weights);
-    set_arguments(kernels_.compact, totals_, to_index(slots_.count()), segment_starts_, view_weights_,
-                  status_, blocks_, to_index(capacity_), entry_slots_, entry_sums_);
+    set_arguments(kernels_.compact, totals_, to_index(slots_.count()), ledger_, to_index(weights_at()),
+                  to_index(segments_at()), to_index(blocks_at()), to_index(capacity_), entry_slots_,
+                  entry_sums_);
     queue_.commands.enqueueNDRangeKernel(kernels_.compact, cl::NullRange,
-                                         {tiles_ * kernels_.group_size, layout_.segment_count()},
+                                         {tiles_ * kernels_.group_size, segment_count_},
                                          {kernels_.group_size, 1});
-    start_reading(queue_, status_, 1 + 2 * layout_.view_count(), host_status_);
-    start_reading(queue_, blocks_, 2 * tiles_ * layout_.segment_count(), host_blocks_);
-    queue_.commands.finish();
+    start_reading(queue_, ledger_, ledger_size(), host_ledger_);
 }
 
 void Reduction::download(RowBatch& rows) {
-    const std::size_t entries = host_status_[0];
+    const std::size_t entries = host_ledger_[0];
     if (entries > capacity_) {
         fail(ErrorCode::path_failed, "the device counted {} entries where {} fit", entries, capacity_);
     }
@@ -130,17 +126,17 @@ void Reduction::download(RowBatch& rows) {
 
     // Groups claim their room in any order, so the blocks are put in sequence here.
     rows.clear();
-    for (std::size_t block = 0; block < tiles_ * layout_.segment_count(); ++block) {
-        const std::size_t start = host_blocks_[2 * block];
-        const std::size_t end = start + host_blocks_[2 * block + 1];
+    for (std::size_t block = 0; block < tiles_ * segment_count_; ++block) {
+        const std::size_t start = host_ledger_[blocks_at() + 2 * block];
+        const std::size_t end = start + host_ledger_[blocks_at() + 2 * block + 1];
         if (end > entries) fail(ErrorCode::path_failed, "the device put a row outside its output");
         rows.slots.insert(rows.slots.end(), host_slots_.data() + start, host_slots_.data() + end);
         rows.sums.insert(rows.sums.end(), host_sums_.data() + start, host_sums_.data() + end);
         if ((block + 1) % tiles_ == 0) rows.starts.push_back(rows.slots.size());
     }
-    for (std::size_t view = 0; view < layout_.view_count(); ++view) {
-        rows.stamps.push_back(host_status_[1 + 2 * view]);
-        rows.invalid_pixels += host_status_[2 + 2 * view];
+    for (std::size_t view = 0; view < view_count_; ++view) {
+        rows.stamps.push_back(host_ledger_[1 + 2 * view]);
+        rows.invalid_pixels += host_ledger_[2 + 2 * view];
     }
 }
 

@@ -22,7 +22,8 @@ struct ReductionKernels {
     cl::Kernel compact;
 };
 
-/// Reduces batches of ID images to sparse rows on the device. Call the three steps in order for each batch.
+/// Reduces batches of ID images to sparse rows on the device. For each batch: start(), wait for
+/// the queue, download().
 class Reduction {
 public:
     /// The queue and the kernels must outlive this.
@@ -36,13 +37,18 @@ public:
     /// The largest of the buffers that this needs for each layer.
     static std::size_t bytes_per_view(const ImageShape& shape, const Slots& slots);
 
-    /// Queues the only step that reads the images.
-    void accumulate(const cl::Memory& images, const BatchLayout& layout);
-    /// Waits until the rows are ready on the device.
-    void compact();
+    void start(const cl::Memory& images, const BatchLayout& layout);
     void download(RowBatch& rows);
 
 private:
+    // Each transfer has a fixed cost, so all the small tables of a batch lie in one buffer, the ledger: the
+    // number of entries; each view's stamp and count of invalid pixels; the views' weights; the segments'
+    // starts; and each block's start and count.
+    [[nodiscard]] std::size_t weights_at() const { return 1 + 2 * view_count_; }
+    [[nodiscard]] std::size_t segments_at() const { return weights_at() + view_count_; }
+    [[nodiscard]] std::size_t blocks_at() const { return segments_at() + segment_count_ + 1; }
+    [[nodiscard]] std::size_t ledger_size() const { return blocks_at() + 2 * tiles_ * segment_count_; }
+
     const Queue& queue_;
     ReductionKernels& kernels_;
     ImageShape shape_;
@@ -50,19 +56,16 @@ private:
     BytePlaces places_;
     std::size_t tiles_;
     std::size_t capacity_;
-    BatchLayout layout_;
+    std::size_t view_count_;
+    std::size_t segment_count_;
 
     cl::Buffer weights_;
     cl::Buffer totals_;
-    cl::Buffer segment_starts_;
-    cl::Buffer view_weights_;
-    cl::Buffer status_;  // The number of entries; then each view's stamp and its count of invalid pixels.
-    cl::Buffer blocks_;
+    cl::Buffer ledger_;
     cl::Buffer entry_slots_;
     cl::Buffer entry_sums_;
 
-    std::vector<std::uint32_t> host_status_;
-    std::vector<std::uint32_t> host_blocks_;
+    std::vector<std::uint32_t> host_ledger_;
     std::vector<std::uint32_t> host_slots_;
     std::vector<std::uint64_t> host_sums_;
 };

@@ -33,7 +33,6 @@ public:
             with_images(1, [&](const cl::Memory& images) {
                 row = kernels_->read_first_row(transport_->queue(), images, shape_);
             });
-            transport_->queue().commands.finish();
             return row;
         });
     }
@@ -55,9 +54,8 @@ public:
             Stopwatch watch;
             with_images(layout.view_count(), [&](const cl::Memory& images) {
                 times["transport"] += watch.lap();
-                reduction_->accumulate(images, layout);
+                reduction_->start(images, layout);
             });
-            reduction_->compact();
             times["reduce"] += watch.lap();
         });
     }
@@ -72,14 +70,17 @@ private:
     template <typename Use>
     void with_images(std::size_t layers, const Use& use) {
         const cl::Memory& images = shared_->acquire(layers);
+        const auto give_back = [this] {
+            shared_->release();
+            transport_->queue().commands.finish();
+        };
         try {
             use(images);
         } catch (...) {
-            shared_->release();
-            transport_->queue().commands.finish();
+            give_back();
             throw;
         }
-        shared_->release();
+        give_back();
     }
 
     std::unique_ptr<ImageTransport> transport_;

@@ -50,6 +50,18 @@ Fields split(std::string_view line) {
     return longest;
 }
 
+// A spreadsheet's #N/A or #DIV/0! is no comment: passing over its row would shift the rest.
+std::string_view without_comment(std::string_view line) {
+    const std::size_t mark = line.find('#');
+    if (mark == std::string_view::npos) return line;
+    std::string_view cell = line.substr(mark + 1);
+    cell = cell.substr(0, cell.find_first_of(" \t,;|\""));
+    const bool capitals = cell.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0!?") == std::string_view::npos;
+    const bool is_error =
+        capitals && (cell.find_first_of("/!?") != std::string_view::npos || cell == "NV") && cell.size() > 1;
+    return is_error ? line : line.substr(0, mark);
+}
+
 std::string with_decimal_point(std::string field) {
     if (field.find('.') == std::string::npos && std::count(field.begin(), field.end(), ',') == 1) {
         field[field.find(',')] = '.';
@@ -63,7 +75,7 @@ public:
 
     std::vector<Sensor> read() {
         while (text_.next_line()) {
-            const std::string_view line = text_.rest().substr(0, text_.rest().find('#'));
+            const std::string_view line = without_comment(text_.rest());
             if (line.find_first_not_of(" \t,;|\"") == std::string_view::npos) continue;
             const Fields fields = split(line);
             if (!read_header(fields) && !is_title(fields)) read_sensor(fields);

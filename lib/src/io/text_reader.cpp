@@ -14,7 +14,7 @@ namespace nusselt::io {
 namespace {
 
 bool is_blank(char c) {
-    return c == ' ' || c == '\t' || c == '\v' || c == '\f';
+    return c == ' ' || c == '\t' || c == '\v' || c == '\f' || c == '\0';
 }
 
 std::string from_utf16(std::string_view bytes, bool big_endian) {
@@ -136,7 +136,7 @@ Vec3 TextReader::point() {
 }
 
 void TextReader::reject_at(std::size_t line, std::string_view cause) const {
-    io::reject(file_, "line {}: {}", line, cause);
+    io::reject(file_, "line {}: {}", std::max<std::size_t>(line, 1), cause);
 }
 
 }  // namespace nusselt::io

@@ -15,7 +15,7 @@ constexpr ImageShape probe_shape{.width = 256, .height = 1, .layers = 2};
 
 // A GPU needs large batches to hide the cost of handing images over. A CPU gains nothing from them, and
 // answers a request to stop sooner with small ones.
-constexpr std::size_t gpu_budget = 384 * mebibyte;
+constexpr std::size_t gpu_budget = 512 * mebibyte;
 constexpr std::size_t software_budget = 16 * mebibyte;
 // The least that OpenGL 4.5, and OpenCL for an image array, must offer.
 constexpr std::size_t most_layers = 2048;

@@ -145,7 +145,9 @@ Site place_sensor(const Geometry& geometry, const Vec& position, const Vec& norm
             return;
         // It goes to the side that it looks to; looking along the surface, to the front.
         const double side = glm::dot(normal, plane.normal()) < -1e-4 ? -1 : 1;
-        eye += side * std::max(0.0, lift_share * reach - side * plane.height_of(eye)) * plane.normal();
+        // A surface that is in view must be farther off, or a float cannot clip it.
+        const double lift = reach * (lift_share + 50 * glm::length(glm::cross(normal, plane.normal())));
+        eye += side * std::max(0.0, lift - side * plane.height_of(eye)) * plane.normal();
     });
     return {eye, normal, 1};
 }

@@ -1,0 +1,44 @@
+find_package(GTest REQUIRED)
+find_package(Vulkan REQUIRED)
+
+add_library(nusselt_test_layer SHARED
+    layer/external_memory.cpp layer/gl_sharing.cpp layer/layer.cpp layer/shared_objects.cpp)
+nusselt_target_defaults(nusselt_test_layer)
+target_include_directories(nusselt_test_layer PUBLIC .)
+target_link_libraries(nusselt_test_layer PRIVATE GLEW::GLEW OpenGL::OpenGL Vulkan::Vulkan ${CMAKE_DL_LIBS})
+
+add_executable(nusselt-tests
+    engine/closed_forms_test.cpp
+    engine/hard_geometry_test.cpp
+    engine/interface_test.cpp
+    engine/sky_test.cpp
+    geometry/geometry_test.cpp
+    projection/weights_test.cpp
+    raster/contexts_test.cpp
+    raster/paths_test.cpp
+    raster/texture_reducer_test.cpp
+    reduction/reductions_test.cpp
+    sampling/sampling_test.cpp
+    scene/scene_test.cpp
+    support/callers_context.cpp
+    support/main.cpp
+    support/paths.cpp
+    support/support.cpp)
+nusselt_target_defaults(nusselt-tests)
+target_link_libraries(nusselt-tests PRIVATE nusselt_scenes nusselt_internals nusselt_test_layer GTest::gtest)
+
+include(GoogleTest)
+gtest_discover_tests(nusselt-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+
+if(NUSSELT_BUILD_APPS)
+    # The system's own Python is the one that its packages of SciPy and pytest are for.
+    find_program(NUSSELT_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+    file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+    foreach(script IN LISTS scripts)
+        get_filename_component(name ${script} NAME_WE)
+        add_test(NAME cli.${name} COMMAND ${NUSSELT_TEST_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${script})
+        set_tests_properties(cli.${name} PROPERTIES
+            ENVIRONMENT NUSSELT=$<TARGET_FILE:nusselt_cli>
+            SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+    endforeach()
+endif()

@@ -1,0 +1,47 @@
+"""Against other programs' results, which are not ours to bundle."""
+
+import itertools
+
+import numpy
+import pytest
+from conftest import Table, data_file, near, run, table
+
+
+def room_obj(cells):
+    """The benchmark room, written independently of scenes/generated.cpp."""
+    boxes = [("wall", (0, 0, 0), (4, 3, 2.5), 2 * cells)]
+    boxes += [(f"box{i}", (0.5 + 1.8 * (i % 2), 0.4 + 1.3 * (i // 2), 0.2 + 0.3 * i), (0.8, 0.7, 0.9), cells)
+              for i in range(4)]
+    for (name, low, size, count), axis, side in itertools.product(boxes, range(3), range(2)):
+        yield f"o {name}_{'xyz'[axis]}{side}"
+        for i, j in itertools.product(range(count), repeat=2):
+            for du, dv in ((0, 0), (1, 0), (1, 1), (0, 1)):
+                share = numpy.roll([side, (i + du) / count, (j + dv) / count], axis)
+                yield "v %.17g %.17g %.17g" % tuple(low + share * size)
+            yield "f -4 -3 -2 -1" if (side == 0) == (name == "wall") else "f -1 -2 -3 -4"
+
+
+@pytest.mark.parametrize("cells", [1, 3])
+def test_room_by_object_with_defaults(tmp_path, cells):
+    expected = Table(data_file("view3d/room_by_object.csv").read_text())
+    (tmp_path / "room.obj").write_text("\n".join(room_obj(cells)))
+    result = table("factors", tmp_path / "room.obj", "--by", "object")
+    assert result.names == expected.names
+    worst = max(abs(result[i, j] - expected[i, j]) for i in result.names for j in result.names)
+    print(f"worst error {worst:.2g}")
+    assert worst < 1e-3
+    assert max(result.column("escaped") + result.column("backface")) < 1e-6
+
+
+# Counted in Embree with no rule for coincident faces, so `backface` and the area hold only without them.
+@pytest.mark.parametrize(
+    "name, area, escaped, backface",
+    [("CornellBox-Original.obj", None, 0.154, None), ("new-horizons-body.stl", 101.886, 0.424, 0)],
+)
+def test_whole_scene_shares(tmp_path, name, area, escaped, backface):
+    run("factors", data_file("scenes/" + name), "--by", "material", "--resolution", 16, "-o", tmp_path / "f.npz")
+    arrays = numpy.load(tmp_path / "f.npz")
+    assert numpy.average(arrays["escaped"], weights=arrays["areas"]) == near(escaped, 0.01)
+    if area:
+        assert arrays["areas"].sum() == pytest.approx(area, rel=1e-4)
+        assert numpy.average(arrays["backface"], weights=arrays["areas"]) == near(backface, 0.01)

@@ -1,0 +1,117 @@
+// Plays cl_khr_gl_sharing for texture arrays.
+#include <GL/glew.h>
+
+#include "layer/state.hpp"
+
+namespace nusselt::layer {
+
+namespace {
+
+using Notify = void(CL_CALLBACK*)(const char*, const void*, std::size_t, void*);
+
+cl_context CL_API_CALL create_context(const cl_context_properties* properties, cl_uint count,
+                                      const cl_device_id* devices, Notify notify, void* user,
+                                      cl_int* status) {
+    std::map<cl_context_properties, cl_context_properties> given;
+    for (const auto* p = properties; p != nullptr && *p != 0; p += 2) given[p[0]] = p[1];
+    if (!control().shares_textures || !given.contains(CL_GL_CONTEXT_KHR)) {
+        return next().clCreateContext(properties, count, devices, notify, user, status);
+    }
+    require(given.contains(CL_CONTEXT_PLATFORM), "a sharing context names no platform");
+    require(given.contains(CL_EGL_DISPLAY_KHR) != given.contains(CL_GLX_DISPLAY_KHR),
+            "a sharing context needs one display");
+    const std::array<cl_context_properties, 3> plain{CL_CONTEXT_PLATFORM, given[CL_CONTEXT_PLATFORM], 0};
+    return next().clCreateContext(plain.data(), count, devices, notify, user, status);
+}
+
+GLint parameter(GLuint texture, GLenum name) {
+    GLint value = 0;
+    glGetTextureParameteriv(texture, name, &value);
+    return value;
+}
+
+std::size_t level_parameter(GLuint texture, GLenum name) {
+    GLint value = 0;
+    glGetTextureLevelParameteriv(texture, 0, name, &value);
+    return value;
+}
+
+cl_mem CL_API_CALL share_texture(cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint level,
+                                 cl_GLuint texture, cl_int* status) {
+    if (!control().shares_textures)
+        return next().clCreateFromGLTexture(context, flags, target, level, texture, status);
+    if (target != GL_TEXTURE_2D_ARRAY || glIsTexture(texture) == GL_FALSE)
+        return fail_with<cl_mem>(CL_INVALID_GL_OBJECT, status);
+    require(level == 0 && parameter(texture, GL_TEXTURE_IMMUTABLE_LEVELS) == 1,
+            "a shared texture has one immutable level");
+    require(parameter(texture, GL_TEXTURE_MIN_FILTER) == GL_NEAREST &&
+                parameter(texture, GL_TEXTURE_MAG_FILTER) == GL_NEAREST,
+            "a shared texture has nearest filters");
+
+    const bool integer = level_parameter(texture, GL_TEXTURE_INTERNAL_FORMAT) == GL_R32UI;
+    const bool bgra = !integer && control().stores_bgra;
+    if (bgra || (integer && control().refuses_r32ui)) ++control().faults_fired;
+    if (integer && control().refuses_r32ui)
+        return fail_with<cl_mem>(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, status);
+    cl_image_format format{CL_R, CL_UNSIGNED_INT32};
+    if (!integer) format = {static_cast<cl_channel_order>(bgra ? CL_BGRA : CL_RGBA), CL_UNORM_INT8};
+    const GLenum gl_format = integer ? GL_RED_INTEGER : (bgra ? GL_BGRA : GL_RGBA);
+
+    const std::array size{level_parameter(texture, GL_TEXTURE_WIDTH),
+                          level_parameter(texture, GL_TEXTURE_HEIGHT),
+                          level_parameter(texture, GL_TEXTURE_DEPTH)};
+    cl_image_desc description{};
+    description.image_type = CL_MEM_OBJECT_IMAGE2D_ARRAY;
+    description.image_width = size[0];
+    description.image_height = size[1];
+    description.image_array_size = size[2];
+    cl_mem image = next().clCreateImage(context, flags, &format, &description, nullptr, status);
+    if (image == nullptr) return nullptr;
+
+    const auto fill = [=](cl_command_queue queue) {
+        std::vector<std::uint32_t> pixels(size[0] * size[1] * size[2]);
+        glGetTextureImage(texture, 0, gl_format, integer ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE,
+                          static_cast<GLsizei>(4 * pixels.size()), pixels.data());
+        permute(pixels);
+        const std::array<std::size_t, 3> origin{};
+        return next().clEnqueueWriteImage(queue, image, CL_TRUE, origin.data(), size.data(), 0, 0,
+                                          pixels.data(), 0, nullptr, nullptr);
+    };
+    add_shared(image, {fill, [texture] {
+                           require(glIsTexture(texture) == GL_TRUE, "a texture went before its OpenCL image");
+                       }});
+    return image;
+}
+
+// Work that glFinish has waited for leaves nothing in front of a new fence.
+bool gl_is_idle() {
+    GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    const GLenum result = glClientWaitSync(fence, 0, 0);
+    glDeleteSync(fence);
+    return result != GL_TIMEOUT_EXPIRED;
+}
+
+cl_int CL_API_CALL acquire_textures(cl_command_queue queue, cl_uint count, const cl_mem* images,
+                                    cl_uint wait_count, const cl_event* waits, cl_event* event) {
+    if (!control().shares_textures)
+        return next().clEnqueueAcquireGLObjects(queue, count, images, wait_count, waits, event);
+    require(gl_is_idle(), "a texture was acquired before glFinish");
+    return acquire(queue, count, images, wait_count, waits, event);
+}
+
+cl_int CL_API_CALL release_textures(cl_command_queue queue, cl_uint count, const cl_mem* images,
+                                    cl_uint wait_count, const cl_event* waits, cl_event* event) {
+    const auto call = control().shares_textures ? release : next().clEnqueueReleaseGLObjects;
+    return call(queue, count, images, wait_count, waits, event);
+}
+
+}  // namespace
+
+void hook_gl_sharing(cl_icd_dispatch& table) {
+    table.clCreateContext = create_context;
+    table.clCreateFromGLTexture = share_texture;
+    table.clEnqueueAcquireGLObjects = acquire_textures;
+    table.clEnqueueReleaseGLObjects = release_textures;
+}
+
+}  // namespace nusselt::layer

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "layer/control.hpp"
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_layer.h>
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <span>
+
+namespace nusselt::layer {
+
+/// The driver under us.
+const cl_icd_dispatch& next();
+
+/// An ordinary memory object that plays a shared one.
+struct SharedObject {
+    std::function<cl_int(cl_command_queue)> fill;  ///< Copies what OpenGL has.
+    std::function<void()> check_release;
+    bool acquired = false;
+    int references = 1;
+};
+
+void add_shared(cl_mem memory, SharedObject object);
+cl_int CL_API_CALL acquire(cl_command_queue queue, cl_uint count, const cl_mem* objects, cl_uint wait_count,
+                           const cl_event* waits, cl_event* event);
+cl_int CL_API_CALL release(cl_command_queue queue, cl_uint count, const cl_mem* objects, cl_uint wait_count,
+                           const cl_event* waits, cl_event* event);
+
+void require(bool kept, const char* rule);
+/// Applies Control::channel_of_byte.
+void permute(std::span<std::uint32_t> pixels);
+
+template <typename Result>
+Result fail_with(cl_int code, cl_int* status) {
+    if (status != nullptr) *status = code;
+    return nullptr;
+}
+
+// Each part fills in the calls that it takes over.
+void hook_shared_objects(cl_icd_dispatch& table);
+void hook_gl_sharing(cl_icd_dispatch& table);
+void hook_external_memory(cl_icd_dispatch& table);
+
+/// Of the first Vulkan device, which the OpenCL device then claims to be.
+std::array<std::uint8_t, 16> vulkan_device_uuid();
+
+}  // namespace nusselt::layer

@@ -1,0 +1,60 @@
+#include "sampling/effort.hpp"
+#include "sampling/square_rule.hpp"
+#include "support/support.hpp"
+
+namespace nusselt::test {
+namespace {
+
+TEST(SquareRule, HasAnyCountAndIntegratesSmoothFunctions) {
+    for (std::size_t count = 4; count < 300; ++count) {
+        const auto points = square_rule(count, 1);
+        ASSERT_EQ(points.size(), count);
+        double one = 0;
+        double integral = 0;
+        for (const auto& [p, weight] : points) {
+            one += weight;
+            integral += weight * std::exp(p.x + p.y);
+        }
+        EXPECT_NEAR(one, 1, 1e-12);
+        const double second_order = 20 / std::pow(count, 2);
+        EXPECT_NEAR(integral, std::pow(std::exp(1.0) - 1, 2), std::min(2e-3, second_order)) << count;
+    }
+}
+
+TEST(Sites, StandForTheAreaAndItsCentroid) {
+    Mesh mesh;
+    add_face(mesh, "ell", {{1, 0.5, 0}, {0.5, 0.5, 0}, {0.5, 1, 0}, {0, 1, 0}, {0, 0, 0}, {1, 0, 0}});
+    const Geometry geometry = build_scene(mesh, {}).geometry;
+    for (const std::size_t count : {1, 7, 40, 2000}) {
+        RowRandom random(0, 0);
+        std::vector<Site> sites;
+        place_sites(geometry, std::vector<std::uint32_t>{0}, count, random, sites);
+        ASSERT_EQ(sites.size(), count);
+        double area = 0;
+        double moment = 0;
+        for (const Site& site : sites) {
+            const Vec eye = site.eye + geometry.origin;
+            EXPECT_TRUE(eye.z > 0 && eye.z < 1e-5 && std::min(eye.x, eye.y) < 0.5);
+            area += site.area;
+            moment += site.area * eye.x;
+        }
+        EXPECT_NEAR(area, 0.75, 1e-12);
+        EXPECT_NEAR(moment / area, 5.0 / 12, count == 1 ? 5e-3 : 1e-4) << count;
+    }
+}
+
+TEST(DefaultEffort, FavoursLargeAndCrowdedRows) {
+    Mesh mesh = scenes::benchmark_room(10);
+    add_level(mesh, "ground", {-1e3, 1e3}, {-1e3, 1e3}, -9, Looks::up);
+    const SceneData scene = build_scene(mesh, {});
+    const Grouping faces(scene, GroupBy::face);
+    const auto counts = default_view_counts(Receivers(scene.geometry, faces));
+    const std::size_t in_a_corner = counts[0];
+    const std::size_t mid_wall = counts[210];
+    EXPECT_GE(mid_wall, 1U);
+    EXPECT_GT(in_a_corner, 3 * mid_wall);
+    EXPECT_GT(counts.back(), 10 * in_a_corner);
+}
+
+}  // namespace
+}  // namespace nusselt::test

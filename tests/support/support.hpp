@@ -1,0 +1,51 @@
+#pragma once
+
+#include "scenes/generated.hpp"
+
+#include <nusselt/nusselt.hpp>
+
+#include <gtest/gtest.h>
+
+#include <functional>
+
+namespace nusselt::test {
+
+using scenes::add_box;
+using scenes::add_face;
+using scenes::Facing;
+
+// Closed forms for unit squares: facing each other at distance one, and at right angles along an edge.
+constexpr double opposite = 0.1998248957;
+constexpr double adjacent = 0.2000437761;
+
+struct Range {
+    double low;
+    double high;
+};
+
+enum class Looks { up, down };
+
+void add_level(Mesh& mesh, const std::string& object, Range x, Range y, double z, Looks looks);
+
+/// At y = 0, facing +y.
+void add_upright(Mesh& mesh, const std::string& object, Range x, Range z);
+
+/// The inside of the unit cube: x0, x1, y0, y1, z0, z1.
+Mesh unit_cube();
+/// The worst error in the matrix of a cube whose faces are these rows, in that order.
+double cube_error(const FormFactors& factors, std::size_t first_row = 0);
+
+/// Of triangles, with its corners on the sphere.
+void add_sphere(Mesh& mesh, const std::string& object, Vec3 centre, double radius, int bands, Facing facing);
+
+Mesh transformed(Mesh mesh, const std::function<Vec3(const Vec3&)>& transform);
+/// About an axis that nothing is aligned with.
+Vec3 rotated(const Vec3& point);
+
+/// Expects an Error with this code, whose message holds all the pieces.
+void expect_error(ErrorCode code, const std::vector<std::string>& pieces,
+                  const std::function<void()>& action);
+
+void expect_same_bits(const FormFactors& a, const FormFactors& b);
+
+}  // namespace nusselt::test
