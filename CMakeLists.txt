@@ -5,6 +5,7 @@ option(NUSSELT_BUILD_APPS "Build the nusselt command" ${PROJECT_IS_TOP_LEVEL})
 option(NUSSELT_BUILD_BENCH "Build nusselt-bench" ${PROJECT_IS_TOP_LEVEL})
 option(NUSSELT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(NUSSELT_WITH_VULKAN "Build the external-memory transport if Vulkan is found" ON)
+option(NUSSELT_WITH_MPI "Let mpirun share the command's work if MPI is found" ON)
 option(NUSSELT_WERROR "Treat warnings as errors" OFF)
 option(NUSSELT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 

@@ -1,7 +1,19 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(nusselt_cli cli/arguments.cpp cli/commands.cpp cli/main.cpp cli/progress_bar.cpp cli/summary.cpp)
+add_executable(nusselt_cli cli/arguments.cpp cli/commands.cpp cli/main.cpp cli/progress_bar.cpp
+    cli/shared_work.cpp cli/summary.cpp)
 nusselt_target_defaults(nusselt_cli)
 set_target_properties(nusselt_cli PROPERTIES OUTPUT_NAME nusselt)
 target_compile_definitions(nusselt_cli PRIVATE NUSSELT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(nusselt_cli PRIVATE Nusselt::nusselt CLI11::CLI11 fmt::fmt)
+target_link_libraries(nusselt_cli PRIVATE Nusselt::nusselt CLI11::CLI11 fmt::fmt OpenMP::OpenMP_CXX)
+
+if(NUSSELT_WITH_MPI)
+    set(MPI_CXX_SKIP_MPICXX ON)
+    find_package(MPI COMPONENTS CXX)
+endif()
+if(NUSSELT_WITH_MPI AND MPI_CXX_FOUND)
+    target_sources(nusselt_cli PRIVATE cli/ranks_mpi.cpp)
+    target_link_libraries(nusselt_cli PRIVATE MPI::MPI_CXX)
+else()
+    target_sources(nusselt_cli PRIVATE cli/ranks_alone.cpp)
+endif()

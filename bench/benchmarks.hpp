@@ -8,6 +8,8 @@ namespace nusselt::bench {
 /// Each benchmark's counters, by its name.
 using Results = std::map<std::string, std::map<std::string, double>>;
 
+void register_engine_benchmarks();
+void register_error_benchmarks();
 void register_raster_benchmarks();
 /// The paths side by side, in Markdown.
 void print_raster_table(const Results& results);

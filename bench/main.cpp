@@ -35,6 +35,8 @@ int main(int count, char** words) {
     benchmark::Initialize(&count, words);
     if (benchmark::ReportUnrecognizedArguments(count, words)) return 2;
     nusselt::bench::register_raster_benchmarks();
+    nusselt::bench::register_engine_benchmarks();
+    nusselt::bench::register_error_benchmarks();
     KeepingReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter);
     if (reporter.is_for_people()) nusselt::bench::print_raster_table(reporter.results);

@@ -1,5 +1,6 @@
 // The raster engine's paths on the benchmark room of 4,800 patches. Counters are microseconds for each view.
 #include "benchmarks.hpp"
+#include "workloads.hpp"
 
 #include "raster/raster_engine.hpp"
 #include "scene/surfaces.hpp"
@@ -79,8 +80,9 @@ struct Setting {
 
 std::vector<raster::Batch> all_batches(const raster::RasterRun& run) {
     std::vector<raster::Batch> batches;
-    raster::Batcher batcher = run.batches();
-    for (raster::Batch batch = batcher.next(); !batch.views.empty(); batch = batcher.next())
+    raster::Batcher batcher = run.batcher();
+    for (raster::Batch batch = batcher.next(run.limits()); !batch.views.empty();
+         batch = batcher.next(run.limits()))
         batches.push_back(std::move(batch));
     return batches;
 }
@@ -162,6 +164,31 @@ void run_case(benchmark::State& state, const Case& chosen, Measure measure) {
     }
 }
 
+// A spread of the 49,152 patches, end to end.
+void compare_culling(benchmark::State& state) {
+    raster::RasterEngine engine({.engine = EngineKind::raster});
+    const gl::Scope scope(engine.path().context());
+    const gl::Shaders plain(engine.path().context(), engine.path().encoding(), gl::Culling::off);
+    const SceneData room = build_scene(scenes::benchmark_room(32), {});
+    const FactorOptions options{.rows = {.step = engine.path().context().is_software() ? 1021U : 61U},
+                                .resolution = 256,
+                                .samples = 1};
+    const Job job(room, options);
+    const auto time_with = [&](const gl::Shaders& shaders) {
+        StepTimes times;
+        raster::RasterRun run(engine.path(), shaders, job);
+        Stopwatch watch;
+        run.run([](const Row& row) { benchmark::DoNotOptimize(row.factors.data()); }, times);
+        return 1e6 * watch.lap() / static_cast<double>(job.row_count());
+    };
+    time_with(engine.shaders());
+    time_with(plain);
+    state.counters["culled"] = time_with(engine.shaders());
+    state.counters["unculled"] = time_with(plain);
+    state.SetLabel(engine.path().context().renderer());
+    report_time(state, 1e-6 * state.counters["culled"] * static_cast<double>(job.row_count()));
+}
+
 std::vector<Case> all_cases() {
     std::vector<Case> cases;
     for (const bool skydome : {false, true}) {
@@ -185,6 +212,7 @@ void register_raster_benchmarks() {
                 ->Unit(benchmark::kMillisecond);
         }
     }
+    add_benchmark("culling", compare_culling);
 }
 
 void print_raster_table(const Results& results) {

@@ -5,6 +5,7 @@ find_package(GLEW REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 find_package(glm REQUIRED)
 find_package(OpenMP REQUIRED)
+find_package(embree REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -25,8 +26,9 @@ target_include_directories(nusselt_internals SYSTEM INTERFACE
     ${CLIPPER_INCLUDE_DIR} ${FAST_FLOAT_INCLUDE_DIR} ${TINYGLTF_INCLUDE_DIR})
 target_link_libraries(nusselt_internals INTERFACE
     OpenCL::OpenCL OpenGL::OpenGL OpenGL::EGL OpenGL::GLX OpenGL::GLU GLEW::GLEW glfw glm::glm
-    OpenMP::OpenMP_CXX fmt::fmt nlohmann_json::nlohmann_json PkgConfig::Minizip
+    OpenMP::OpenMP_CXX embree fmt::fmt nlohmann_json::nlohmann_json PkgConfig::Minizip
     ${CLIPPER_LIBRARY} ${TINYGLTF_LIBRARY})
+target_compile_definitions(nusselt_internals INTERFACE NUSSELT_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 if(NUSSELT_WITH_VULKAN AND Vulkan_FOUND)
     target_link_libraries(nusselt_internals INTERFACE Vulkan::Vulkan)
     target_compile_definitions(nusselt_internals INTERFACE NUSSELT_WITH_VULKAN)

@@ -1,9 +1,20 @@
 set(sources
     src/cl/api.cpp
     src/cl/device.cpp
+    src/cl/program_cache.cpp
+    src/cl/ray_engine.cpp
     src/cl/reduction.cpp
+    src/cl/row_sums.cpp
     src/cpu/reduction.cpp
+    src/cpu/row_sums.cpp
+    src/embree/device.cpp
+    src/embree/embree_engine.cpp
+    src/embree/flat_bvh.cpp
+    src/embree/packet.cpp
+    src/embree/scene.cpp
     src/engine/engine.cpp
+    src/engine/engine_choice.cpp
+    src/engine/matrix_size.cpp
     src/engine/texture_reducer.cpp
     src/geometry/box_tree.cpp
     src/geometry/face_cutter.cpp
@@ -48,25 +59,30 @@ set(sources
     src/job/job.cpp
     src/matrix/row_assembler.cpp
     src/matrix/sparse_matrix.cpp
+    src/matrix/verify.cpp
     src/projection/fixed_point.cpp
     src/projection/hemicube.cpp
     src/projection/sky.cpp
-    src/raster/batcher.cpp
     src/raster/image_path.cpp
     src/raster/path_choice.cpp
     src/raster/raster_engine.cpp
     src/raster/raster_run.cpp
+    src/rays/beam_plan.cpp
+    src/rays/float_frame.cpp
+    src/rays/ray_backend.cpp
+    src/sampling/division.cpp
     src/sampling/effort.cpp
     src/sampling/placement.cpp
     src/sampling/receivers.cpp
     src/sampling/square_rule.cpp
-    src/sampling/view_plan.cpp
+    src/sampling/views.cpp
     src/scene/check_mesh.cpp
     src/scene/grouping.cpp
     src/scene/pattern.cpp
     src/scene/scene.cpp
     src/scene/scene_data.cpp
     src/scene/surfaces.cpp
+    src/util/memory.cpp
     src/util/text.cpp
 )
 if(NUSSELT_WITH_VULKAN AND Vulkan_FOUND)
@@ -88,6 +104,10 @@ foreach(kernel IN LISTS kernels)
         VERBATIM)
     list(APPEND sources ${header})
 endforeach()
+
+# Either would keep the loop that makes rays from being vectorised.
+set_source_files_properties(src/embree/packet.cpp PROPERTIES
+    COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
 
 add_library(nusselt STATIC ${sources})
 add_library(Nusselt::nusselt ALIAS nusselt)

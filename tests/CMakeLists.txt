@@ -8,6 +8,8 @@ target_include_directories(nusselt_test_layer PUBLIC .)
 target_link_libraries(nusselt_test_layer PRIVATE GLEW::GLEW OpenGL::OpenGL Vulkan::Vulkan ${CMAKE_DL_LIBS})
 
 add_executable(nusselt-tests
+    cl/program_cache_test.cpp
+    engine/choice_test.cpp
     engine/closed_forms_test.cpp
     engine/hard_geometry_test.cpp
     engine/interface_test.cpp
@@ -17,6 +19,7 @@ add_executable(nusselt-tests
     raster/contexts_test.cpp
     raster/paths_test.cpp
     raster/texture_reducer_test.cpp
+    rays/rays_test.cpp
     reduction/reductions_test.cpp
     sampling/sampling_test.cpp
     scene/scene_test.cpp

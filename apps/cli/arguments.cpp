@@ -87,7 +87,10 @@ void add_scene_options(CLI::App& group, Arguments& arguments) {
 void add_engine_options(CLI::App& group, Arguments& arguments) {
     EngineOptions& engine = arguments.engine;
     add_choice<EngineKind>(group, "--engine", engine.engine,
-                           {{"auto", EngineKind::automatic}, {"raster", EngineKind::raster}},
+                           {{"auto", EngineKind::automatic},
+                            {"raster", EngineKind::raster},
+                            {"ray", EngineKind::ray},
+                            {"embree", EngineKind::embree}},
                            "How visibility is found");
     add_choice<Transport>(group, "--transport", engine.transport,
                           {{"auto", Transport::automatic},
@@ -107,11 +110,53 @@ void add_engine_options(CLI::App& group, Arguments& arguments) {
         {{"auto", GlContext::automatic}, {"egl", GlContext::egl}, {"glfw", GlContext::glfw}},
         "Where OpenGL comes from");
     FactorOptions& factors = arguments.factors;
-    add_number<int>(group, "--resolution", factors.resolution, "R", "A hemicube has an R x R top; even");
+    add_number<int>(group, "--resolution", factors.resolution, "R",
+                    "A view is 3 R^2 pixels or rays; R is even");
     add_number<int>(group, "--samples", factors.samples, "N",
                     "Views for each patch (default: as the scene needs)");
     add_number<std::uint64_t>(group, "--seed", factors.seed, "N",
                               "Another seed gives another draw (default: 0)");
+}
+
+// Such as 512M or 2G.
+std::size_t to_bytes(const std::string& text) {
+    const std::size_t unit = text.empty() ? std::string::npos : std::string_view("KMGkmg").find(text.back());
+    if (unit == std::string::npos)
+        throw CLI::ValidationError("--memory", "'" + text + "' does not end in K, M or G");
+    return std::size_t{to_number<std::uint32_t>("--memory", text.substr(0, text.size() - 1))}
+           << (10 * (unit % 3 + 1));
+}
+
+// FIRST:END or FIRST:END:STEP, any of which may be left out.
+RowRange to_rows(const std::string& text) {
+    const std::vector<std::string> parts = CLI::detail::split(text + " ", ':');
+    if (parts.size() < 2 || parts.size() > 3)
+        throw CLI::ValidationError("--rows", "'" + text + "' is not FIRST:END");
+    RowRange rows;
+    const std::array targets{&rows.first, &rows.end, &rows.step};
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const std::string part = CLI::detail::trim_copy(parts[i]);
+        if (!part.empty()) *targets[i] = to_number<std::uint32_t>("--rows", part);
+    }
+    if (rows.first > rows.end || rows.step == 0)
+        throw CLI::ValidationError("--rows", "'" + text + "' is no range");
+    return rows;
+}
+
+void add_machine_options(CLI::App& group, Arguments& arguments) {
+    add_names(group, "--device", arguments.devices,
+              "The OpenCL device, by number or name; with mpirun, one for each rank");
+    add_number<int>(group, "--threads", arguments.engine.threads, "N", "Threads on the CPU (default: all)");
+    group
+        .add_option_function<std::string>(
+            "--memory", [&](const std::string& text) { arguments.engine.memory_budget = to_bytes(text); },
+            "For the batches in flight, such as 512M")
+        ->type_name("SIZE");
+    group
+        .add_option_function<std::string>(
+            "--rows", [&](const std::string& text) { arguments.factors.rows = to_rows(text); },
+            "Only these rows, counted from 0 and without END")
+        ->type_name("FIRST:END[:STEP]");
 }
 
 CLI::App* add_command(CLI::App& app, const std::string& name, const std::string& help, Arguments& arguments) {
@@ -130,6 +175,8 @@ CLI::App* add_command(CLI::App& app, const std::string& name, const std::string&
     add_scene_options(*command, arguments);
     command->option_defaults()->group("Engine");
     add_engine_options(*command, arguments);
+    command->option_defaults()->group("Machine");
+    add_machine_options(*command, arguments);
     command->option_defaults()->group("Options");
     return command;
 }

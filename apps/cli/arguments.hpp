@@ -14,6 +14,7 @@ struct Arguments {
     std::optional<std::filesystem::path> output;
     std::optional<std::filesystem::path> sensors;
     std::optional<std::filesystem::path> report;
+    std::vector<std::string> devices;  ///< The ranks of each machine take these in turn.
     SceneOptions scene;
     EngineOptions engine;
     FactorOptions factors;

@@ -1,9 +1,11 @@
 #include "commands.hpp"
 
 #include "progress_bar.hpp"
+#include "shared_work.hpp"
 #include "summary.hpp"
 
 #include <fmt/core.h>
+#include <omp.h>
 
 #include <iostream>
 #include <utility>
@@ -14,23 +16,31 @@ namespace {
 
 class Run {
 public:
-    explicit Run(Arguments arguments) : arguments_(std::move(arguments)) {
-        arguments_.factors.progress = [this](double progress) { bar_.show(progress); };
+    Run(Arguments arguments, const Ranks& ranks)
+        : arguments_(std::move(arguments)), ranks_(ranks), all_rows_(arguments_.factors.rows) {
+        arguments_.factors.rows = own_rows(all_rows_, ranks);
+        if (is_first()) arguments_.factors.progress = [this](double progress) { bar_.show(progress); };
+        const std::vector<std::string>& devices = arguments_.devices;
+        if (!devices.empty()) arguments_.engine.device = devices[ranks.own_on_machine() % devices.size()];
+        if (devices.size() > ranks.count()) {
+            throw Error(ErrorCode::bad_input,
+                        "each device needs a process of its own; start them with mpirun");
+        }
+        // Preparing the scene uses threads too.
+        if (arguments_.engine.threads > 0)
+            omp_set_num_threads(std::min(*arguments_.engine.threads, omp_get_num_procs()));
     }
 
     void run() {
-        refuse_to_overwrite_inputs();
-        if (arguments_.report) check_writable(*arguments_.report);
-        if (arguments_.output) check_output(*arguments_.output, 0, 0);
+        if (is_first()) check_outputs();
         if (arguments_.sensors) arguments_.factors.sensors = read_sensors(*arguments_.sensors);
         const Scene scene = Scene::load(arguments_.scenes, arguments_.scene);
-        for (const std::string& warning : scene.warnings()) std::cerr << "warning: " << warning << '\n';
+        warn(scene.warnings());
 
         Report report = arguments_.command == Command::sky ? compute_sky(scene) : compute_factors(scene);
-        for (std::size_t i = scene.warnings().size(); i < report.warnings.size(); ++i) {
-            std::cerr << "warning: " << report.warnings[i] << '\n';
-        }
-        report.seconds.merge(steps_);
+        if (!is_first()) return;
+        warn(std::span(report.warnings).subspan(scene.warnings().size()));
+        for (const auto& [step, seconds] : steps_) report.seconds[step] += seconds;
         report.seconds["total"] = std::chrono::duration<double>(Clock::now() - start_).count();
         print_path(report, arguments_.output ? std::cerr : std::cout);
         if (arguments_.report) save(report, *arguments_.report);
@@ -40,13 +50,22 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
+    // Of several ranks, only the first speaks and writes.
+    [[nodiscard]] bool is_first() const { return ranks_.own() == 0; }
+
+    void warn(std::span<const std::string> warnings) const {
+        for (const std::string& warning : warnings) {
+            if (is_first()) std::cerr << "warning: " << warning << '\n';
+        }
+    }
+
     // Returns the seconds since the last call.
     double lap() {
         const Clock::time_point before = std::exchange(lap_start_, Clock::now());
         return std::chrono::duration<double>(lap_start_ - before).count();
     }
 
-    void refuse_to_overwrite_inputs() const {
+    void check_outputs() const {
         std::vector<std::filesystem::path> taken = arguments_.scenes;
         if (arguments_.sensors) taken.push_back(*arguments_.sensors);
         for (const auto& output : {arguments_.output, arguments_.report}) {
@@ -59,6 +78,8 @@ private:
             }
             taken.push_back(*output);
         }
+        if (arguments_.report) check_writable(*arguments_.report);
+        if (arguments_.output) check_output(*arguments_.output, 0, 0);
     }
 
     Engine start_engine() {
@@ -76,25 +97,42 @@ private:
         return factors.report;
     }
 
+    [[nodiscard]] std::vector<Surface> rows_of(const std::vector<Surface>& columns) const {
+        const auto& sensors = arguments_.factors.sensors;
+        std::vector<Surface> rows(all_rows_.count(sensors ? sensors->size() : columns.size()));
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            const std::size_t index = all_rows_.first + i * all_rows_.step;
+            rows[i] = sensors ? Surface{fmt::format("sensor:{}", index + 1)} : columns[index];
+        }
+        return rows;
+    }
+
     Report compute_factors(const Scene& scene) {
         const FactorOptions& options = arguments_.factors;
-        std::vector<Surface> columns = scene.surfaces(options.by);
-        std::vector<Surface> rows = options.sensors ? std::vector<Surface>(options.sensors->size()) : columns;
-        if (arguments_.output) {
-            check_output(*arguments_.output, rows.size(), columns.size());
-            return write(start_engine().form_factors(scene, options));
+        const std::vector<Surface> columns = scene.surfaces(options.by);
+        std::vector<Surface> rows = rows_of(columns);
+        if (arguments_.output && is_first()) check_output(*arguments_.output, rows.size(), columns.size());
+        FactorSummary summary(std::move(rows), columns, !arguments_.scene.blockers.empty());
+        Report report;
+        if (!arguments_.output && ranks_.count() == 1) {
+            report = start_engine().for_each_row(
+                scene, [&](const Row& row) { summary.add(row); }, options);
+        } else {
+            FormFactors factors = start_engine().form_factors(scene, options);
+            gather(factors, ranks_);
+            if (!is_first()) return {};
+            if (arguments_.output) return write(factors);
+            summary.add(factors);
+            report = factors.report;
         }
-        for (std::size_t i = 0; options.sensors && i < rows.size(); ++i)
-            rows[i].name = fmt::format("sensor:{}", i + 1);
-        FactorSummary summary(std::move(rows), std::move(columns), !arguments_.scene.blockers.empty());
-        Report report = start_engine().for_each_row(
-            scene, [&](const Row& row) { summary.add(row); }, options);
         summary.print(std::cout);
         return report;
     }
 
     Report compute_sky(const Scene& scene) {
-        const SkyFactors sky = start_engine().sky_factors(scene, arguments_.factors, arguments_.dome);
+        SkyFactors sky = start_engine().sky_factors(scene, arguments_.factors, arguments_.dome);
+        gather(sky, ranks_);
+        if (!is_first()) return {};
         const bool y_up = scene.up() == UpAxis::y;
         const double north = arguments_.scene.north;
         (arguments_.output ? std::cerr : std::cout) << fmt::format(
@@ -107,6 +145,8 @@ private:
     }
 
     Arguments arguments_;
+    const Ranks& ranks_;
+    RowRange all_rows_;
     ProgressBar bar_;
     Clock::time_point start_ = Clock::now();
     Clock::time_point lap_start_ = start_;
@@ -115,8 +155,8 @@ private:
 
 }  // namespace
 
-void run_command(Arguments arguments) {
-    Run(std::move(arguments)).run();
+void run_command(Arguments arguments, const Ranks& ranks) {
+    Run(std::move(arguments), ranks).run();
 }
 
 }  // namespace nusselt::cli

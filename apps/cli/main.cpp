@@ -12,19 +12,21 @@ int status_for(nusselt::ErrorCode code) {
 }  // namespace
 
 int main(int count, char** words) {
+    std::optional<nusselt::cli::Ranks> ranks;
+    int status = 1;
     try {
         if (auto arguments = nusselt::cli::parse_arguments({words + 1, words + count})) {
-            nusselt::cli::run_command(std::move(*arguments));
+            nusselt::cli::run_command(std::move(*arguments), ranks.emplace());
         }
         return 0;
     } catch (const nusselt::Error& error) {
         std::cerr << "error: " << error.what() << '\n';
-        return status_for(error.code());
+        status = status_for(error.code());
     } catch (const std::bad_alloc&) {
         std::cerr << "error: out of memory; merge rows with --by, or lower --resolution\n";
-        return 1;
     } catch (const std::exception& error) {
         std::cerr << "error: " << error.what() << '\n';
-        return 1;
     }
+    if (ranks) ranks->abandon(status);
+    return status;
 }

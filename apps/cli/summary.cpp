@@ -31,7 +31,7 @@ public:
         double sum = 0;
         for (std::size_t row = 0; row < rows_.size(); ++row)
             sum += (area_ > 0 ? rows_[row].area : 1) * value(row);
-        return sum / (area_ > 0 ? area_ : static_cast<double>(rows_.size()));
+        return sum / (area_ > 0 ? area_ : std::max(static_cast<double>(rows_.size()), 1.0));
     }
 
     void print(std::ostream& out, const std::string& heading,
@@ -55,13 +55,10 @@ private:
 }  // namespace
 
 FactorSummary::FactorSummary(std::vector<Surface> rows, std::vector<Surface> columns, bool has_blockers)
-    : rows_(std::move(rows)),
-      columns_(std::move(columns)),
-      share_count_(has_blockers ? 4 : 3),
-      digests_(rows_.size()) {}
+    : rows_(std::move(rows)), columns_(std::move(columns)), share_count_(has_blockers ? 4 : 3) {}
 
 void FactorSummary::add(const Row& row) {
-    Digest& digest = digests_[row.index];
+    Digest& digest = digests_.emplace_back();
     digest.shares = {std::accumulate(row.factors.begin(), row.factors.end(), 0.0), row.escaped, row.backface,
                      row.blocked};
     entries_ += row.factors.size();
@@ -69,6 +66,17 @@ void FactorSummary::add(const Row& row) {
     const auto best = std::max_element(row.factors.begin(), row.factors.end());
     digest.best_column = row.columns[best - row.factors.begin()];
     digest.best_factor = *best;
+}
+
+void FactorSummary::add(const FormFactors& factors) {
+    const SparseMatrix& matrix = factors.matrix;
+    for (std::size_t i = 0; i < matrix.row_count(); ++i) {
+        const std::size_t start = matrix.row_starts[i];
+        const std::size_t count = matrix.row_starts[i + 1] - start;
+        add({i, std::span(matrix.columns).subspan(start, count),
+             std::span(matrix.values).subspan(start, count), factors.escaped[i], factors.backface[i],
+             factors.blocked.empty() ? 0 : factors.blocked[i]});
+    }
 }
 
 void FactorSummary::print(std::ostream& out) const {
@@ -107,8 +115,9 @@ void print_sky_summary(const SkyFactors& sky, std::ostream& out) {
 void print_path(const Report& report, std::ostream& out) {
     out << fmt::format("{} patches, {} views at resolution {}, {:.2f} s\n", report.patches, report.views,
                        report.resolution, report.seconds.at("total"));
-    out << fmt::format("engine {}, transport {}, reduce {}, ids {}, on {}\n", report.engine, report.transport,
-                       report.reduce, report.ids, report.device);
+    out << fmt::format("engine {} on {}, because {}\n", report.engine, report.device, report.choice);
+    if (report.engine == "raster")
+        out << fmt::format("transport {}, reduce {}, ids {}\n", report.transport, report.reduce, report.ids);
     for (const std::string& fallback : report.fallbacks) out << "  not used: " << fallback << '\n';
 }
 

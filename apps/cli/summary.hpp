@@ -11,7 +11,9 @@ class FactorSummary {
 public:
     FactorSummary(std::vector<Surface> rows, std::vector<Surface> columns, bool has_blockers);
 
+    /// Rows come in order.
     void add(const Row& row);
+    void add(const FormFactors& factors);
     void print(std::ostream& out) const;
 
 private:

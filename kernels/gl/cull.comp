@@ -41,9 +41,9 @@ void main() {
         vec3 p0 = seen_from(view, triangles[first + i].corners[0].xyz);
         vec3 p1 = seen_from(view, triangles[first + i].corners[1].xyz);
         vec3 p2 = seen_from(view, triangles[first + i].corners[2].xyz);
-        if (max(p0.z, max(p1.z, p2.z)) <= 0.0) continue;
+        if (CULLING && max(p0.z, max(p1.z, p2.z)) <= 0.0) continue;
         for (uint face = 0u; face < 5u; ++face) {
-            if (may_cover_a_pixel(face, p0, p1, p2)) kept[face] |= 1u << i;
+            if (!CULLING || may_cover_a_pixel(face, p0, p1, p2)) kept[face] |= 1u << i;
         }
     }
     uint count = 0u;

@@ -18,6 +18,7 @@ ADJACENT = 0.2000437761
 
 # Enough for an error under 1e-3 in a cube, and much quicker than the defaults.
 QUICK = ("--resolution", "64", "--samples", "64")
+EFFORTS = {"raster": QUICK, "ray": ("--resolution", "32", "--samples", "48"), "embree": QUICK}
 
 
 def run(*words, status=0, **options):

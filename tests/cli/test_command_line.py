@@ -11,7 +11,7 @@ import numpy
 import pytest
 import scipy.io
 import scipy.sparse
-from conftest import INPUTS, OPPOSITE, PROGRAM, QUICK, ROOT, Table, assert_refused, factors, near, run, table
+from conftest import EFFORTS, INPUTS, OPPOSITE, PROGRAM, QUICK, ROOT, Table, assert_refused, factors, near, run, table
 
 CUBE = INPUTS / "bom-crlf.obj"
 BOX = INPUTS / "open-box.obj"
@@ -34,9 +34,10 @@ def test_all_formats_hold_the_same_numbers(tmp_path):
     assert arrays["centroids"][0].tolist() == [0.5, 0.5, 0] and arrays["normals"][1].tolist() == [0, 0, -1]
 
 
-def test_the_same_input_gives_the_same_bytes(tmp_path):
+@pytest.mark.parametrize("engine", EFFORTS)
+def test_the_same_input_gives_the_same_bytes(tmp_path, engine):
     for name in ("a.npz", "b.npz"):
-        run("factors", CUBE, "--engine", "raster", "--seed", 5, *QUICK, "-o", tmp_path / name)
+        run("factors", CUBE, "--engine", engine, "--seed", 5, *QUICK, "-o", tmp_path / name)
     assert (tmp_path / "a.npz").read_bytes() == (tmp_path / "b.npz").read_bytes()
 
 
@@ -131,6 +132,12 @@ def test_progress_bar_on_a_terminal():
         (["factors", CUBE, "-o", "/absent/out.csv"], "/absent/out.csv"),
         (["factors", CUBE, "--report", CUBE], "overwritten"),
         (["factors", CUBE, "--max-edge", "0.01", "--by", "patch", "-o", "-"], ".npz"),
+        (["factors", CUBE, "--engine", "embree", "--ids", "rgba8"], "raster"),
+        (["factors", CUBE, "--rows", "3"], "FIRST:END"),
+        (["factors", CUBE, "--rows", "3:2"], "no range"),
+        (["factors", CUBE, "--memory", "512"], "K, M or G"),
+        (["factors", CUBE, "--threads", "0"], "threads"),
+        (["factors", CUBE, "--device", "0,1"], "mpirun"),
         (["sky", CUBE, "--dome", "reinhart:0"], "subdivisions"),
     ],
 )
@@ -141,6 +148,8 @@ def test_bad_usage(words, piece):
 def test_a_named_path_that_cannot_run_is_status_3(tmp_path):
     no_opencl = dict(os.environ, OCL_ICD_VENDORS=str(tmp_path))
     assert "no OpenCL device" in run("factors", CUBE, "--reduce", "opencl", status=3, env=no_opencl).stderr
+    assert "no OpenCL device" in run("factors", CUBE, "--engine", "ray", status=3, env=no_opencl).stderr
+    assert "only 0: " in run("factors", CUBE, "--device", "abacus", status=3).stderr
     done = run("factors", CUBE, "--engine", "raster", *QUICK, env=no_opencl)
     assert "reduce openmp" in done.stdout and "not used: gl-sharing: there is no OpenCL device" in done.stdout
 
@@ -153,6 +162,6 @@ def test_a_failed_write_keeps_the_old_file(tmp_path, name):
 
     (tmp_path / name).write_text("old")
     done = run("factors", CUBE, "--max-edge", 0.15, "--by", "patch", "--resolution", 32, "--samples", 1,
-               "--transport", "host", "-o", tmp_path / name, status=2, preexec_fn=limit_file_size)
+               "--engine", "embree", "-o", tmp_path / name, status=2, preexec_fn=limit_file_size)
     assert f"{name}: File too large" in done.stderr
     assert os.listdir(tmp_path) == [name] and (tmp_path / name).read_text() == "old"

@@ -21,11 +21,11 @@ def room_obj(cells):
             yield "f -4 -3 -2 -1" if (side == 0) == (name == "wall") else "f -1 -2 -3 -4"
 
 
-@pytest.mark.parametrize("cells", [1, 3])
-def test_room_by_object_with_defaults(tmp_path, cells):
+@pytest.mark.parametrize("engine, cells", [("raster", 3), ("embree", 1), ("auto", 10)])
+def test_room_by_object_with_defaults(tmp_path, engine, cells):
     expected = Table(data_file("view3d/room_by_object.csv").read_text())
     (tmp_path / "room.obj").write_text("\n".join(room_obj(cells)))
-    result = table("factors", tmp_path / "room.obj", "--by", "object")
+    result = table("factors", tmp_path / "room.obj", "--by", "object", "--engine", engine)
     assert result.names == expected.names
     worst = max(abs(result[i, j] - expected[i, j]) for i in result.names for j in result.names)
     print(f"worst error {worst:.2g}")
@@ -36,7 +36,13 @@ def test_room_by_object_with_defaults(tmp_path, cells):
 # Counted in Embree with no rule for coincident faces, so `backface` and the area hold only without them.
 @pytest.mark.parametrize(
     "name, area, escaped, backface",
-    [("CornellBox-Original.obj", None, 0.154, None), ("new-horizons-body.stl", 101.886, 0.424, 0)],
+    [
+        ("CornellBox-Original.obj", None, 0.154, None),
+        ("hotel-room.glb", None, 0.072, None),
+        ("cycloidal.ply", None, 0.208, None),
+        ("new-horizons-body.stl", 101.886, 0.424, 0),
+        ("sponza.glb", 1.26688e6, 0.264, 0.183),
+    ],
 )
 def test_whole_scene_shares(tmp_path, name, area, escaped, backface):
     run("factors", data_file("scenes/" + name), "--by", "material", "--resolution", 16, "-o", tmp_path / "f.npz")

@@ -13,8 +13,8 @@ constexpr Range unit{0, 1};
 class ClosedForms : public OnEveryEngine {
 protected:
     static FormFactors factors(const Mesh& mesh, int samples = 256, int resolution = 128) {
-        return engine().form_factors(Scene(mesh),
-                                     {.by = GroupBy::object, .resolution = resolution, .samples = samples});
+        return engine().form_factors(
+            Scene(mesh), {.by = GroupBy::object, .resolution = like(resolution), .samples = samples});
     }
 
     static double from_origin(const Mesh& mesh) {
@@ -83,8 +83,8 @@ TEST_P(ClosedForms, PerpendicularRectangles) {
 TEST_P(ClosedForms, Tetrahedron) {
     const std::array<double, 12> positions{1, 1, 1, 1, -1, -1, -1, 1, -1, -1, -1, 1};
     const std::array<std::uint32_t, 12> indices{0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
-    const auto result =
-        engine().form_factors(Scene::from_triangles(positions, indices), {.resolution = 128, .samples = 256});
+    const auto result = engine().form_factors(Scene::from_triangles(positions, indices),
+                                              {.resolution = like(128), .samples = 256});
     for (std::size_t i = 0; i < 4; ++i) {
         for (std::size_t j = 0; j < 4; ++j) EXPECT_NEAR(result.matrix.at(i, j), i == j ? 0 : 1.0 / 3, target);
     }
@@ -156,7 +156,8 @@ TEST_P(ClosedForms, StreetCanyon) {
         add_stretch("far_", {0.5, 100});
         add_face(mesh, "far_side", {{1, -100, 0}, {1, -100, h}, {1, 100, h}, {1, 100, 0}});
         const Scene scene(mesh, {.blockers = {"far_*"}});
-        const auto means = engine().sky_factors(scene, {.resolution = 128, .samples = 64}).sky_view_factors;
+        const auto means =
+            engine().sky_factors(scene, {.resolution = like(128), .samples = 64}).sky_view_factors;
         const auto point =
             engine().sky_factors(scene, {.sensors = {{{{0.5, 0, 0}, {0, 0, 1}}}}, .resolution = 512});
         const std::string height = std::to_string(static_cast<int>(10 * h));
@@ -172,7 +173,7 @@ TEST_P(ClosedForms, TiltedPlane) {
         const double s = std::sin(degrees * std::numbers::pi / 180);
         Mesh mesh;
         add_face(mesh, "plane", {{0, 0, 0}, {1, 0, 0}, {1, c, s}, {0, c, s}});
-        const auto sky = engine().sky_factors(Scene(mesh), {.resolution = 128, .samples = 64});
+        const auto sky = engine().sky_factors(Scene(mesh), {.resolution = like(128), .samples = 64});
         expect_near("tilt_" + std::to_string(degrees), sky.sky_view_factors[0], (1 + c) / 2);
     }
 }
@@ -180,7 +181,7 @@ TEST_P(ClosedForms, TiltedPlane) {
 TEST_P(ClosedForms, ErrorFallsAsEffortRises) {
     const Scene cube(unit_cube());
     double before = 1;
-    for (const auto& [resolution, samples] : {std::pair{8, 1}, {32, 9}, {128, 144}}) {
+    for (const auto& [resolution, samples] : {std::pair{8, 1}, {24, 9}, {64, 144}}) {
         const double error =
             cube_error(engine().form_factors(cube, {.resolution = resolution, .samples = samples}));
         RecordProperty("resolution_" + std::to_string(resolution),

@@ -12,7 +12,7 @@ class HardGeometry : public OnEveryEngine {
 protected:
     static FormFactors factors(const Mesh& mesh, const SceneOptions& options = {}, int samples = 64) {
         return engine().form_factors(Scene(mesh, options),
-                                     {.by = GroupBy::object, .resolution = 96, .samples = samples});
+                                     {.by = GroupBy::object, .resolution = like(96), .samples = samples});
     }
 
     static void expect_tight(const FormFactors& result) {
@@ -78,6 +78,18 @@ TEST_P(HardGeometry, SmallRoomOnAVastSite) {
     expect_tight(result);
 }
 
+TEST_P(HardGeometry, RoomsFarApartAreRightOrWarnedOf) {
+    Mesh mesh = unit_cube();
+    add_box(mesh, "far", {1e5, 0, 0}, {1, 1, 1}, Facing::inward);
+    const auto result = factors(transformed(mesh, rotated));
+    if (GetParam() == EngineKind::raster) {
+        EXPECT_LT(std::max(cube_error(result), cube_error(result, 6)), 2e-3);
+    } else {
+        ASSERT_EQ(result.report.warnings.size(), 1U);
+        EXPECT_NE(result.report.warnings[0].find("raster"), std::string::npos);
+    }
+}
+
 TEST_P(HardGeometry, ThinWallsKeepRoomsApart) {
     for (const double thickness : {0.0, 1e-7, 1e-5, 1e-3}) {
         SCOPED_TRACE(thickness);
@@ -109,8 +121,8 @@ TEST_P(HardGeometry, NarrowGaps) {
         Mesh mesh;
         add_level(mesh, "lower", unit, unit, 0, Looks::up);
         add_level(mesh, "upper", unit, unit, gap, Looks::down);
-        const auto result =
-            engine().form_factors(Scene(transformed(mesh, rotated)), {.resolution = 64, .samples = 2048});
+        const auto result = engine().form_factors(Scene(transformed(mesh, rotated)),
+                                                  {.resolution = like(64), .samples = 2048});
         EXPECT_NEAR(result.matrix.at(0, 1), exact, 5e-4);
         EXPECT_NEAR(result.escaped[0], 1 - exact, 5e-4);
     }

@@ -46,7 +46,7 @@ TEST_P(Interface, MergedRowsAreAreaWeightedMeans) {
     mesh.materials = {"wall", "slab"};
     mesh.face_materials = {0, 0, 0, 0, 1, 1};
     const Scene scene(mesh, {.max_edge = 0.4});
-    FactorOptions options{.by = GroupBy::material, .resolution = 64, .samples = 16};
+    FactorOptions options{.by = GroupBy::material, .resolution = like(64), .samples = 16};
     const auto by_material = engine().form_factors(scene, options);
     ASSERT_EQ(by_material.column_names, mesh.materials);
     EXPECT_EQ(by_material.report.views, 54U * 16);
@@ -111,7 +111,10 @@ TEST_P(Interface, ExceptionsOfTheSinkPassThrough) {
 
 TEST_P(Interface, MovesToAnotherThread) {
     const auto before = engine().form_factors(cube_, quick_);
-    std::thread([&, moved = Engine({.engine = GetParam(), .context = GlContext::egl})]() mutable {
+    std::thread([&, moved = Engine({.engine = GetParam(),
+                                    .context = GetParam() == EngineKind::raster
+                                                   ? GlContext::egl
+                                                   : GlContext::automatic})]() mutable {
         expect_same_bits(before, moved.form_factors(cube_, quick_));
     }).join();
 }
@@ -133,6 +136,49 @@ TEST_P(Interface, RefusesBadOptions) {
                  [&] { std::ignore = engine().form_factors(Scene(unit_cube(), {.blockers = {"*"}})); });
     expect_error(ErrorCode::bad_input, {"(6, 0)"},
                  [&] { std::ignore = engine().form_factors(cube_, quick_).matrix.at(6, 0); });
+}
+
+TEST_P(Interface, ARangeOfRowsIsPartOfTheWhole) {
+    const Scene room(scenes::benchmark_room(1));
+    FactorOptions options{.resolution = 4};
+    const auto whole = engine().form_factors(room, options);
+    options.rows = {.first = 5, .end = 40, .step = 7};
+    const auto part = engine().form_factors(room, options);
+    ASSERT_EQ(part.matrix.row_count(), 5U);
+    std::vector<std::size_t> indices;
+    engine().for_each_row(
+        room, [&](const Row& row) { indices.push_back(row.index); }, options);
+    EXPECT_EQ(indices, (std::vector<std::size_t>{5, 12, 19, 26, 33}));
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+        EXPECT_EQ(part.rows[i].name, whole.rows[indices[i]].name);
+        for (std::size_t j = 0; j < 48; ++j) EXPECT_EQ(part.matrix.at(i, j), whole.matrix.at(indices[i], j));
+    }
+    options.rows = {.first = 48};
+    EXPECT_EQ(engine().form_factors(room, options).matrix.row_count(), 0U);
+}
+
+TEST_P(Interface, BatchesAndThreadsChangeNoBit) {
+    const Scene room(scenes::benchmark_room(3));
+    for (const GroupBy by : {GroupBy::face, GroupBy::object}) {
+        const FactorOptions options{.by = by, .resolution = 16, .samples = 2};
+        const auto cramped =
+            Engine({.engine = GetParam(), .threads = 1, .memory_budget = 40000}).form_factors(room, options);
+        EXPECT_EQ(cramped.report.threads, 1);
+        expect_same_bits(cramped, engine().form_factors(room, options));
+    }
+}
+
+TEST_P(Interface, AppliesTheMatrixWithoutStoringIt) {
+    // Two vectors: all ones, and a light on the floor.
+    const std::vector<double> x{1, 0, 1, 0, 1, 0, 1, 0, 1, 2, 1, 0};
+    const Product product = engine().apply(cube_, x, 2, {.resolution = like(128), .samples = 64});
+    ASSERT_EQ(product.y.size(), 12U);
+    for (std::size_t row = 0; row < 6; ++row) {
+        EXPECT_NEAR(product.y[2 * row], 1, 1e-6);
+        EXPECT_NEAR(product.y[2 * row + 1], 2 * (row < 4 ? adjacent : (row == 5 ? opposite : 0)), 2e-3);
+    }
+    expect_error(ErrorCode::bad_input, {"12 values", "6 columns"},
+                 [&] { std::ignore = engine().apply(cube_, x, 3); });
 }
 
 TEST_P(Interface, NoSensorsMeansNoRows) {

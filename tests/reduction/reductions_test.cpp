@@ -19,6 +19,23 @@ struct Case {
     BytePlaces places = natural_places;
 };
 
+struct Outcome {
+    std::vector<std::vector<std::pair<std::uint32_t, std::uint64_t>>> entries;
+    std::vector<std::uint32_t> stamps;
+    std::uint64_t invalid_pixels = 0;
+
+    bool operator==(const Outcome&) const = default;
+};
+
+Outcome outcome_of(const RowBatch& rows) {
+    Outcome outcome{{}, rows.stamps, rows.invalid_pixels};
+    for (const auto& [start, count] : rows.extents) {
+        auto& entries = outcome.entries.emplace_back();
+        for (std::size_t i = start; i < start + count; ++i) entries.emplace_back(rows.slots[i], rows.sums[i]);
+    }
+    return outcome;
+}
+
 class Reductions : public testing::TestWithParam<Case> {
 protected:
     void SetUp() override {
@@ -41,9 +58,9 @@ protected:
 
     std::uint32_t draw(std::uint32_t limit) { return static_cast<std::uint32_t>(random_() % limit); }
 
-    [[nodiscard]] RowBatch by_plain_loop() const {
+    [[nodiscard]] Outcome by_plain_loop() const {
         const Case& given = GetParam();
-        RowBatch rows;
+        Outcome rows;
         for (std::size_t segment = 0; segment < layout_.segment_count(); ++segment) {
             std::map<std::uint32_t, std::uint64_t> sums;
             for (std::size_t view = layout_.segment_starts[segment];
@@ -59,11 +76,7 @@ protected:
                         std::uint64_t{weights_[i]} * layout_.view_weights[view];
                 }
             }
-            for (const auto& [slot, sum] : sums) {
-                rows.slots.push_back(slot);
-                rows.sums.push_back(sum);
-            }
-            rows.starts.push_back(rows.slots.size());
+            rows.entries.emplace_back(sums.begin(), sums.end());
         }
         return rows;
     }
@@ -79,9 +92,7 @@ protected:
 TEST_P(Reductions, OpenMp) {
     cpu::Reduction reduction(GetParam().shape, setup_);
     for (int round = 0; round < 2; ++round) {
-        RowBatch rows;
-        reduction.reduce(pixels_, layout_, rows);
-        EXPECT_TRUE(rows == by_plain_loop());
+        EXPECT_TRUE(outcome_of(reduction.reduce(pixels_, layout_)) == by_plain_loop());
     }
 }
 
@@ -103,18 +114,15 @@ TEST_P(Reductions, OpenCl) {
                   std::vector(pixels_.begin(), pixels_.begin() + shape.width));
         ocl::Reduction reduction(queue, kernels, shape, setup_);
         for (int round = 0; round < 2; ++round) {
-            RowBatch rows;
             reduction.start(memory, layout_);
-            queue.commands.finish();
-            reduction.download(rows);
-            EXPECT_TRUE(rows == by_plain_loop());
+            EXPECT_TRUE(outcome_of(reduction.download()) == by_plain_loop());
         }
     }
 }
 
 INSTANTIATE_TEST_SUITE_P(, Reductions,
                          testing::Values(Case{{1, 1, 1}, 1, {0, 1}}, Case{{67, 35, 4}, 5, {0, 1, 3}},
-                                         Case{{16, 48, 9}, 2500, {0, 1, 2, 9}},
+                                         Case{{16, 48, 9}, 5000, {0, 1, 2, 9}},
                                          Case{{9, 7, 2}, 300, {0, 2}, {1U << 16U, 1U << 8U, 1, 1U << 24U}}));
 
 TEST(ChannelOrder, EveryPermutationIsUndone) {

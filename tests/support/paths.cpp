@@ -69,7 +69,7 @@ void OnEveryPath::TearDown() {
 }
 
 std::vector<EngineKind> OnEveryEngine::all() {
-    return {EngineKind::raster};
+    return {EngineKind::raster, EngineKind::ray, EngineKind::embree};
 }
 
 std::string OnEveryEngine::name(const testing::TestParamInfo<EngineKind>& info) {

@@ -49,6 +49,9 @@ protected:
     /// Shared between tests, since starting one on a GPU takes longer than most tests do.
     static Engine& engine();
     static void TearDownTestSuite();
+
+    /// For surfaces, rays reach a hemicube's error with a sixteenth of its directions.
+    static int like(int resolution) { return GetParam() == EngineKind::raster ? resolution : resolution / 4; }
 };
 
 }  // namespace nusselt::test

@@ -5,15 +5,23 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 #include <stop_token>
+#include <string>
 #include <vector>
 
 namespace nusselt {
 
 /// How visibility is found.
-enum class EngineKind { automatic, raster };
+enum class EngineKind {
+    automatic,  ///< For each job, the fastest that is sound, counting the time to start it.
+    raster,     ///< Hemicubes drawn in OpenGL.
+    ray,        ///< Rays in OpenCL.
+    embree,     ///< Rays on the CPU.
+};
 
 /// How ID images leave OpenGL.
 enum class Transport { automatic, gl_sharing, external_memory, host };
@@ -34,13 +42,19 @@ enum class GlContext {
 };
 
 /// What is named here runs, or the constructor throws. What is left automatic falls back, and the report
-/// says why.
+/// says why. Naming a transport, a reduction, an encoding or a context implies the raster engine.
 struct EngineOptions {
     EngineKind engine = EngineKind::automatic;
     Transport transport = Transport::automatic;
     Reduce reduce = Reduce::automatic;
     IdEncoding ids = IdEncoding::automatic;
     GlContext context = GlContext::automatic;
+    /// The OpenCL device: its number, from 0 with GPUs first, or a part of its name. Empty: the best.
+    std::string device{};
+    std::optional<int> threads{};  ///< For work on the CPU. Unset: OpenMP's default.
+    /// Bytes for the batches in flight, besides the scene and the result. A batch is never less than one
+    /// view.
+    std::optional<std::size_t> memory_budget{};
 };
 
 /// A free point that receives. It may lie exactly on a surface.
@@ -49,10 +63,24 @@ struct Sensor {
     Vec3 normal{};  ///< Of any length but zero.
 };
 
+/// Rows first, first + step and so on, before `end`. Each comes out just as it does in the whole matrix.
+struct RowRange {
+    std::size_t first = 0;
+    std::size_t end = std::numeric_limits<std::size_t>::max();
+    std::size_t step = 1;
+
+    /// How many rows this takes from so many.
+    [[nodiscard]] std::size_t count(std::size_t row_count) const {
+        const std::size_t stop = end < row_count ? end : row_count;
+        return first < stop && step > 0 ? (stop - first - 1) / step + 1 : 0;
+    }
+};
+
 struct FactorOptions {
     GroupBy by = GroupBy::face;
     std::optional<std::vector<Sensor>> sensors{};  ///< If set, these are the rows.
-    /// R: a hemicube has an R x R top and 3R² pixels. Even, 2 to 4096. Unset: the library chooses.
+    RowRange rows{};
+    /// R: a view is 3R² pixels or rays. Even, 2 to 4096. Unset: the library chooses.
     std::optional<int> resolution{};
     std::optional<int> samples{};  ///< Views for each patch or sensor. Unset: the library chooses.
     std::uint64_t seed = 0;        ///< On one path, device and driver, a seed always gives the same bytes.
@@ -76,10 +104,16 @@ public:
     Engine& operator=(const Engine&) = delete;
     ~Engine();
 
+    /// A matrix that would not fit in memory is refused before the work starts.
     [[nodiscard]] FormFactors form_factors(const Scene& scene, const FactorOptions& options = {});
 
     /// The same rows, handed over as they finish and never stored.
     Report for_each_row(const Scene& scene, const RowSink& sink, const FactorOptions& options = {});
+
+    /// y = F x for several vectors at once, without storing F. `x` holds `vector_count` values for each
+    /// column in turn, such as red, green and blue.
+    [[nodiscard]] Product apply(const Scene& scene, std::span<const double> x, std::size_t vector_count,
+                                const FactorOptions& options = {});
 
     [[nodiscard]] SkyFactors sky_factors(const Scene& scene, const FactorOptions& options = {},
                                          SkyDome dome = {});

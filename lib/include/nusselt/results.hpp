@@ -12,19 +12,22 @@
 
 namespace nusselt {
 
-/// Which path ran, why, and at what cost. Names are spelt as on the command line.
+/// Which path ran, why, and at what cost. Names are spelt as on the command line; what does not apply to
+/// the engine is "none".
 struct Report {
     std::string engine{};
+    std::string choice{};  ///< Why this engine.
     std::string transport{};
     std::string reduce{};
     std::string ids{};
     std::string context{};        ///< "egl", "glfw" or "current".
     std::string channel_order{};  ///< As found with a test pattern, such as "RGBA" or "BGRA".
-    std::string device{};         ///< The OpenCL device; with OpenMP, the OpenGL renderer.
+    std::string device{};         ///< The OpenCL device; without one, the renderer or the CPU.
     std::string renderer{};       ///< The OpenGL renderer.
     std::size_t patches = 0;
     std::uint64_t views = 0;
     int resolution = 0;
+    int threads = 0;
     std::uint64_t invalid_pixels = 0;         ///< Pixels of a caller's texture whose ID was out of range.
     std::map<std::string, double> seconds{};  ///< "total", and each step.
     std::vector<std::string> warnings{};
@@ -34,7 +37,7 @@ struct Report {
 /// One finished row. The spans last until the sink returns. The factors and the three shares sum to one,
 /// except that a row of area 0 is all zeros.
 struct Row {
-    std::size_t index = 0;
+    std::size_t index = 0;                     ///< In the whole matrix.
     std::span<const std::uint32_t> columns{};  ///< Ascending.
     std::span<const double> factors{};
     double escaped = 0;   ///< Hit nothing.
@@ -65,6 +68,11 @@ struct FormFactors {
     std::vector<double> escaped{};
     std::vector<double> backface{};
     std::vector<double> blocked{};  ///< Empty unless the scene has blockers.
+    Report report{};
+};
+
+struct Product {
+    std::vector<double> y{};  ///< For each row in turn, one value for each vector.
     Report report{};
 };
 

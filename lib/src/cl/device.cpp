@@ -1,12 +1,17 @@
 #include "cl/device.hpp"
 
+#include "cl/program_cache.hpp"
 #include "util/fail.hpp"
+#include "util/text.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace nusselt::ocl {
 
-std::vector<cl::Device> list_devices() {
+namespace {
+
+std::vector<cl::Device> all_devices() {
     std::vector<cl::Platform> platforms;
     std::vector<cl::Device> devices;
     std::string reason = "no platform offers a device";
@@ -27,6 +32,38 @@ std::vector<cl::Device> list_devices() {
     if (devices.empty()) fail(ErrorCode::path_unavailable, "there is no OpenCL device: {}", reason);
     std::stable_partition(devices.begin(), devices.end(), is_gpu);
     return devices;
+}
+
+}  // namespace
+
+std::vector<cl::Device> list_devices(std::string_view wanted) {
+    const std::vector<cl::Device> all = all_devices();
+    const bool by_number =
+        !wanted.empty() && wanted.find_first_not_of("0123456789") == std::string_view::npos;
+    std::vector<cl::Device> devices;
+    std::string list;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        const std::string name = name_of(all[i]);
+        if (by_number ? wanted == std::to_string(i)
+                      : lower_case(name).find(lower_case(wanted)) != std::string::npos)
+            devices.push_back(all[i]);
+        list += fmt::format("{}{}: {}", i > 0 ? ", " : "", i, name);
+    }
+    if (devices.empty())
+        fail(ErrorCode::path_unavailable, "there is no OpenCL device '{}', only {}", wanted, list);
+    return devices;
+}
+
+std::optional<std::array<std::uint8_t, 16>> uuid_of(const cl::Device& device) {
+    if (!has_extension(device, "cl_khr_device_uuid")) return {};
+    std::array<std::uint8_t, 16> uuid{};
+    check(clGetDeviceInfo(device(), CL_DEVICE_UUID_KHR, uuid.size(), uuid.data(), nullptr),
+          "clGetDeviceInfo");
+    return uuid;
+}
+
+std::size_t group_size_for(const cl::Device& device) {
+    return std::bit_floor(std::min<std::size_t>(128, device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()));
 }
 
 std::string name_of(const cl::Device& device) {
@@ -64,6 +101,19 @@ Queue::Queue(cl::Device chosen, std::span<const cl_context_properties> propertie
 }
 
 cl::Program Queue::build(std::string_view source, const std::string& options) const {
+    const cl::Platform platform(platform_of(device));
+    const ProgramCache cache(fmt::format("{}\n{}\n{}\n{}\n{}", platform.getInfo<CL_PLATFORM_VERSION>(),
+                                         name_of(device), device.getInfo<CL_DRIVER_VERSION>(), options,
+                                         source));
+    if (const auto binary = cache.load()) {
+        try {
+            cl::Program program(context, {device}, {*binary});
+            program.build({device}, options.c_str());
+            return program;
+        } catch (const cl::Error&) {
+            // The driver no longer takes it. It is replaced below.
+        }
+    }
     cl::Program program(context, std::string(source));
     try {
         program.build({device}, options.c_str());
@@ -71,6 +121,8 @@ cl::Program Queue::build(std::string_view source, const std::string& options) co
         fail(ErrorCode::path_failed, "{} on {}:\n{}", to_error(error).what(), name_of(device),
              program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
     }
+    // For a CPU, asking for the binary compiles it all a second time, and the driver has its own cache.
+    if (is_gpu(device)) cache.store(program.getInfo<CL_PROGRAM_BINARIES>().front());
     return program;
 }
 

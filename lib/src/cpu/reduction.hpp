@@ -1,7 +1,6 @@
 #pragma once
 
-#include "cpu/tally.hpp"
-#include "matrix/reduction.hpp"
+#include "cpu/row_sums.hpp"
 
 namespace nusselt::cpu {
 
@@ -11,27 +10,16 @@ public:
     /// The setup's weights must outlive this.
     Reduction(const ImageShape& shape, const ReductionSetup& setup);
 
-    void reduce(std::span<const std::uint32_t> pixels, const BatchLayout& layout, RowBatch& rows);
+    const RowBatch& reduce(std::span<const std::uint32_t> pixels, const BatchLayout& layout);
 
 private:
-    // Consecutive views of one segment, for one thread.
-    struct Share {
-        std::size_t segment = 0;
-        std::size_t first_view = 0;
-        std::size_t end_view = 0;
-        std::vector<std::uint32_t> slots;
-        std::vector<std::uint64_t> sums;
-    };
-
-    std::size_t plan_shares(const BatchLayout& layout);
+    /// Returns the number of invalid pixels.
     std::uint64_t add_image(const std::uint32_t* pixels, std::uint64_t view_weight, Tally& tally) const;
-    void gather(std::span<const Share> shares, RowBatch& rows);
 
     ImageShape shape_;
     ReductionSetup setup_;
     std::vector<std::uint32_t> weight_before_;  // Running sums: a run of equal pixels costs one subtraction.
-    std::vector<Tally> tallies_;                // One for each thread.
-    std::vector<Share> shares_;
+    RowSums sums_;
 };
 
 }  // namespace nusselt::cpu

@@ -52,8 +52,10 @@ BytePlaces places_of(ColorChannels channels) {
 }
 
 // Each image is a row of its own.
-BatchLayout whole_rows(std::size_t count) {
-    BatchLayout layout{std::vector(count, unit_weight), std::vector<std::uint32_t>(count + 1)};
+BatchLayout whole_rows(std::size_t first, std::size_t count, std::uint64_t image_weight) {
+    BatchLayout layout{std::vector(count, unit_weight), std::vector<std::uint32_t>(count + 1),
+                       std::vector(count, image_weight * unit_weight), std::vector<std::size_t>(count)};
+    std::iota(layout.rows.begin(), layout.rows.end(), first);
     std::iota(layout.segment_starts.begin(), layout.segment_starts.end(), 0);
     return layout;
 }
@@ -72,6 +74,7 @@ struct TextureReducer::State {
     State(const IdImageLayout& given, const TextureReducerOptions& chosen)
         : layout(given),
           weights(checked_weights(given)),
+          image_weight(std::accumulate(weights.begin(), weights.end(), std::uint64_t{0})),
           options(chosen),
           context(gl::borrow_current_context()) {
         layout.weights = {};
@@ -104,6 +107,7 @@ struct TextureReducer::State {
 
     IdImageLayout layout;
     std::vector<std::uint32_t> weights;
+    std::uint64_t image_weight;
     TextureReducerOptions options;
     std::shared_ptr<gl::Context> context;
     std::array<Prepared, 2> paths;  // One for each encoding, made when it is first needed.
@@ -129,17 +133,18 @@ Report TextureReducer::reduce(unsigned int texture, const RowSink& sink) {
                   .views = to_index(source.layers()),
                   .fallbacks = prepared.chosen.fallbacks};
     path.describe(report);
-    RowAssembler assembler({layout.id_count}, prepared.slots, sink);
+    RowAssembler assembler({layout.id_count}, prepared.slots, sink, unit_sum);
     for (int first = 0; first < source.layers(); first += batch_size) {
         const int count = std::min(batch_size, source.layers() - first);
         if (!scope) scope.emplace(*state_->context);
         source.copy(first, count, path.images(), path.next_stamp());
-        path.take(whole_rows(count), report.seconds);
+        const BatchLayout batch = whole_rows(first, count, state_->image_weight);
+        path.take(batch, report.seconds);
         scope.reset();
 
         const RowBatch& rows = path.collect(report.seconds);
         report.invalid_pixels += rows.invalid_pixels;
-        for (int i = 0; i < count; ++i) assembler.add(first + i, true, rows.slots_of(i), rows.sums_of(i));
+        assembler.add(rows, batch);
     }
     prepared.layers = batch_size;
     if (report.invalid_pixels > 0) {

@@ -25,6 +25,8 @@ public:
         search([&](const Box& node) { return node.overlaps(box); }, visit);
     }
 
+    [[nodiscard]] Box bounds() const { return order_.empty() ? Box{} : nodes_[1]; }
+
     /// The items, with neighbours in space close together.
     [[nodiscard]] std::span<const std::uint32_t> order() const { return order_; }
 

@@ -36,9 +36,11 @@ inline int largest_axis(const Vec& v) {
     return size.y >= size.z ? 1 : 2;
 }
 
-/// A unit vector at right angles to the unit vector `normal`.
-inline Vec tangent_of(const Vec& normal) {
-    return glm::normalize(glm::cross(std::abs(normal.x) < 0.6 ? Vec(1, 0, 0) : Vec(0, 1, 0), normal));
+/// A unit vector at right angles to the unit vector `normal`, turned about it by `angle`.
+inline Vec tangent_of(const Vec& normal, double angle) {
+    const Vec start =
+        glm::normalize(glm::cross(std::abs(normal.x) < 0.6 ? Vec(1, 0, 0) : Vec(0, 1, 0), normal));
+    return std::cos(angle) * start + std::sin(angle) * glm::cross(normal, start);
 }
 
 using TrianglePoints = std::array<Vec, 3>;

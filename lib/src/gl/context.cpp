@@ -43,6 +43,8 @@ Context::Context(GlContext kind, std::shared_ptr<void> owner)
     for (GLint i = integer(GL_NUM_EXTENSIONS) - 1; i >= 0; --i) {
         extensions_.insert(text_of(glGetStringi(GL_EXTENSIONS, i)));
     }
+    if (has("GL_EXT_memory_object"))
+        glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, device_uuid_.emplace().data());
     if (kind_ != GlContext::current) set_neutral_state();
 }
 

@@ -5,12 +5,15 @@
 
 #include <nusselt/engine.hpp>
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <set>
 #include <string>
 
 namespace nusselt::gl {
+
+using DeviceUuid = std::array<std::uint8_t, 16>;
 
 /// An OpenGL 4.5 context, ours or the caller's.
 class Context {
@@ -22,6 +25,7 @@ public:
     [[nodiscard]] GlContext kind() const { return kind_; }
     [[nodiscard]] const Binding& binding() const { return binding_; }
     [[nodiscard]] const std::string& renderer() const { return renderer_; }
+    [[nodiscard]] const std::optional<DeviceUuid>& device_uuid() const { return device_uuid_; }
     [[nodiscard]] bool is_software() const;
     [[nodiscard]] bool has(const std::string& extension) const { return extensions_.contains(extension); }
     /// False once the caller has shut down the window system under it.
@@ -32,11 +36,12 @@ private:
     std::shared_ptr<void> owner_;
     Binding binding_;
     std::string renderer_;
+    std::optional<DeviceUuid> device_uuid_;
     std::set<std::string> extensions_;
 };
 
 /// Each of these leaves current what was current, and throws Error (path_unavailable) with the reason.
-std::shared_ptr<Context> make_egl_context();
+std::shared_ptr<Context> make_egl_context(const std::optional<DeviceUuid>& preferred = {});
 std::shared_ptr<Context> make_glfw_context();
 std::shared_ptr<Context> borrow_current_context();
 

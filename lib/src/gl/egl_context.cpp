@@ -72,15 +72,19 @@ std::shared_ptr<Context> open_context(EGLDisplay display) {
 
 }  // namespace
 
-std::shared_ptr<Context> make_egl_context() {
+std::shared_ptr<Context> make_egl_context(const std::optional<DeviceUuid>& preferred) {
+    std::shared_ptr<Context> first;
     std::string reasons;
     for (EGLDisplay display : list_displays()) {
         try {
-            return open_context(display);
+            std::shared_ptr<Context> context = open_context(display);
+            if (!preferred || context->device_uuid() == preferred) return context;
+            if (!first) first = context;
         } catch (const Error& error) {
             reasons += fmt::format("{}{}", reasons.empty() ? "" : ", ", error.what());
         }
     }
+    if (first) return first;
     fail(ErrorCode::path_unavailable, "{}", reasons.empty() ? "EGL lists no device" : reasons);
 }
 

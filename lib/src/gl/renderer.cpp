@@ -35,12 +35,13 @@ std::size_t room_for(std::size_t triangles) {
 
 }  // namespace
 
-Shaders::Shaders(const Context& context, IdEncoding encoding) {
+Shaders::Shaders(const Context& context, IdEncoding encoding, Culling culling) {
     const std::string layers = "GL_ARB_shader_viewport_layer_array";
     if (!context.has(layers)) fail(ErrorCode::path_unavailable, "{} lacks {}", context.renderer(), layers);
     const std::string extension = fmt::format("#extension {} : require\n", layers);
-    const std::string defines = fmt::format("#define BLOCK_SIZE {}u\n#define SKY_BANDS {}\n{}", block_size,
-                                            most_sky_bands, define_for(encoding));
+    const std::string defines =
+        fmt::format("#define BLOCK_SIZE {}u\n#define SKY_BANDS {}\n#define CULLING {}\n{}", block_size,
+                    most_sky_bands, culling == Culling::on, define_for(encoding));
     using namespace kernels;
     cull = link_program("culling", {{GL_COMPUTE_SHADER, {defines, common_glsl, cull_comp}}});
     hemicube =

@@ -7,10 +7,13 @@
 
 namespace nusselt::gl {
 
+/// Off only for the benchmark that shows what it gains.
+enum class Culling { on, off };
+
 /// The shaders that draw hemicubes, which outlast any one scene.
 struct Shaders {
     /// Throws Error if the context cannot run them.
-    Shaders(const Context& context, IdEncoding encoding);
+    Shaders(const Context& context, IdEncoding encoding, Culling culling = Culling::on);
 
     Program cull;
     Program hemicube;

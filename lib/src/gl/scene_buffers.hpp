@@ -2,7 +2,7 @@
 
 #include "gl/api.hpp"
 #include "job/job.hpp"
-#include "sampling/view_plan.hpp"
+#include "sampling/views.hpp"
 
 namespace nusselt::gl {
 

@@ -140,16 +140,12 @@ std::unique_ptr<ImageTransport> make_external_memory(const gl::Context& context,
         if (!ocl::has_extension(device, extension))
             fail(ErrorCode::path_unavailable, "OpenCL lacks {}", extension);
     }
-    Uuid gl_device{};
-    Uuid gl_driver{};
-    Uuid cl_device{};
-    glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, gl_device.data());
-    glGetUnsignedBytevEXT(GL_DRIVER_UUID_EXT, gl_driver.data());
-    ocl::check(clGetDeviceInfo(device(), CL_DEVICE_UUID_KHR, cl_device.size(), cl_device.data(), nullptr),
-               "clGetDeviceInfo");
-    if (gl_device != cl_device)
+    const std::optional<Uuid> device_id = ocl::uuid_of(device);
+    if (!device_id || device_id != context.device_uuid())
         fail(ErrorCode::path_unavailable, "OpenGL and OpenCL are on different devices");
-    return std::make_unique<ExternalMemory>(device, gl_device, gl_driver, encoding);
+    Uuid driver_id{};
+    glGetUnsignedBytevEXT(GL_DRIVER_UUID_EXT, driver_id.data());
+    return std::make_unique<ExternalMemory>(device, *device_id, driver_id, encoding);
 }
 
 }  // namespace nusselt::interop

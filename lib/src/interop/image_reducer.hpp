@@ -33,7 +33,7 @@ public:
     /// Does all that needs the finished images. OpenGL may then draw the next batch.
     virtual void take(const BatchLayout& layout, StepTimes& times) = 0;
     /// Does the rest.
-    virtual void collect(RowBatch& rows, StepTimes& times) = 0;
+    virtual const RowBatch& collect(StepTimes& times) = 0;
 };
 
 /// The fallback: glGetTexImage and OpenMP.

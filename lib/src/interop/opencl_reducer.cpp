@@ -60,10 +60,11 @@ public:
         });
     }
 
-    void collect(RowBatch& rows, StepTimes& times) override {
+    const RowBatch& collect(StepTimes& times) override {
         Stopwatch watch;
-        ocl::guarded([&] { reduction_->download(rows); });
+        const RowBatch* rows = ocl::guarded([&] { return &reduction_->download(); });
         times["download"] += watch.lap();
+        return *rows;
     }
 
 private:

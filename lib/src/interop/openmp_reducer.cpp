@@ -43,10 +43,11 @@ public:
         times["transport"] += watch.lap();
     }
 
-    void collect(RowBatch& rows, StepTimes& times) override {
+    const RowBatch& collect(StepTimes& times) override {
         Stopwatch watch;
-        reduction_->reduce(pixels_, layout_, rows);
+        const RowBatch& rows = reduction_->reduce(pixels_, layout_);
         times["reduce"] += watch.lap();
+        return rows;
     }
 
 private:

@@ -15,6 +15,7 @@ constexpr int report_version = 1;
 void save(const Report& report, const std::filesystem::path& file) {
     const nlohmann::ordered_json json{{"version", report_version},
                                       {"engine", report.engine},
+                                      {"choice", report.choice},
                                       {"transport", report.transport},
                                       {"reduce", report.reduce},
                                       {"ids", report.ids},
@@ -25,6 +26,7 @@ void save(const Report& report, const std::filesystem::path& file) {
                                       {"patches", report.patches},
                                       {"views", report.views},
                                       {"resolution", report.resolution},
+                                      {"threads", report.threads},
                                       {"invalid_pixels", report.invalid_pixels},
                                       {"seconds", report.seconds},
                                       {"warnings", report.warnings},

@@ -1,7 +1,10 @@
 #include "job/job.hpp"
 
 #include "projection/hemicube.hpp"
+#include "sampling/effort.hpp"
 #include "util/fail.hpp"
+
+#include <numeric>
 
 namespace nusselt {
 
@@ -26,6 +29,30 @@ Job::Job(const SceneData& scene, const FactorOptions& options, std::optional<Sky
     }
     if (dome) sky_.emplace(*dome, scene.up, scene.north);
     columns_.count = sky_ ? sky_->patch_count() : to_index(grouping_.size());
+
+    range_ = options.rows;
+    if (range_.step == 0 || range_.first > range_.end) {
+        fail(ErrorCode::bad_input, "rows from {} to {} in steps of {} are no range", range_.first, range_.end,
+             range_.step);
+    }
+    if (!options.samples) view_counts_ = default_view_counts(receivers_);
+    for (std::size_t row = view_counts_.size(); row < receivers_.size(); ++row) {
+        view_counts_.push_back(receivers_.emitter_count(row) * options.samples.value_or(1));
+    }
+}
+
+RowPlan Job::row_plan(std::size_t row) const {
+    return {receivers_, whole_index(row), view_counts_[whole_index(row)], options_.samples, options_.seed};
+}
+
+std::uint64_t Job::view_count() const {
+    std::uint64_t count = 0;
+    for (std::size_t row = 0; row < row_count(); ++row) count += view_counts_[whole_index(row)];
+    return count;
+}
+
+std::uint64_t Job::whole_view_count() const {
+    return std::accumulate(view_counts_.begin(), view_counts_.end(), std::uint64_t{0});
 }
 
 std::vector<SideIds> Job::side_ids() const {
@@ -44,7 +71,7 @@ std::vector<SideIds> Job::side_ids() const {
 }
 
 void Job::announce(double progress) const {
-    if (options_.progress) options_.progress(progress);
+    if (options_.progress && shows_progress_) options_.progress(progress);
     if (progress < 1 && options_.stop.stop_requested()) fail(ErrorCode::cancelled, "stopped on request");
 }
 

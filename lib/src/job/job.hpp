@@ -28,11 +28,27 @@ public:
     [[nodiscard]] const Sky* sky() const { return sky_ ? &*sky_ : nullptr; }
     [[nodiscard]] Columns columns() const { return columns_; }
 
+    /// Rows from here on are those selected, numbered from zero. At first, they are the options' range.
+    void select(const RowRange& range) { range_ = range; }
+    [[nodiscard]] std::size_t row_count() const { return range_.count(receivers_.size()); }
+    [[nodiscard]] std::size_t whole_index(std::size_t row) const { return range_.first + row * range_.step; }
+    [[nodiscard]] RowPlan row_plan(std::size_t row) const;
+    [[nodiscard]] std::uint64_t view_count() const;
+    /// Of all rows, selected or not.
+    [[nodiscard]] std::uint64_t whole_view_count() const;
+
+    /// The caller's resolution, or else the default: a fine one for sensors, which have one view each.
+    [[nodiscard]] int resolution_or(int for_surfaces) const {
+        return options_.resolution.value_or(receivers_.are_sensors() ? 256 : for_surfaces);
+    }
+
     /// For each triangle.
     [[nodiscard]] std::vector<SideIds> side_ids() const;
 
     /// Tells the caller how far the work is. Throws Error (cancelled) if the caller has asked to stop.
     void announce(double progress) const;
+    /// While this is off, the caller hears nothing, but can still stop the work.
+    void show_progress(bool on) { shows_progress_ = on; }
 
 private:
     const SceneData& scene_;
@@ -41,6 +57,9 @@ private:
     Receivers receivers_;
     std::optional<Sky> sky_;
     Columns columns_;
+    RowRange range_;
+    bool shows_progress_ = true;
+    std::vector<std::size_t> view_counts_;
 };
 
 }  // namespace nusselt

@@ -53,38 +53,42 @@ struct ReductionSetup {
     BytePlaces places = natural_places;
 };
 
-/// The images of one batch. A segment is a run of them that belong to one row.
+/// The views of one batch. A segment is a run of them that belong to one row.
 struct BatchLayout {
     std::vector<std::uint32_t> view_weights;
     std::vector<std::uint32_t> segment_starts{0};
+    std::vector<std::uint64_t> checksums;  ///< What each segment's sums must come to.
+    std::vector<std::size_t> rows;         ///< For each segment.
+    bool ends_with_whole_row = true;
 
     [[nodiscard]] std::size_t view_count() const { return view_weights.size(); }
     [[nodiscard]] std::size_t segment_count() const { return segment_starts.size() - 1; }
+    [[nodiscard]] bool completes_row(std::size_t segment) const {
+        return segment + 1 < rows.size() ? rows[segment + 1] != rows[segment] : ends_with_whole_row;
+    }
 };
 
 /// For each segment, its slots that are not zero, ascending, with their sums of view weight x pixel weight.
+/// The entries belong to the reduction, and last until its next batch.
 struct RowBatch {
-    std::vector<std::size_t> starts{0};
-    std::vector<std::uint32_t> slots;
-    std::vector<std::uint64_t> sums;
+    struct Extent {
+        std::size_t start;
+        std::size_t count;
+    };
+
+    std::vector<Extent> extents;
+    std::span<const std::uint32_t> slots;
+    std::span<const std::uint64_t> sums;
     std::vector<std::uint32_t> stamps;  ///< For each view, as the raw pixel.
     std::uint64_t invalid_pixels = 0;   ///< Of some weight, with an ID out of range.
 
     [[nodiscard]] std::span<const std::uint32_t> slots_of(std::size_t segment) const {
-        return std::span(slots).subspan(starts[segment], starts[segment + 1] - starts[segment]);
+        return slots.subspan(extents[segment].start, extents[segment].count);
     }
     [[nodiscard]] std::span<const std::uint64_t> sums_of(std::size_t segment) const {
-        return std::span(sums).subspan(starts[segment], starts[segment + 1] - starts[segment]);
+        return sums.subspan(extents[segment].start, extents[segment].count);
     }
-
-    void clear() {
-        starts.resize(1);
-        slots.clear();
-        sums.clear();
-        stamps.clear();
-        invalid_pixels = 0;
-    }
-    bool operator==(const RowBatch&) const = default;
+    [[nodiscard]] bool is_worth_threads() const { return sums.size() > 65536; }
 };
 
 }  // namespace nusselt

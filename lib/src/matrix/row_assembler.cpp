@@ -1,31 +1,37 @@
 #include "matrix/row_assembler.hpp"
 
-#include "projection/fixed_point.hpp"
+#include <numeric>
 
 namespace nusselt {
 
-namespace {
+void RowAssembler::add(const RowBatch& rows, const BatchLayout& layout) {
+    // Most segments are whole rows, and all are converted as if they were.
+    if (factors_.size() < rows.sums.size()) factors_.resize(rows.sums.size());
+#pragma omp parallel for if (rows.is_worth_threads())
+    for (std::size_t segment = 0; segment < layout.segment_count(); ++segment) {
+        convert(rows.sums_of(segment), layout.checksums[segment],
+                factors_.data() + rows.extents[segment].start);
+    }
 
-// The signed conversion is the fast one, and sums stay under 2^63.
-double to_factor(std::uint64_t sum) {
-    return static_cast<double>(static_cast<std::int64_t>(sum)) / static_cast<double>(unit_sum);
-}
-
-}  // namespace
-
-void RowAssembler::add(std::size_t row, bool completes_row, std::span<const std::uint32_t> slots,
-                       std::span<const std::uint64_t> sums) {
-    fill_up_to(row);
-    if (completes_row && open_slots_.empty()) return emit(slots, sums);
-    merge(slots, sums);
-    if (!completes_row) return;
-    emit(open_slots_, open_sums_);
-    open_slots_.clear();
-    open_sums_.clear();
+    for (std::size_t segment = 0; segment < layout.segment_count(); ++segment) {
+        fill_up_to(layout.rows[segment]);
+        if (layout.completes_row(segment) && open_slots_.empty()) {
+            emit(rows.slots_of(segment), factors_.data() + rows.extents[segment].start);
+            continue;
+        }
+        merge(rows.slots_of(segment), rows.sums_of(segment));
+        if (!layout.completes_row(segment)) continue;
+        std::vector<double> factors(open_sums_.size());
+        convert(open_sums_, std::accumulate(open_sums_.begin(), open_sums_.end(), std::uint64_t{0}),
+                factors.data());
+        emit(open_slots_, factors.data());
+        open_slots_.clear();
+        open_sums_.clear();
+    }
 }
 
 void RowAssembler::fill_up_to(std::size_t row_count) {
-    while (next_row_ < row_count) emit({}, {});
+    while (next_row_ < row_count) emit({}, nullptr);
 }
 
 void RowAssembler::merge(std::span<const std::uint32_t> slots, std::span<const std::uint64_t> sums) {
@@ -43,23 +49,27 @@ void RowAssembler::merge(std::span<const std::uint32_t> slots, std::span<const s
     open_sums_ = std::move(merged_sums);
 }
 
-void RowAssembler::emit(std::span<const std::uint32_t> slots, std::span<const std::uint64_t> sums) {
+void RowAssembler::convert(std::span<const std::uint64_t> sums, std::uint64_t total, double* factors) const {
+    const auto one = static_cast<double>(one_.value_or(total));
+    // The signed conversion is the fast one, and sums stay under 2^63.
+    for (const std::uint64_t sum : sums)
+        *factors++ = static_cast<double>(static_cast<std::int64_t>(sum)) / one;
+}
+
+void RowAssembler::emit(std::span<const std::uint32_t> slots, const double* factors) {
     Row row{.index = next_row_++};
     std::size_t count = slots.size();
     for (; count > 0 && slots[count - 1] >= columns_.count; --count) {
         const std::uint32_t slot = slots[count - 1];
-        const double share = to_factor(sums[count - 1]);
         if (slot == slots_.invalid()) continue;
         if (slot == slots_.background()) {
-            row.escaped = share;
+            row.escaped = factors[count - 1];
         } else {
-            (slot == columns_.backface_id() ? row.backface : row.blocked) = share;
+            (slot == columns_.backface_id() ? row.backface : row.blocked) = factors[count - 1];
         }
     }
-    factors_.resize(count);
-    for (std::size_t i = 0; i < count; ++i) factors_[i] = to_factor(sums[i]);
     row.columns = slots.first(count);
-    row.factors = factors_;
+    row.factors = {factors, count};
     sink_(row);
 }
 

@@ -18,23 +18,25 @@ struct Columns {
 /// Joins the segments of each row, and hands finished rows to a sink, in order and with no gaps.
 class RowAssembler {
 public:
-    RowAssembler(Columns columns, Slots slots, RowSink sink)
-        : columns_(columns), slots_(slots), sink_(std::move(sink)) {}
+    /// A factor is its sum over `one`; without that, over the total of its row.
+    RowAssembler(Columns columns, Slots slots, RowSink sink, std::optional<std::uint64_t> one = {})
+        : columns_(columns), slots_(slots), sink_(std::move(sink)), one_(one) {}
 
-    /// Rows must come in order. A row that is passed over is all zeros.
-    void add(std::size_t row, bool completes_row, std::span<const std::uint32_t> slots,
-             std::span<const std::uint64_t> sums);
+    /// The rows must have been verified. A row that the batches pass over is all zeros.
+    void add(const RowBatch& rows, const BatchLayout& layout);
 
     /// Hands over the rows of zeros that remain before `row_count`.
     void fill_up_to(std::size_t row_count);
 
 private:
     void merge(std::span<const std::uint32_t> slots, std::span<const std::uint64_t> sums);
-    void emit(std::span<const std::uint32_t> slots, std::span<const std::uint64_t> sums);
+    void convert(std::span<const std::uint64_t> sums, std::uint64_t total, double* factors) const;
+    void emit(std::span<const std::uint32_t> slots, const double* factors);
 
     Columns columns_;
     Slots slots_;
     RowSink sink_;
+    std::optional<std::uint64_t> one_;
     std::size_t next_row_ = 0;
     std::vector<std::uint32_t> open_slots_;
     std::vector<std::uint64_t> open_sums_;

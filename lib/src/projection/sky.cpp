@@ -9,6 +9,19 @@ namespace nusselt {
 namespace {
 constexpr std::array<std::uint32_t, 7> tregenza_bands{30, 30, 24, 24, 18, 12, 6};
 
+// atan2 from 0 to 2 pi, in a fraction of its time: Abramowitz and Stegun 4.4.49, good to 2e-8.
+double angle_of(double y, double x) {
+    const double t = std::min(std::abs(x), std::abs(y)) / std::max({std::abs(x), std::abs(y), 1e-300});
+    double sum = 0;
+    for (const double term : {0.0028662257, -0.0161657367, 0.0429096138, -0.0752896400, 0.1065626393,
+                              -0.1420889944, 0.1999355085, -0.3333314528, 1.0}) {
+        sum = sum * (t * t) + term;
+    }
+    double angle = std::abs(y) > std::abs(x) ? std::numbers::pi / 2 - t * sum : t * sum;
+    if (x < 0) angle = std::numbers::pi - angle;
+    return y < 0 ? 2 * std::numbers::pi - angle : angle;
+}
+
 }  // namespace
 
 Sky::Sky(SkyDome dome, UpAxis up_axis, double north_degrees) : band_starts{1} {
@@ -27,6 +40,15 @@ Sky::Sky(SkyDome dome, UpAxis up_axis, double north_degrees) : band_starts{1} {
     const double angle = north_degrees * std::numbers::pi / 180;
     north = std::cos(angle) * glm::cross(up, x) - std::sin(angle) * x;
     east = glm::cross(north, up);
+}
+
+std::uint32_t Sky::patch_at(const Vec& direction) const {
+    const Vec d(glm::dot(direction, east), glm::dot(direction, north), glm::dot(direction, up));
+    if (!(d.z > 0)) return 0;
+    const auto band = static_cast<std::size_t>(angle_of(d.z, std::sqrt(d.x * d.x + d.y * d.y)) / band_height);
+    const std::uint32_t count = band_starts[band + 1] - band_starts[band];
+    const auto nearest = static_cast<std::uint32_t>(angle_of(d.x, d.y) * count / std::numbers::pi + 1) / 2;
+    return band_starts[band] + (nearest < count ? nearest : 0);
 }
 
 }  // namespace nusselt

@@ -18,6 +18,9 @@ struct Sky {
 
     [[nodiscard]] std::uint32_t patch_count() const { return band_starts.back(); }
 
+    /// The patch that a direction of any length points to.
+    [[nodiscard]] std::uint32_t patch_at(const Vec& direction) const;
+
     Vec east{};
     Vec north{};
     Vec up{};

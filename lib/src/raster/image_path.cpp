@@ -1,11 +1,11 @@
 #include "raster/image_path.hpp"
 
+#include "matrix/verify.hpp"
 #include "util/fail.hpp"
 #include "util/numbers.hpp"
 #include "util/option_names.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace nusselt::raster {
 
@@ -15,8 +15,8 @@ constexpr ImageShape probe_shape{.width = 256, .height = 1, .layers = 2};
 
 // A GPU needs large batches to hide the cost of handing images over. A CPU gains nothing from them, and
 // answers a request to stop sooner with small ones.
-constexpr std::size_t gpu_budget = 512 * mebibyte;
-constexpr std::size_t software_budget = 16 * mebibyte;
+constexpr std::size_t gpu_budget = 1024 * mebibyte;
+constexpr std::size_t software_budget = 32 * mebibyte;
 // The least that OpenGL 4.5, and OpenCL for an image array, must offer.
 constexpr std::size_t most_layers = 2048;
 
@@ -57,11 +57,12 @@ void ImagePath::describe(Report& report) const {
 
 int ImagePath::batch_size(int width, int height, const Slots& slots, std::size_t other_bytes) const {
     const ImageShape one{width, height, 1};
-    // The image, a sum for each slot, and the longest row. Every path counts alike, and so has the same
-    // batches.
-    const std::size_t bytes = 4 * one.stored_pixels() + 4 * slots.count() +
+    // The image and its depth, a sum for each slot, and the longest row. Every path counts alike, and so has
+    // the same batches.
+    const std::size_t bytes = 8 * one.stored_pixels() + 4 * slots.count() +
                               12 * std::min(slots.count(), one.pixels()) + other_bytes;
-    const std::size_t affordable = (context_->is_software() ? software_budget : gpu_budget) / bytes;
+    const std::size_t affordable =
+        route_.memory_budget.value_or(context_->is_software() ? software_budget : gpu_budget) / bytes;
     const std::size_t allowed = std::min(most_layers, reducer_->most_layers(one, slots));
     return static_cast<int>(std::max<std::size_t>(std::min(affordable, allowed), 1));
 }
@@ -88,7 +89,7 @@ void ImagePath::prepare(const ImageShape& shape, std::vector<std::uint32_t> weig
                         const BytePlaces& channel_places) {
     if (!images_ || images_->shape() != shape) attach(shape);
     weights_ = std::move(weights);
-    image_weight_ = std::accumulate(weights_.begin(), weights_.end(), std::uint64_t{0});
+
     slot_count_ = slots.count();
     // A batch that was drawn and never taken must not pass for a new one.
     next_stamp_ += most_layers;
@@ -105,44 +106,14 @@ void ImagePath::take(const BatchLayout& layout, StepTimes& times) {
 }
 
 const RowBatch& ImagePath::collect(StepTimes& times) {
-    reducer_->collect(rows_, times);
+    const RowBatch& rows = reducer_->collect(times);
     Stopwatch watch;
-    verify();
+    const std::string who =
+        fmt::format("{} and {} on {}", name_of(route_.transport), name_of(route_.reduce), route_.device);
+    verify_stamps(rows, next_stamp_ - to_index(layout_.view_count()), order_.apply(natural_places), who);
+    verify_sums(rows, layout_, slot_count_, who);
     times["verify"] += watch.lap();
-    return rows_;
-}
-
-void ImagePath::verify() const {
-    const BytePlaces places = order_.apply(natural_places);
-    for (std::size_t view = 0; view < layout_.view_count(); ++view) {
-        const std::uint32_t expected = next_stamp_ - to_index(layout_.view_count() - view);
-        const std::uint32_t stamp = decode(rows_.stamps[view], places);
-        if (stamp == expected) continue;
-        fail(ErrorCode::path_failed, "{} on {} got a stale image: its stamp is {}, not {}",
-             name_of(route_.transport), route_.device, stamp, expected);
-    }
-    for (std::size_t segment = 0; segment < layout_.segment_count(); ++segment) {
-        const auto* weights = layout_.view_weights.data();
-        const std::uint64_t expected =
-            image_weight_ * std::accumulate(weights + layout_.segment_starts[segment],
-                                            weights + layout_.segment_starts[segment + 1], std::uint64_t{0});
-        std::uint64_t sum = 0;
-        std::size_t next_slot = 0;
-        bool ascending = true;
-        for (std::size_t i = rows_.starts[segment]; i < rows_.starts[segment + 1]; ++i) {
-            sum += rows_.sums[i];
-            ascending &= rows_.slots[i] >= next_slot;
-            next_slot = std::size_t{rows_.slots[i]} + 1;
-        }
-        if (sum != expected) {
-            fail(ErrorCode::path_failed, "{} on {} lost pixels: a row's checksum is {}, not {}",
-                 name_of(route_.reduce), route_.device, sum, expected);
-        }
-        if (!ascending || next_slot > slot_count_) {
-            fail(ErrorCode::path_failed, "{} on {} gave a row with impossible columns",
-                 name_of(route_.reduce), route_.device);
-        }
-    }
+    return rows;
 }
 
 }  // namespace nusselt::raster

@@ -12,6 +12,7 @@ struct Route {
     Reduce reduce;
     IdEncoding encoding;
     std::string device;
+    std::optional<std::size_t> memory_budget;
 };
 
 /// ID images and their way to verified rows. The context must be current for prepare() and take().
@@ -48,7 +49,6 @@ public:
 private:
     void attach(const ImageShape& shape);
     void let_go();
-    void verify() const;
 
     std::shared_ptr<gl::Context> context_;
     Route route_;
@@ -56,11 +56,10 @@ private:
     std::unique_ptr<gl::IdImages> images_;
     interop::ChannelOrder order_;
     std::vector<std::uint32_t> weights_;
-    std::uint64_t image_weight_ = 0;
+
     std::size_t slot_count_ = 0;
     std::uint32_t next_stamp_ = 1;
     BatchLayout layout_;
-    RowBatch rows_;
 };
 
 }  // namespace nusselt::raster

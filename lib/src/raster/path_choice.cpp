@@ -35,11 +35,12 @@ public:
     ChosenPath choose() {
         std::vector<Way> ways(all_ways.begin(), all_ways.end());
         std::erase_if(ways, [&](Way way) {
-            return !allows(options_.transport, way.transport) || !allows(options_.reduce, way.reduce);
+            return !allows(options_.transport, way.transport) || !allows(options_.reduce, way.reduce) ||
+                   (way.reduce == Reduce::openmp && !options_.device.empty());
         });
         if (ways.empty()) {
-            fail(ErrorCode::bad_input, "the reduction openmp needs the transport host, not {}",
-                 name_of(options_.transport));
+            fail(ErrorCode::bad_input,
+                 "the reduction openmp takes no OpenCL device, and neither gl-sharing nor external-memory");
         }
         open_contexts(ways[0].transport == Transport::gl_sharing);
 
@@ -70,13 +71,19 @@ private:
         }
     }
 
+    // With several GPUs, OpenGL should draw on the one that OpenCL was told to use.
+    [[nodiscard]] std::optional<gl::DeviceUuid> wanted_gpu() const {
+        if (options_.device.empty()) return {};
+        return ocl::uuid_of(ocl::list_devices(options_.device).front());
+    }
+
     void open_contexts(bool wants_sharing) {
         if (options_.context == GlContext::current) {
             contexts_ = {gl::borrow_current_context()};
             return;
         }
         if (allows(options_.context, GlContext::egl))
-            try_to("EGL", [&] { contexts_.push_back(gl::make_egl_context()); });
+            try_to("EGL", [&] { contexts_.push_back(gl::make_egl_context(wanted_gpu())); });
         // NVIDIA shares textures only under GLX. But a caller with a context may be running GLFW itself, and
         // we stay out of that unless there is no other way.
         const bool worth_a_window = contexts_.empty() || options_.transport == Transport::gl_sharing ||
@@ -101,7 +108,7 @@ private:
         std::vector<cl::Device> devices(1);
         if (way.reduce == Reduce::opencl) {
             devices.clear();
-            try_to("", [&] { devices = ocl::list_devices(); });
+            try_to("", [&] { devices = ocl::list_devices(options_.device); });
         }
         for (const auto& context : contexts_) {
             for (const cl::Device& device : devices) {
@@ -125,9 +132,9 @@ private:
             if (path || !allows(options_.ids, encoding)) continue;
             try_to(pair, [&] {
                 const gl::Scope scope(*context);
-                path = std::make_unique<ImagePath>(context,
-                                                   Route{way.transport, way.reduce, encoding, device_name},
-                                                   make_reducer(way, *context, device, encoding));
+                path = std::make_unique<ImagePath>(
+                    context, Route{way.transport, way.reduce, encoding, device_name, options_.memory_budget},
+                    make_reducer(way, *context, device, encoding));
             });
         }
         return path;

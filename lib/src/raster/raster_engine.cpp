@@ -17,9 +17,7 @@ void RasterEngine::run(const Job& job, const RowSink& sink, Report& report) {
     report.seconds["setup"] += watch.lap();
     run.run(sink, report.seconds);
     path().describe(report);
-    report.fallbacks = chosen_.fallbacks;
-    report.views = run.plan().view_count();
-    report.resolution = run.plan().resolution();
+    report.fallbacks.insert(report.fallbacks.end(), chosen_.fallbacks.begin(), chosen_.fallbacks.end());
 }
 
 }  // namespace nusselt::raster

@@ -1,19 +1,19 @@
 #pragma once
 
+#include "job/backend.hpp"
 #include "raster/path_choice.hpp"
 #include "raster/raster_run.hpp"
 
 namespace nusselt::raster {
 
 /// Finds visibility by drawing hemicubes in OpenGL.
-class RasterEngine {
+class RasterEngine final : public Backend {
 public:
     explicit RasterEngine(const EngineOptions& options);
-    RasterEngine(const RasterEngine&) = delete;
-    RasterEngine& operator=(const RasterEngine&) = delete;
-    ~RasterEngine();
+    ~RasterEngine() override;
 
-    void run(const Job& job, const RowSink& sink, Report& report);
+    void run(const Job& job, const RowSink& sink, Report& report) override;
+    [[nodiscard]] int resolution_for(const Job& job) const override { return RasterRun::resolution_for(job); }
 
     [[nodiscard]] ImagePath& path() const { return *chosen_.path; }
     [[nodiscard]] const gl::Shaders& shaders() const { return *shaders_; }

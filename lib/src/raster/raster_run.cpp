@@ -8,9 +8,9 @@
 namespace nusselt::raster {
 
 RasterRun::RasterRun(ImagePath& path, const gl::Shaders& shaders, const Job& job)
-    : path_(path), job_(job), hold_(path.context()), plan_(job.receivers(), job.options()) {
+    : path_(path), job_(job), hold_(path.context()) {
     const gl::Scope scope(path.context());
-    const int side = plan_.resolution();
+    const int side = resolution_for(job);
     const Slots slots = job.columns().slots();
     const std::size_t triangles = job.geometry().mesh.triangles.size();
     const std::size_t list_bytes = gl::Renderer::bytes_per_view(triangles);
@@ -25,7 +25,7 @@ RasterRun::RasterRun(ImagePath& path, const gl::Shaders& shaders, const Job& job
     const std::size_t image_bytes = ImageShape{side, 3 * side, 1}.stored_pixels() * sizeof(std::uint32_t);
     const std::size_t layers =
         std::min<std::size_t>({static_cast<std::size_t>(path.batch_size(side, 3 * side, slots, list_bytes)),
-                               limit / std::max(list_bytes, image_bytes), plan_.view_count()});
+                               limit / std::max(list_bytes, image_bytes), job.view_count()});
     path.prepare({side, 3 * side, std::max(static_cast<int>(layers), 1)}, apportion(hemicube_weights(side)),
                  slots);
     renderer_ =
@@ -36,15 +36,19 @@ RasterRun::~RasterRun() {
     gl::clean_up_in(path_.context(), [this] { renderer_.reset(); });
 }
 
+Batcher RasterRun::batcher() const {
+    return {job_.row_count(), [this](std::size_t row) { return plan_views(job_.row_plan(row)); }};
+}
+
 void RasterRun::run(const RowSink& sink, StepTimes& times) {
     RowAssembler assembler(job_.columns(), job_.columns().slots(), sink);
-    Batcher batcher = batches();
-    const auto view_count = static_cast<double>(plan_.view_count());
+    Batcher batches = batcher();
+    const auto view_count = static_cast<double>(job_.view_count());
     double views_done = 0;
     job_.announce(0);
 
     Batch drawing;
-    Batch upcoming = batcher.next();
+    Batch upcoming = batches.next(limits());
     while (!drawing.views.empty() || !upcoming.views.empty()) {
         {
             // Callbacks run outside this scope, and so find the caller's own context and state.
@@ -59,10 +63,10 @@ void RasterRun::run(const RowSink& sink, StepTimes& times) {
         views_done += static_cast<double>(taken.views.size());
         if (views_done > 0 && views_done < view_count) job_.announce(views_done / view_count);
         Stopwatch watch;
-        upcoming = batcher.next();
+        upcoming = batches.next(limits());
         times["sampling"] += watch.lap();
     }
-    assembler.fill_up_to(plan_.row_count());
+    assembler.fill_up_to(job_.row_count());
     job_.announce(1);
 }
 
@@ -72,10 +76,7 @@ void RasterRun::hand_over(const Batch& batch, RowAssembler& assembler, StepTimes
         fail(ErrorCode::path_failed, "{} pixels arrived with IDs that were never drawn", rows.invalid_pixels);
     }
     Stopwatch watch;
-    for (std::size_t segment = 0; segment < batch.rows.size(); ++segment) {
-        const bool completes_row = segment + 1 < batch.rows.size() || batch.ends_with_whole_row;
-        assembler.add(batch.rows[segment], completes_row, rows.slots_of(segment), rows.sums_of(segment));
-    }
+    assembler.add(rows, batch.layout);
     times["rows"] += watch.lap();
 }
 

@@ -1,10 +1,13 @@
 #pragma once
 
 #include "gl/renderer.hpp"
-#include "raster/batcher.hpp"
+#include "job/batcher.hpp"
 #include "raster/image_path.hpp"
 
 namespace nusselt::raster {
+
+using Batch = nusselt::Batch<View>;
+using Batcher = nusselt::Batcher<View>;
 
 /// One job on one path: its batches, and the renderer that draws them. All arguments must outlive it.
 class RasterRun {
@@ -14,9 +17,12 @@ public:
     RasterRun& operator=(const RasterRun&) = delete;
     ~RasterRun();
 
-    [[nodiscard]] const ViewPlan& plan() const { return plan_; }
-    [[nodiscard]] Batcher batches() const {
-        return {plan_, static_cast<std::size_t>(path_.images().shape().layers)};
+    /// A surface averages its pixel noise over many views, so a coarse hemicube will do.
+    static int resolution_for(const Job& job) { return job.resolution_or(128); }
+
+    [[nodiscard]] Batcher batcher() const;
+    [[nodiscard]] BatchLimits limits() const {
+        return {.views = static_cast<std::size_t>(path_.images().shape().layers)};
     }
 
     /// Starts drawing, and does not wait. The context must be current.
@@ -31,7 +37,7 @@ private:
     ImagePath& path_;
     const Job& job_;
     gl::Hold hold_;
-    ViewPlan plan_;
+
     std::unique_ptr<gl::Renderer> renderer_;
 };
 

@@ -1,58 +1,19 @@
 #include "sampling/placement.hpp"
 
+#include "sampling/division.hpp"
 #include "sampling/square_rule.hpp"
-
-#include <numeric>
-#include <tuple>
 
 namespace nusselt {
 
 namespace {
 
-// Whatever is nearer than the tolerance coincides, so half of it passes through nothing.
-constexpr double lift_share = 0.5;
-
-struct Piece {
-    const Quad* quad;
-    Vec centroid;
-    double area;
-};
-
-double area_of(std::span<const Piece> pieces) {
-    return std::accumulate(pieces.begin(), pieces.end(), 0.0,
-                           [](double sum, const Piece& piece) { return sum + piece.area; });
-}
-
-// Halves the surface until a part has one cell or one site. Sites carry their parts' exact areas.
 class Placer {
 public:
     Placer(const Geometry& geometry, RowRandom& random, std::vector<Site>& sites)
         : geometry_(geometry), random_(random), sites_(sites) {}
 
-    void place(std::span<Piece> pieces, std::size_t count) {
-        if (count == 1) return place_one(pieces);
-        if (pieces.size() == 1) return place_on_cell(cell_of(pieces[0]), count);
-
-        Box bounds;
-        for (const Piece& piece : pieces) bounds.add(piece.centroid);
-        const int axis = largest_axis(bounds.size());
-        const auto key = [axis](const Piece& p) {
-            return std::tuple(p.centroid[axis], p.centroid[(axis + 1) % 3], p.centroid[(axis + 2) % 3],
-                              p.quad);
-        };
-        std::sort(pieces.begin(), pieces.end(),
-                  [&](const Piece& a, const Piece& b) { return key(a) < key(b); });
-
-        const double each = area_of(pieces) / static_cast<double>(count);
-        const double wanted = each * std::floor(static_cast<double>(count) / 2);
-        std::size_t split = 1;
-        double low_area = pieces[0].area;
-        while (split + 1 < pieces.size() && low_area + pieces[split].area / 2 < wanted) {
-            low_area += pieces[split++].area;
-        }
-        const auto low_count = std::clamp<std::size_t>(std::llround(low_area / each), 1, count - 1);
-        place(pieces.first(split), low_count);
-        place(pieces.subspan(split), count - low_count);
+    void place(std::span<const Piece> pieces, std::size_t count) {
+        count == 1 ? place_one(pieces) : place_on_cell(cell_of(pieces[0]), count);
     }
 
 private:
@@ -80,10 +41,7 @@ private:
         if (pieces.size() == 1) return add(cell_of(pieces[0]), pieces[0].centroid, area);
         if (place_at_centroid(pieces, area)) return;
 
-        double lot = random_.uniform() * area;
-        std::size_t drawn = 0;
-        while (drawn + 1 < pieces.size() && lot >= pieces[drawn].area) lot -= pieces[drawn++].area;
-        const Cell cell = cell_of(pieces[drawn]);
+        const Cell cell = cell_of(draw_by_area(pieces, random_));
         const bool second = random_.uniform() * cell.area() < glm::length(area_vector(cell.second_half()));
         const TrianglePoints p = second ? cell.second_half() : cell.first_half();
         const Vec on_edge = glm::mix(p[1], p[2], random_.uniform());
@@ -123,14 +81,9 @@ private:
 
 void place_sites(const Geometry& geometry, std::span<const std::uint32_t> patches, std::size_t count,
                  RowRandom& random, std::vector<Site>& sites) {
-    std::vector<Piece> pieces;
-    for (const std::uint32_t patch : patches) {
-        for (const Quad& quad : geometry.cells_of(patch)) {
-            const Cell cell(geometry.mesh, quad);
-            pieces.push_back({&quad, cell.centroid(), cell.area()});
-        }
-    }
-    Placer(geometry, random, sites).place(pieces, count);
+    Placer placer(geometry, random, sites);
+    divide_surface(geometry, patches, count,
+                   [&](std::span<const Piece> part, std::size_t share) { placer.place(part, share); });
 }
 
 Site place_sensor(const Geometry& geometry, const Vec& position, const Vec& normal) {

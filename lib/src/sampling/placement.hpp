@@ -5,6 +5,9 @@
 
 namespace nusselt {
 
+/// Of the tolerance. Whatever is nearer than that coincides, so an eye lifted by half passes through nothing.
+constexpr double lift_share = 0.5;
+
 /// A place to look from, just clear of its surface, and the area that it stands for.
 struct Site {
     Vec eye;

@@ -35,6 +35,26 @@ private:
     std::vector<Site> sensors_;
 };
 
+/// What one row is to be seen with.
+struct RowPlan {
+    const Receivers& receivers;
+    std::size_t row;
+    std::size_t views;  ///< None for a row without area.
+    std::optional<int>
+        samples;  ///< If set, each patch has so many of the views; if not, the row is one surface.
+    std::uint64_t seed;
+
+    /// Calls `sample(patches, views)` for each surface of the row. Not for sensors.
+    template <typename Sample>
+    void for_each_surface(const Sample& sample) const {
+        if (!samples) return sample(receivers.patches_of(row), views);
+        for (const std::uint32_t& patch : receivers.patches_of(row)) {
+            if (receivers.geometry().patches[patch].area > 0)
+                sample(std::span(&patch, 1), static_cast<std::size_t>(*samples));
+        }
+    }
+};
+
 /// Of length one, however long or short the sensor's own is.
 Vec unit_normal(const Sensor& sensor);
 

@@ -10,7 +10,7 @@ namespace nusselt {
 // As reports and the command line spell them, in the order of each enumeration.
 
 inline std::string_view name_of(EngineKind engine) {
-    return std::array{"auto", "raster"}.at(static_cast<std::size_t>(engine));
+    return std::array{"auto", "raster", "ray", "embree"}.at(static_cast<std::size_t>(engine));
 }
 
 inline std::string_view name_of(Transport transport) {

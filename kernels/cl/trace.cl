@@ -1,0 +1,208 @@
+// Traces beams of rays through a BVH, and counts what they hit. The host puts sums.cl before this.
+// lib/src/rays/beam.hpp says how a beam's rays are made.
+//
+// Defined by the host: MOST_DEPTH, EDGE_MARGIN, NUDGE_*, ORIGIN_STEP_*, and SKY if there is one.
+
+// A fused multiply-add would round the two products of an edge differently for its two triangles.
+#pragma OPENCL FP_CONTRACT OFF
+
+// Floats and integers share these; see Beam in beam.hpp.
+typedef struct {
+    float4 corner;   // w: width
+    float4 edge_u;   // w: height
+    float4 edge_v;   // w: is_triangle
+    float4 normal;   // w: first_line
+    float4 tangent;  // w: end_line
+    uint4 shifts;
+    uint4 places;  // x: weight, y: first_tile, z: stamp
+} Beam;
+
+// The bounds of both children along each axis, as (low, high, low, high).
+typedef struct {
+    float4 x, y, z;
+    int4 children;  // A node's number, or for a leaf ~(first triangle * 8 + count).
+} Node;
+
+typedef struct {
+    float4 corners[3];
+    float4 normal;
+} Triangle;  // The w of the first two corners is the ID of the front, and of the back.
+
+typedef struct {
+    float distance;
+    uint id;
+    bool near_edge;
+} Hit;
+
+#define TILE_WIDTH 8
+#define TILE_HEIGHT 4
+#define TILE_RAYS (TILE_WIDTH * TILE_HEIGHT)
+#define NOTHING 0xFFFFFFFFu
+#define DONE 0x7FFFFFFF
+
+float fused_dot(float3 a, float3 b) {
+    return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z));
+}
+
+// After Woop, Benthin and Wald (2013): corners are projected along the ray, each the same way for all its
+// triangles, so the signs of the edges leave no gap.
+void meet_triangle(__global const Triangle* triangle, float3 origin, float3 direction, float3 right, float3 up,
+                   Hit* hit) {
+    const float4 a = triangle->corners[0];
+    const float4 b = triangle->corners[1];
+    const float3 pa = a.xyz - origin;
+    const float3 pb = b.xyz - origin;
+    const float3 pc = triangle->corners[2].xyz - origin;
+    const float3 x = (float3)(fused_dot(pa, right), fused_dot(pb, right), fused_dot(pc, right));
+    const float3 y = (float3)(fused_dot(pa, up), fused_dot(pb, up), fused_dot(pc, up));
+    const float3 edges = x.yzx * y.zxy - y.yzx * x.zxy;
+    const float least = fmin(edges.x, fmin(edges.y, edges.z));
+    const float most = fmax(edges.x, fmax(edges.y, edges.z));
+    if ((least < 0.0f && most > 0.0f) || (least == 0.0f && most == 0.0f)) return;
+
+    const float3 normal = triangle->normal.xyz;
+    const float approach = fused_dot(normal, direction);
+    const float distance = native_divide(fused_dot(normal, pa), approach);
+    if (!(distance > 0.0f && distance < hit->distance)) return;
+    hit->distance = distance;
+    hit->id = as_uint(approach < 0.0f ? a.w : b.w);
+    hit->near_edge = fmin(fabs(least), fabs(most)) < EDGE_MARGIN * fabs(edges.x + edges.y + edges.z);
+}
+
+// After Aila and Laine (2009). The boxes are padded by more than all the rounding here.
+Hit trace_ray(__global const Node* restrict nodes, __global const Triangle* restrict triangles, float3 origin,
+              float3 direction) {
+    const float3 inverse = native_recip(copysign(fmax(fabs(direction), 1e-20f), direction));
+    const float3 offset = -origin * inverse;
+    // Duff et al. (2017).
+    const float side = copysign(1.0f, direction.z);
+    const float k = -native_recip(side + direction.z);
+    const float mixed = direction.x * direction.y * k;
+    const float3 right = (float3)(fma(side * direction.x, direction.x * k, 1.0f), side * mixed, -side * direction.x);
+    const float3 up = (float3)(mixed, fma(direction.y, direction.y * k, side), -direction.y);
+
+    Hit hit = {INFINITY, NOTHING, false};
+    int stack[MOST_DEPTH + 2];
+    int depth = 0;
+    stack[0] = DONE;
+    int current = 0;
+    while (current != DONE) {
+        while ((uint)current < DONE) {
+            __global const Node* node = nodes + current;
+            const float4 x = fma(node->x, inverse.x, offset.x);
+            const float4 y = fma(node->y, inverse.y, offset.y);
+            const float4 z = fma(node->z, inverse.z, offset.z);
+            const int2 children = node->children.xy;
+            const float2 enter = fmax(fmax(fmin(x.even, x.odd), fmin(y.even, y.odd)), fmax(fmin(z.even, z.odd), 0.0f));
+            const float2 leave =
+                fmin(fmin(fmax(x.even, x.odd), fmax(y.even, y.odd)), fmin(fmax(z.even, z.odd), hit.distance));
+            const bool first = enter.x <= leave.x;
+            const bool second = enter.y <= leave.y;
+            const bool second_leads = second && (!first || enter.y < enter.x);
+            current = second_leads ? children.y : children.x;
+            if (first && second) stack[++depth] = second_leads ? children.x : children.y;
+            if (!first && !second) current = stack[depth--];
+        }
+        while (current < 0) {
+            __global const Triangle* triangle = triangles + (~current >> 3);
+            for (int left = ~current & 7; left > 0; --left) meet_triangle(triangle++, origin, direction, right, up, &hit);
+            current = stack[depth--];
+        }
+    }
+    return hit;
+}
+
+// From the square of side two to the unit disc (Shirley and Chiu, 1997), and up to the hemisphere.
+float3 direction_at(__global const Beam* beam, float2 p) {
+    const bool wide = fabs(p.x) > fabs(p.y);
+    const float radius = wide ? p.x : p.y;
+    const float angle = radius == 0.0f ? 0.0f : M_PI_4_F * native_divide(wide ? p.y : p.x, radius);
+    const float s = angle * angle;
+    const float sine = angle * fma(s, fma(s, fma(s, -1.0f / 5040, 1.0f / 120), -1.0f / 6), 1.0f);
+    const float cosine = fma(s, fma(s, fma(s, fma(s, 1.0f / 40320, -1.0f / 720), 1.0f / 24), -0.5f), 1.0f);
+    const float2 disc = radius * (wide ? (float2)(cosine, sine) : (float2)(sine, cosine));
+    const float rise = native_sqrt(fmax(fma(-radius, radius, 1.0f), 1e-8f));
+    const float3 direction = disc.x * beam->tangent.xyz + disc.y * cross(beam->normal.xyz, beam->tangent.xyz) +
+                             rise * beam->normal.xyz;
+    // One step of Newton's method: the projection in trace_ray needs a length of one to the last bit.
+    return direction * fma(-0.5f, fused_dot(direction, direction), 1.5f);
+}
+
+float3 origin_at(__global const Beam* beam, uint x, uint y) {
+    const float u = (x * ORIGIN_STEP_UX + y * ORIGIN_STEP_UY + beam->shifts.z) * 0x1p-32f;
+    const float v = (x * ORIGIN_STEP_VX + y * ORIGIN_STEP_VY + beam->shifts.w) * 0x1p-32f;
+    const bool is_triangle = as_uint(beam->edge_v.w) != 0;
+    const float along = is_triangle ? native_sqrt(u) : u;
+    return beam->corner.xyz + fma(along, beam->edge_u.xyz, (is_triangle ? along * v : v) * beam->edge_v.xyz);
+}
+
+#ifdef SKY
+// `compass` is east, north and up; see Sky in sky.hpp.
+uint sky_patch_at(float3 direction, __global const float4* compass, __global const uint* band_starts) {
+    const float3 d = (float3)(dot(direction, compass[0].xyz), dot(direction, compass[1].xyz), dot(direction, compass[2].xyz));
+    if (!(d.z > 0.0f)) return 0;
+    const uint band = (uint)(atan2(d.z, native_sqrt(dot(d.xy, d.xy))) / compass[2].w);
+    const uint count = band_starts[band + 1] - band_starts[band];
+    const uint nearest = (uint)((0.5f * atan2pi(d.x, d.y) + 1.0f) * count + 0.5f);
+    return band_starts[band] + nearest % count;
+}
+#endif
+
+// Each TILE_RAYS work items take `tiles_each` tiles in a row, counted through all the beams of the batch.
+// Neighbours then trace neighbouring directions, and an item adds once for each run of equal hits.
+__kernel void trace(__global const Node* restrict nodes, __global const Triangle* restrict triangles,
+                    __global const Beam* restrict beams, uint beam_count, uint tile_count, uint tiles_each,
+                    __global const float4* compass, __global const uint* band_starts, SUMS_PARAMETERS) {
+    const uint lane = get_global_id(0) % TILE_RAYS;
+    uint tile = get_global_id(0) / TILE_RAYS * tiles_each;
+    const uint end_tile = min(tile + tiles_each, tile_count);
+    uint view = 0;
+    for (uint span = beam_count; span > 1; span -= span / 2) {
+        if (beams[view + span / 2].places.y <= tile) view += span / 2;
+    }
+
+    for (; tile < end_tile && view < beam_count; ++view) {
+        __global const Beam* beam = beams + view;
+        const uint width = as_uint(beam->corner.w);
+        const uint across = (width + TILE_WIDTH - 1) / TILE_WIDTH;
+        if (tile == beam->places.y && lane == 0) sums_of_view(view, SUMS_ARGUMENTS).note->stamp = beam->places.z;
+        uint left = (tile - beam->places.y) % across * TILE_WIDTH;
+        uint bottom = (tile - beam->places.y) / across * TILE_HEIGHT + as_uint(beam->normal.w);
+        uint run_slot = 0;
+        uint run_length = 0;
+
+        for (; tile < end_tile && bottom < as_uint(beam->tangent.w); ++tile) {
+            const uint x = left + lane % TILE_WIDTH;
+            const uint y = bottom + lane / TILE_WIDTH;
+            left += TILE_WIDTH;
+            if (left >= width) {
+                left = 0;
+                bottom += TILE_HEIGHT;
+            }
+            if (x >= width || y >= as_uint(beam->tangent.w)) continue;
+
+            const float3 origin = origin_at(beam, x, y);
+            float2 p = native_divide(2.0f * ((float2)(x, y) + convert_float2(beam->shifts.xy) * 0x1p-32f),
+                                     (float2)(width, as_uint(beam->edge_u.w))) - 1.0f;
+            float3 direction;
+            Hit hit;
+            for (int attempt = 0; attempt < 2; ++attempt) {
+                direction = direction_at(beam, p);
+                hit = trace_ray(nodes, triangles, origin, direction);
+                if (!hit.near_edge) break;
+                p = fma(p, NUDGE_SCALE, (float2)(NUDGE_X, NUDGE_Y));
+            }
+#ifdef SKY
+            if (hit.id == NOTHING) hit.id = sky_patch_at(direction, compass, band_starts);
+#endif
+            const uint slot = hit.id == NOTHING ? slot_count - 2 : min(hit.id, slot_count - 1);
+            if (slot != run_slot && run_length != 0) {
+                add_to_slot(sums_of_view(view, SUMS_ARGUMENTS), run_slot, run_length);
+                run_length = 0;
+            }
+            run_slot = slot;
+            ++run_length;
+        }
+        if (run_length != 0) add_to_slot(sums_of_view(view, SUMS_ARGUMENTS), run_slot, run_length);
+    }
+}

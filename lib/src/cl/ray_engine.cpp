@@ -1,0 +1,165 @@
+#include "cl/ray_engine.hpp"
+
+#include "cl/row_sums.hpp"
+#include "embree/flat_bvh.hpp"
+#include "kernels/cl/trace.cl.hpp"
+#include "matrix/verify.hpp"
+#include "rays/ray_backend.hpp"
+#include "util/fail.hpp"
+
+namespace nusselt::ocl {
+
+namespace {
+
+using rays::Beam;
+
+// As in trace.cl.
+constexpr std::size_t tile_width = 8;
+constexpr std::size_t tile_height = 4;
+
+constexpr std::size_t usual_budget = 2048 * mebibyte;
+constexpr std::size_t most_beams = 32768;
+constexpr std::size_t most_rays = 1U << 20U;
+// One work item sums a slot over all of a segment's beams.
+constexpr std::size_t most_beams_in_segment = 64;
+// So many runs of tiles fill a large GPU several times over.
+constexpr std::size_t enough_runs = 32768;
+constexpr std::size_t longest_run = 16;
+
+cl::Program build_tracer(const Queue& queue, bool with_sky) {
+    using namespace rays;
+    return RowSums::build_with(
+        queue, kernels::trace_cl,
+        fmt::format("-DMOST_DEPTH={} -DEDGE_MARGIN={:e}f -DNUDGE_SCALE={:e}f -DNUDGE_X={:e}f -DNUDGE_Y={:e}f "
+                    "-DORIGIN_STEP_UX={}u -DORIGIN_STEP_UY={}u -DORIGIN_STEP_VX={}u -DORIGIN_STEP_VY={}u{}",
+                    embree::FlatBvh::most_depth, edge_margin, nudge_scale, nudge_x, nudge_y, origin_step_ux,
+                    origin_step_uy, origin_step_vx, origin_step_vy, with_sky ? " -DSKY" : ""));
+}
+
+// Half of the budget goes to the beams' sums, and half to the entries of rows.
+BatchLimits limits_for(const Job& job, std::size_t budget, std::size_t largest_buffer) {
+    const std::size_t slots = job.columns().slots().count();
+    const std::size_t share = std::min(budget / 2, largest_buffer);
+    const std::size_t job_rays =
+        job.view_count() * rays::rays_per_view(rays::RayBackend::usual_resolution_for(job));
+    const std::size_t likely_beams = 2 * job.geometry().cells.size() + job.row_count() + job_rays / most_rays;
+    const std::size_t beams = std::clamp<std::size_t>(share / (4 * slots + slots / 8 + sizeof(Beam)), 1,
+                                                      std::min(most_beams, likely_beams + 1));
+    // Beyond this many, the host's part of a batch is too long to hide behind the next.
+    constexpr std::size_t most_entries = 1U << 22U;
+    const std::size_t entries =
+        std::max(std::min({share / 12, beams * slots, most_entries}), std::min(slots, 2 * most_rays));
+    return {.views = beams, .views_in_segment = most_beams_in_segment, .entries = entries, .slots = slots};
+}
+
+class ClTracer final : public rays::Tracer {
+public:
+    ClTracer(const Queue& queue, const cl::Program& program, const embree::FlatBvh& bvh, const Sky* sky,
+             const BatchLimits& limits)
+        : queue_(queue),
+          kernel_(program, "trace"),
+          limits_(limits),
+          nodes_(queue.upload(bvh.nodes())),
+          faces_(queue.upload(bvh.faces())),
+          beams_(queue.context, CL_MEM_READ_WRITE, limits.views * sizeof(Beam)),
+          sums_(queue, program, limits.slots, limits.views, limits.entries) {
+        if (sky == nullptr) return;
+        compass_ = queue.upload(std::array{glm::vec4(sky->east, 0), glm::vec4(sky->north, 0),
+                                           glm::vec4(sky->up, sky->band_height)});
+        band_starts_ = queue.upload(sky->band_starts);
+    }
+
+    [[nodiscard]] BatchLimits limits() const override { return limits_; }
+    [[nodiscard]] std::size_t most_rays_in_beam() const override { return most_rays; }
+
+    void start(Batch<Beam>& batch) override {
+        first_stamp_ = next_stamp_;
+        std::size_t tiles = 0;
+        for (Beam& beam : batch.views) {
+            beam.first_tile = to_index(tiles);
+            beam.stamp = next_stamp_++;
+            tiles +=
+                divide_up(beam.width, tile_width) * divide_up(beam.end_line - beam.first_line, tile_height);
+        }
+        const std::size_t tiles_each = std::clamp<std::size_t>(tiles / enough_runs, 1, longest_run);
+        const std::size_t items = divide_up(tiles, tiles_each) * tile_width * tile_height;
+        guarded([&] {
+            const std::size_t group = std::min<std::size_t>(group_size_for(queue_.device), 64);
+            queue_.commands.enqueueWriteBuffer(beams_, CL_FALSE, 0, batch.views.size() * sizeof(Beam),
+                                               batch.views.data());
+            sums_.open(batch.layout);
+            sums_.set_arguments(kernel_, nodes_, faces_, beams_, to_index(batch.views.size()),
+                                to_index(tiles), to_index(tiles_each), compass_, band_starts_);
+            queue_.commands.enqueueNDRangeKernel(kernel_, cl::NullRange, {divide_up(items, group) * group},
+                                                 {group});
+            sums_.close();
+        });
+    }
+
+    const RowBatch& finish() override {
+        const RowBatch& rows = *guarded([&] { return &sums_.download(); });
+        verify_stamps(rows, first_stamp_, natural_places, "the ray kernel");
+        return rows;
+    }
+
+private:
+    const Queue& queue_;
+    cl::Kernel kernel_;
+    BatchLimits limits_;
+    cl::Buffer nodes_;
+    cl::Buffer faces_;
+    cl::Buffer beams_;
+    cl::Buffer compass_;
+    cl::Buffer band_starts_;
+    RowSums sums_;
+    std::uint32_t first_stamp_ = 1;
+    std::uint32_t next_stamp_ = 1;
+};
+
+class RayEngine final : public rays::RayBackend {
+public:
+    RayEngine(const cl::Device& device, std::optional<std::size_t> budget)
+        : queue_(device),
+          name_(name_of(device)),
+          budget_(budget.value_or(
+              is_gpu(device)
+                  ? std::min<std::size_t>(usual_budget, device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 4)
+                  : usual_budget / 16)),
+          program_(build_tracer(queue_, false)) {}
+
+private:
+    void describe(Report& report) const override {
+        report.engine = "ray";
+        report.reduce = "opencl";
+        report.device = name_;
+    }
+
+    std::unique_ptr<rays::Tracer> make_tracer(const Job& job, const rays::FloatFrame& frame) override {
+        return guarded([&] {
+            if (job.sky() != nullptr && sky_program_() == nullptr) sky_program_ = build_tracer(queue_, true);
+            return std::make_unique<ClTracer>(
+                queue_, job.sky() != nullptr ? sky_program_ : program_, embree::FlatBvh(builder_, job, frame),
+                job.sky(), limits_for(job, budget_, queue_.device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()));
+        });
+    }
+
+    Queue queue_;
+    std::string name_;
+    std::size_t budget_;
+    embree::Device builder_;
+    cl::Program program_;
+    cl::Program sky_program_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_ray_engine(const EngineOptions& options, bool needs_gpu) {
+    return guarded([&] {
+        const cl::Device device = list_devices(options.device).front();
+        if (needs_gpu && !is_gpu(device))
+            fail(ErrorCode::path_unavailable, "OpenCL has no GPU, only {}", name_of(device));
+        return std::make_unique<RayEngine>(device, options.memory_budget);
+    });
+}
+
+}  // namespace nusselt::ocl

@@ -1,0 +1,42 @@
+#include "embree/device.hpp"
+
+#include "util/fail.hpp"
+
+#include <omp.h>
+
+namespace nusselt::embree {
+
+Device::Device() {
+    RTCDevice device = rtcNewDevice(fmt::format("threads={}", omp_get_max_threads()).c_str());
+    if (device == nullptr) {
+        fail(ErrorCode::path_unavailable, "Embree does not start (error {})",
+             static_cast<int>(rtcGetDeviceError(nullptr)));
+    }
+    handle_.reset(device, rtcReleaseDevice);
+    if (rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_BACKFACE_CULLING_ENABLED) != 0) {
+        fail(ErrorCode::path_unavailable, "this build of Embree cannot see back faces");
+    }
+}
+
+void Device::check(std::string_view doing) const {
+    const RTCError error = rtcGetDeviceError(get());
+    if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+    if (error != RTC_ERROR_NONE)
+        fail(ErrorCode::path_failed, "Embree gave error {} while {}", static_cast<int>(error), doing);
+}
+
+void intersect(RTCScene scene, const int* valid, RTCRayHit16& packet) {
+#if NUSSELT_EMBREE_MAJOR >= 4
+    RTCIntersectArguments arguments;
+    rtcInitIntersectArguments(&arguments);
+    arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+    rtcIntersect16(valid, scene, &packet, &arguments);
+#else
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+    rtcIntersect16(valid, scene, &context, &packet);
+#endif
+}
+
+}  // namespace nusselt::embree

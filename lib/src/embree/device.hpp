@@ -1,0 +1,31 @@
+// Embree 3 and 4 differ in little that we use.
+#pragma once
+
+#if NUSSELT_EMBREE_MAJOR >= 4
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
+
+#include <memory>
+#include <string_view>
+
+namespace nusselt::embree {
+
+class Device {
+public:
+    /// It builds with as many threads as OpenMP has now. Throws Error (path_unavailable).
+    Device();
+
+    [[nodiscard]] RTCDevice get() const { return handle_.get(); }
+    /// Throws Error (path_failed) if Embree has an error pending on this thread.
+    void check(std::string_view doing) const;
+
+private:
+    std::shared_ptr<RTCDeviceTy> handle_;
+};
+
+/// Finds the nearest hits of coherent rays. `valid` is -1 for each ray to trace, and aligned like the rays.
+void intersect(RTCScene scene, const int* valid, RTCRayHit16& packet);
+
+}  // namespace nusselt::embree

@@ -1,0 +1,130 @@
+#include "embree/embree_engine.hpp"
+
+#include "cpu/row_sums.hpp"
+#include "embree/packet.hpp"
+#include "embree/scene.hpp"
+#include "rays/ray_backend.hpp"
+
+#include <fmt/core.h>
+
+namespace nusselt::embree {
+
+namespace {
+
+using rays::Beam;
+
+constexpr std::size_t usual_budget = 1024 * mebibyte;
+// A slot and a sum for the thread, the same for the batch, and a factor.
+constexpr std::size_t bytes_per_entry = 32;
+
+class EmbreeTracer final : public rays::Tracer {
+public:
+    EmbreeTracer(const Device& device, const Job& job, const rays::FloatFrame& frame, std::size_t budget)
+        : scene_(make_scene(device, job.geometry(), frame)),
+          ids_(job.side_ids()),
+          sky_(job.sky()),
+          slots_(job.columns().slots()),
+          budget_(budget),
+          sums_(slots_.count(), budget / 2) {}
+
+    [[nodiscard]] BatchLimits limits() const override {
+        return {.views = std::max<std::size_t>(budget_ / 8 / sizeof(Beam), 1),
+                .entries = budget_ / 4 / bytes_per_entry,
+                .slots = slots_.count()};
+    }
+    // Small enough that one row keeps many threads busy.
+    [[nodiscard]] std::size_t most_rays_in_beam() const override { return 32768; }
+
+    void start(Batch<Beam>& batch) override { batch_ = &batch; }
+
+    const RowBatch& finish() override {
+        return sums_.sum(batch_->layout,
+                         [this](std::size_t view, cpu::Tally& tally) { trace(batch_->views[view], tally); });
+    }
+
+private:
+    void trace(const Beam& beam, cpu::Tally& tally) const {
+        Packet packet;
+        for (std::uint32_t bottom = beam.first_line; bottom < beam.end_line; bottom += Packet::side) {
+            for (std::uint32_t left = 0; left < beam.width; left += Packet::side) {
+                packet.aim(beam, left, bottom);
+                if (!trace_and_count(packet, rays::edge_margin, beam.weight, tally)) continue;
+                const auto doubtful = packet.valid;
+                packet.aim(beam, left, bottom, true);
+                packet.valid = doubtful;
+                trace_and_count(packet, -1, beam.weight, tally);
+            }
+        }
+    }
+
+    // Rays that land within `margin` of an edge are not counted, and stay valid. Returns whether there are
+    // any.
+    bool trace_and_count(Packet& packet, float margin, std::uint64_t weight, cpu::Tally& tally) const {
+        intersect(scene_.get(), packet.valid.data(), packet.rays);
+        const RTCRay16& ray = packet.rays.ray;
+        const RTCHit16& hit = packet.rays.hit;
+        std::array<float, Packet::size> approach{};
+        std::array<float, Packet::size> inside{};
+#pragma omp simd
+        for (std::size_t i = 0; i < Packet::size; ++i) {
+            approach[i] =
+                hit.Ng_x[i] * ray.dir_x[i] + hit.Ng_y[i] * ray.dir_y[i] + hit.Ng_z[i] * ray.dir_z[i];
+            const float least = hit.u[i] < hit.v[i] ? hit.u[i] : hit.v[i];
+            const float third = 1 - hit.u[i] - hit.v[i];
+            inside[i] = least < third ? least : third;
+        }
+
+        bool any_doubtful = false;
+        for (std::size_t i = 0; i < Packet::size; ++i) {
+            if (packet.valid[i] == 0) continue;
+            std::uint32_t slot = slots_.background();
+            if (hit.geomID[i] == RTC_INVALID_GEOMETRY_ID) {
+                if (sky_ != nullptr) slot = sky_->patch_at({ray.dir_x[i], ray.dir_y[i], ray.dir_z[i]});
+            } else if (inside[i] < margin) {
+                any_doubtful = true;
+                continue;
+            } else {
+                slot = approach[i] < 0 ? ids_[hit.primID[i]].front : ids_[hit.primID[i]].back;
+            }
+            tally.add(slot, weight);
+            packet.valid[i] = 0;
+        }
+        return any_doubtful;
+    }
+
+    std::shared_ptr<RTCSceneTy> scene_;
+    std::vector<SideIds> ids_;
+    const Sky* sky_;
+    Slots slots_;
+    std::size_t budget_;
+    cpu::RowSums sums_;
+    const Batch<Beam>* batch_ = nullptr;
+};
+
+class EmbreeEngine final : public rays::RayBackend {
+public:
+    explicit EmbreeEngine(const EngineOptions& options)
+        : budget_(options.memory_budget.value_or(usual_budget)) {}
+
+private:
+    void describe(Report& report) const override {
+        report.engine = "embree";
+        report.reduce = "openmp";
+        report.device = "CPU, Embree " RTC_VERSION_STRING;
+    }
+
+    std::unique_ptr<rays::Tracer> make_tracer(const Job& job, const rays::FloatFrame& frame) override {
+        return std::make_unique<EmbreeTracer>(device_, job, frame, budget_);
+    }
+
+    Device device_;
+    std::size_t budget_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_engine(const EngineOptions& options) {
+    return std::make_unique<EmbreeEngine>(options);
+}
+
+}  // namespace nusselt::embree

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "job/job.hpp"
+
+namespace nusselt {
+
+/// One of the engines, started and ready.
+class Backend {
+public:
+    Backend() = default;
+    Backend(const Backend&) = delete;
+    Backend& operator=(const Backend&) = delete;
+    virtual ~Backend() = default;
+
+    [[nodiscard]] virtual int resolution_for(const Job& job) const = 0;
+
+    /// Hands the job's selected rows to the sink, numbered from zero, and adds its path and its steps to the
+    /// report.
+    virtual void run(const Job& job, const RowSink& sink, Report& report) = 0;
+};
+
+}  // namespace nusselt
