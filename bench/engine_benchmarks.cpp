@@ -68,16 +68,11 @@ double bare_embree_seconds(const Mesh& mesh, const FactorOptions& options) {
         std::vector<embree::Packet> packets(16);  // Few enough to stay in the nearest cache.
 #pragma omp for schedule(dynamic)
         for (const rays::Beam& beam : beams) {
-            const std::size_t across = divide_up(beam.width, embree::Packet::side);
-            const std::size_t tiles =
-                across * divide_up(beam.end_line - beam.first_line, embree::Packet::side);
-            for (std::size_t tile = 0; tile < tiles;) {
-                const auto some = std::span(packets).first(std::min(packets.size(), tiles - tile));
-                for (embree::Packet& packet : some) {
-                    packet.aim(beam, to_index(tile % across) * embree::Packet::side,
-                               beam.first_line + to_index(tile / across) * embree::Packet::side);
-                    ++tile;
-                }
+            for (std::uint32_t first = beam.first_ray; first < beam.end_ray;) {
+                const auto some = std::span(packets).first(
+                    std::min<std::size_t>(packets.size(), (beam.end_ray - first) / embree::Packet::size));
+                for (embree::Packet& packet : some)
+                    packet.aim(beam, std::exchange(first, first + embree::Packet::size));
                 Stopwatch watch;
                 for (embree::Packet& packet : some)
                     embree::intersect(bvh.get(), packet.valid.data(), packet.rays);

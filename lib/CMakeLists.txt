@@ -70,6 +70,7 @@ set(sources
     src/rays/beam_plan.cpp
     src/rays/float_frame.cpp
     src/rays/ray_backend.cpp
+    src/rays/sobol.cpp
     src/sampling/division.cpp
     src/sampling/effort.cpp
     src/sampling/placement.cpp

@@ -1,20 +1,21 @@
 // Traces beams of rays through a BVH, and counts what they hit. The host puts sums.cl before this.
 // lib/src/rays/beam.hpp says how a beam's rays are made.
 //
-// Defined by the host: MOST_DEPTH, EDGE_MARGIN, NUDGE_*, ORIGIN_STEP_*, and SKY if there is one.
+// Defined by the host: MOST_DEPTH, EDGE_MARGIN, NUDGE_*, TILE_RAYS, and SKY if there is one.
 
 // A fused multiply-add would round the two products of an edge differently for its two triangles.
 #pragma OPENCL FP_CONTRACT OFF
 
 // Floats and integers share these; see Beam in beam.hpp.
 typedef struct {
-    float4 corner;   // w: width
-    float4 edge_u;   // w: height
-    float4 edge_v;   // w: is_triangle
-    float4 normal;   // w: first_line
-    float4 tangent;  // w: end_line
-    uint4 shifts;
-    uint4 places;  // x: weight, y: first_tile, z: stamp
+    float4 corner;   // w: cell_rays
+    float4 edge_u;   // w: first_ray
+    float4 edge_v;   // w: end_ray
+    float4 normal;   // w: is_triangle
+    float4 tangent;
+    uint4 scramble;
+    uint first_tile;
+    uint stamp;
 } Beam;
 
 // The bounds of both children along each axis, as (low, high, low, high).
@@ -34,9 +35,6 @@ typedef struct {
     bool near_edge;
 } Hit;
 
-#define TILE_WIDTH 8
-#define TILE_HEIGHT 4
-#define TILE_RAYS (TILE_WIDTH * TILE_HEIGHT)
 #define NOTHING 0xFFFFFFFFu
 #define DONE 0x7FFFFFFF
 
@@ -128,10 +126,17 @@ float3 direction_at(__global const Beam* beam, float2 p) {
     return direction * fma(-0.5f, fused_dot(direction, direction), 1.5f);
 }
 
-float3 origin_at(__global const Beam* beam, uint x, uint y) {
-    const float u = (x * ORIGIN_STEP_UX + y * ORIGIN_STEP_UY + beam->shifts.z) * 0x1p-32f;
-    const float v = (x * ORIGIN_STEP_VX + y * ORIGIN_STEP_VY + beam->shifts.w) * 0x1p-32f;
-    const bool is_triangle = as_uint(beam->edge_v.w) != 0;
+// See SortedSobol in sobol.hpp.
+uint4 sobol_point(__global const uint4* basis, uint block, uint number) {
+    uint4 sum = 0;
+    for (uint bits = number ^ ((number & ((1u << block) - 1)) >> 1 & ~(TILE_RAYS - 1)); bits != 0; bits &= bits - 1) {
+        sum ^= basis[31 - clz(bits & -bits)];
+    }
+    return sum;
+}
+
+float3 origin_at(__global const Beam* beam, float u, float v) {
+    const bool is_triangle = as_uint(beam->normal.w) != 0;
     const float along = is_triangle ? native_sqrt(u) : u;
     return beam->corner.xyz + fma(along, beam->edge_u.xyz, (is_triangle ? along * v : v) * beam->edge_v.xyz);
 }
@@ -152,38 +157,38 @@ uint sky_patch_at(float3 direction, __global const float4* compass, __global con
 // Neighbours then trace neighbouring directions, and an item adds once for each run of equal hits.
 __kernel void trace(__global const Node* restrict nodes, __global const Triangle* restrict triangles,
                     __global const Beam* restrict beams, uint beam_count, uint tile_count, uint tiles_each,
-                    __global const float4* compass, __global const uint* band_starts, SUMS_PARAMETERS) {
+                    __global const uint4* restrict sobol, __global const float4* compass,
+                    __global const uint* band_starts, SUMS_PARAMETERS) {
     const uint lane = get_global_id(0) % TILE_RAYS;
     uint tile = get_global_id(0) / TILE_RAYS * tiles_each;
     const uint end_tile = min(tile + tiles_each, tile_count);
     uint view = 0;
     for (uint span = beam_count; span > 1; span -= span / 2) {
-        if (beams[view + span / 2].places.y <= tile) view += span / 2;
+        if (beams[view + span / 2].first_tile <= tile) view += span / 2;
     }
 
     for (; tile < end_tile && view < beam_count; ++view) {
         __global const Beam* beam = beams + view;
-        const uint width = as_uint(beam->corner.w);
-        const uint across = (width + TILE_WIDTH - 1) / TILE_WIDTH;
-        if (tile == beam->places.y && lane == 0) sums_of_view(view, SUMS_ARGUMENTS).note->stamp = beam->places.z;
-        uint left = (tile - beam->places.y) % across * TILE_WIDTH;
-        uint bottom = (tile - beam->places.y) / across * TILE_HEIGHT + as_uint(beam->normal.w);
+        if (tile == beam->first_tile && lane == 0) sums_of_view(view, SUMS_ARGUMENTS).note->stamp = beam->stamp;
+        uint number = as_uint(beam->edge_u.w) + (tile - beam->first_tile) * TILE_RAYS + lane;
+        uint last_block = 0;
+        uint4 point = 0;
         uint run_slot = 0;
         uint run_length = 0;
 
-        for (; tile < end_tile && bottom < as_uint(beam->tangent.w); ++tile) {
-            const uint x = left + lane % TILE_WIDTH;
-            const uint y = bottom + lane / TILE_WIDTH;
-            left += TILE_WIDTH;
-            if (left >= width) {
-                left = 0;
-                bottom += TILE_HEIGHT;
+        for (; tile < end_tile && number < as_uint(beam->edge_v.w); ++tile, number += TILE_RAYS) {
+            const uint block = 31 - clz(number ^ as_uint(beam->corner.w));
+            __global const uint4* basis = sobol + 32 * block;
+            if (block == last_block) {
+                point ^= basis[31 - clz((number - lane) & -(number - lane))];
+            } else {
+                point = sobol_point(basis, block, number) ^ beam->scramble;
             }
-            if (x >= width || y >= as_uint(beam->tangent.w)) continue;
+            last_block = block;
 
-            const float3 origin = origin_at(beam, x, y);
-            float2 p = native_divide(2.0f * ((float2)(x, y) + convert_float2(beam->shifts.xy) * 0x1p-32f),
-                                     (float2)(width, as_uint(beam->edge_u.w))) - 1.0f;
+            const float4 shares = convert_float4(point >> 8) * 0x1p-24f;
+            const float3 origin = origin_at(beam, shares.z, shares.w);
+            float2 p = fma(shares.xy, 2.0f, -1.0f);
             float3 direction;
             Hit hit;
             for (int attempt = 0; attempt < 2; ++attempt) {

@@ -3,9 +3,28 @@
 #include "support/paths.hpp"
 
 #include <numeric>
+#include <set>
 
 namespace nusselt::test {
 namespace {
+
+TEST(SortedSobol, IsSobolsSequenceWithNeighboursTogether) {
+    using rays::SortedSobol;
+    constexpr std::uint32_t count = 1024 + 64;
+    std::set<std::array<std::uint32_t, 4>> points;
+    for (std::uint32_t number = 0; number < count; ++number) {
+        const glm::uvec4 point = SortedSobol::point(number, count);
+        points.insert({point.x >> 21U, point.y >> 21U, point.z >> 21U, point.w >> 21U});
+        // A tile of the first block is 8 x 4 cells of 32 x 32.
+        const glm::uvec4 apart = point ^ SortedSobol::point(number / 32 * 32, count);
+        EXPECT_TRUE(number >= 1024 || (apart.x >> 29U == 0 && apart.y >> 30U == 0)) << number;
+    }
+    EXPECT_EQ(points.size(), count);
+    // Points 4, 500 and 2028 of scipy.stats.qmc.Sobol(4, scramble=False), times 2048.
+    for (const auto& known : std::vector<std::array<std::uint32_t, 4>>{
+             {768, 768, 1280, 1792}, {900, 132, 708, 836}, {705, 197, 691, 399}})
+        EXPECT_TRUE(points.contains(known));
+}
 
 TEST(Beams, SpendJustTheDirectionsThatWereAskedFor) {
     const SceneData cube = build_scene(unit_cube(), {});
@@ -14,8 +33,8 @@ TEST(Beams, SpendJustTheDirectionsThatWereAskedFor) {
         const FactorOptions options{.samples = samples};
         const Job job(cube, options);
         std::size_t rays = 0;
-        for (const rays::Beam& beam : rays::plan_beams(job.row_plan(0), frame, 3072, 5000)) {
-            EXPECT_LE(beam.tally(), 5000U);
+        for (const rays::Beam& beam : rays::plan_beams(job.row_plan(0), frame, 3072, 4096)) {
+            EXPECT_LE(beam.tally(), 4096U);
             rays += beam.tally();
         }
         EXPECT_EQ(rays, 3072U * samples);

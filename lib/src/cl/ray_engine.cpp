@@ -13,10 +13,6 @@ namespace {
 
 using rays::Beam;
 
-// As in trace.cl.
-constexpr std::size_t tile_width = 8;
-constexpr std::size_t tile_height = 4;
-
 constexpr std::size_t usual_budget = 2048 * mebibyte;
 constexpr std::size_t most_beams = 32768;
 constexpr std::size_t most_rays = 1U << 20U;
@@ -31,9 +27,9 @@ cl::Program build_tracer(const Queue& queue, bool with_sky) {
     return RowSums::build_with(
         queue, kernels::trace_cl,
         fmt::format("-DMOST_DEPTH={} -DEDGE_MARGIN={:e}f -DNUDGE_SCALE={:e}f -DNUDGE_X={:e}f -DNUDGE_Y={:e}f "
-                    "-DORIGIN_STEP_UX={}u -DORIGIN_STEP_UY={}u -DORIGIN_STEP_VX={}u -DORIGIN_STEP_VY={}u{}",
-                    embree::FlatBvh::most_depth, edge_margin, nudge_scale, nudge_x, nudge_y, origin_step_ux,
-                    origin_step_uy, origin_step_vx, origin_step_vy, with_sky ? " -DSKY" : ""));
+                    "-DTILE_RAYS={}u{}",
+                    embree::FlatBvh::most_depth, edge_margin, nudge_scale, nudge_x, nudge_y, tile_rays,
+                    with_sky ? " -DSKY" : ""));
 }
 
 // Half of the budget goes to the beams' sums, and half to the entries of rows.
@@ -48,7 +44,7 @@ BatchLimits limits_for(const Job& job, std::size_t budget, std::size_t largest_b
     // Beyond this many, the host's part of a batch is too long to hide behind the next.
     constexpr std::size_t most_entries = 1U << 22U;
     const std::size_t entries =
-        std::max(std::min({share / 12, beams * slots, most_entries}), std::min(slots, 2 * most_rays));
+        std::max(std::min({share / 12, beams * slots, most_entries}), std::min(slots, most_rays));
     return {.views = beams, .views_in_segment = most_beams_in_segment, .entries = entries, .slots = slots};
 }
 
@@ -61,6 +57,7 @@ public:
           limits_(limits),
           nodes_(queue.upload(bvh.nodes())),
           faces_(queue.upload(bvh.faces())),
+          sobol_(queue.upload(rays::SortedSobol::table())),
           beams_(queue.context, CL_MEM_READ_WRITE, limits.views * sizeof(Beam)),
           sums_(queue, program, limits.slots, limits.views, limits.entries) {
         if (sky == nullptr) return;
@@ -78,18 +75,17 @@ public:
         for (Beam& beam : batch.views) {
             beam.first_tile = to_index(tiles);
             beam.stamp = next_stamp_++;
-            tiles +=
-                divide_up(beam.width, tile_width) * divide_up(beam.end_line - beam.first_line, tile_height);
+            tiles += beam.tally() / rays::tile_rays;
         }
         const std::size_t tiles_each = std::clamp<std::size_t>(tiles / enough_runs, 1, longest_run);
-        const std::size_t items = divide_up(tiles, tiles_each) * tile_width * tile_height;
+        const std::size_t items = divide_up(tiles, tiles_each) * rays::tile_rays;
         guarded([&] {
             const std::size_t group = std::min<std::size_t>(group_size_for(queue_.device), 64);
             queue_.commands.enqueueWriteBuffer(beams_, CL_FALSE, 0, batch.views.size() * sizeof(Beam),
                                                batch.views.data());
             sums_.open(batch.layout);
             sums_.set_arguments(kernel_, nodes_, faces_, beams_, to_index(batch.views.size()),
-                                to_index(tiles), to_index(tiles_each), compass_, band_starts_);
+                                to_index(tiles), to_index(tiles_each), sobol_, compass_, band_starts_);
             queue_.commands.enqueueNDRangeKernel(kernel_, cl::NullRange, {divide_up(items, group) * group},
                                                  {group});
             sums_.close();
@@ -108,6 +104,7 @@ private:
     BatchLimits limits_;
     cl::Buffer nodes_;
     cl::Buffer faces_;
+    cl::Buffer sobol_;
     cl::Buffer beams_;
     cl::Buffer compass_;
     cl::Buffer band_starts_;

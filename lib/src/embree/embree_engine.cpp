@@ -45,15 +45,13 @@ public:
 private:
     void trace(const Beam& beam, cpu::Tally& tally) const {
         Packet packet;
-        for (std::uint32_t bottom = beam.first_line; bottom < beam.end_line; bottom += Packet::side) {
-            for (std::uint32_t left = 0; left < beam.width; left += Packet::side) {
-                packet.aim(beam, left, bottom);
-                if (!trace_and_count(packet, rays::edge_margin, beam.weight, tally)) continue;
-                const auto doubtful = packet.valid;
-                packet.aim(beam, left, bottom, true);
-                packet.valid = doubtful;
-                trace_and_count(packet, -1, beam.weight, tally);
-            }
+        for (std::uint32_t first = beam.first_ray; first < beam.end_ray; first += Packet::size) {
+            packet.aim(beam, first);
+            if (!trace_and_count(packet, rays::edge_margin, beam.weight, tally)) continue;
+            const auto doubtful = packet.valid;
+            packet.aim(beam, first, true);
+            packet.valid = doubtful;
+            trace_and_count(packet, -1, beam.weight, tally);
         }
     }
 

@@ -16,41 +16,50 @@ inline float to_share(std::uint32_t bits) {
     return static_cast<float>(static_cast<std::int32_t>(bits >> 8U)) * 0x1p-24F;
 }
 
+// For each block and each coordinate, what a packet's points differ by from its first.
+using Steps = std::array<std::array<std::uint32_t, Packet::size>, 4>;
+
+const Steps& steps_in(unsigned block) {
+    static const auto table = [] {
+        std::array<Steps, 32> all{};
+        for (unsigned m = 5; m < all.size(); ++m) {
+            for (std::uint32_t i = 0; i < Packet::size; ++i) {
+                for (int axis = 0; axis < 4; ++axis)
+                    all[m][axis][i] = rays::SortedSobol::point(i, 1U << m)[axis];
+            }
+        }
+        return all;
+    }();
+    return table[block];
+}
+
 // Neither form fuses a multiply with an add, so both give the same bits.
 #if defined(__x86_64__) && defined(__GLIBC__)
 __attribute__((target_clones("avx2", "default")))
 #endif
-void aim_rays(const rays::Beam& given, std::uint32_t left, std::uint32_t bottom, bool nudged, Packet& packet) {
+void aim_rays(const rays::Beam& given, std::uint32_t first, bool nudged, Packet& packet) {
     using namespace rays;
     const Beam beam = given;
     const glm::vec3 bitangent = glm::cross(beam.normal, beam.tangent);
     const float scale = nudged ? nudge_scale : 1;
-    const float step_x = 2 * scale / static_cast<float>(beam.width);
-    const float step_y = 2 * scale / static_cast<float>(beam.height);
-    const float start_x =
-        (static_cast<float>(left) + to_share(beam.shifts[0])) * step_x - scale + (nudged ? nudge_x : 0);
-    const float start_y =
-        (static_cast<float>(bottom) + to_share(beam.shifts[1])) * step_y - scale + (nudged ? nudge_y : 0);
+    const float start_x = (nudged ? nudge_x : 0) - scale;
+    const float start_y = (nudged ? nudge_y : 0) - scale;
+    const glm::uvec4 start = SortedSobol::point(first, beam.cell_rays) ^ beam.scramble;
+    const Steps& steps = steps_in(SortedSobol::block_of(first, beam.cell_rays));
     const float triangle = beam.is_triangle != 0 ? 1 : 0;
     RTCRay16& ray = packet.rays.ray;
 #pragma omp simd
     for (int i = 0; i < static_cast<int>(Packet::size); ++i) {
-        const int column = i & 3;
-        const int line = i >> 2;
-        const std::uint32_t x = left + column;
-        const std::uint32_t y = bottom + line;
-        packet.valid[i] = -(static_cast<int>(x < beam.width) & static_cast<int>(y < beam.end_line));
-
-        const float u = to_share(x * origin_step_ux + y * origin_step_uy + beam.shifts[2]);
-        const float v = to_share(x * origin_step_vx + y * origin_step_vy + beam.shifts[3]);
+        const float u = to_share(start.z ^ steps[2][i]);
+        const float v = to_share(start.w ^ steps[3][i]);
         const float along = triangle * std::sqrt(u) + (1 - triangle) * u;
         const float across = (triangle * along + (1 - triangle)) * v;
         ray.org_x[i] = beam.corner.x + (along * beam.edge_u.x + across * beam.edge_v.x);
         ray.org_y[i] = beam.corner.y + (along * beam.edge_u.y + across * beam.edge_v.y);
         ray.org_z[i] = beam.corner.z + (along * beam.edge_u.z + across * beam.edge_v.z);
 
-        const float px = start_x + static_cast<float>(column) * step_x;
-        const float py = start_y + static_cast<float>(line) * step_y;
+        const float px = start_x + 2 * scale * to_share(start.x ^ steps[0][i]);
+        const float py = start_y + 2 * scale * to_share(start.y ^ steps[1][i]);
         const bool wide = std::abs(px) > std::abs(py);
         const float radius = wide ? px : py;
         const float angle = std::numbers::pi_v<float> / 4 * (wide ? py : px) / (radius + 1e-30F);
@@ -65,14 +74,15 @@ void aim_rays(const rays::Beam& given, std::uint32_t left, std::uint32_t bottom,
         ray.dir_z[i] = a * beam.tangent.z + b * bitangent.z + rise * beam.normal.z;
         ray.tfar[i] = std::numeric_limits<float>::infinity();
         ray.mask[i] = ~0U;
+        packet.valid[i] = -1;
         packet.rays.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
     }
 }
 
 }  // namespace
 
-void Packet::aim(const rays::Beam& beam, std::uint32_t left, std::uint32_t bottom, bool nudged) {
-    aim_rays(beam, left, bottom, nudged, *this);
+void Packet::aim(const rays::Beam& beam, std::uint32_t first, bool nudged) {
+    aim_rays(beam, first, nudged, *this);
 }
 
 }  // namespace nusselt::embree

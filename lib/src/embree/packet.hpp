@@ -5,13 +5,12 @@
 
 namespace nusselt::embree {
 
-/// A square tile of a beam's grid, as a packet of rays.
+/// Half a tile of a beam's rays.
 struct Packet {
-    static constexpr std::uint32_t side = 4;
-    static constexpr std::uint32_t size = side * side;
+    static constexpr std::uint32_t size = 16;
 
-    /// Makes the rays of the tile whose corner is (left, bottom). Those off the beam are not valid.
-    void aim(const rays::Beam& beam, std::uint32_t left, std::uint32_t bottom, bool nudged = false);
+    /// Makes the rays from number `first` on, which is a multiple of the size, and marks them valid.
+    void aim(const rays::Beam& beam, std::uint32_t first, bool nudged = false);
 
     RTCRayHit16 rays{};
     alignas(64) std::array<int, size> valid{};

@@ -11,17 +11,8 @@ namespace {
 
 // A surface of many cells is divided in lots of at least this many rays, to keep them coherent.
 constexpr std::size_t rays_per_lot = 256;
-// Finer grids than this outrun a float.
-constexpr std::size_t most_grid_rays = std::size_t{1} << 28U;
-
-// The grid nearest to a square that has just so many rays; failing that, nearly so many.
-std::pair<std::uint32_t, std::uint32_t> grid_for(std::size_t rays) {
-    const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(rays)));
-    for (std::size_t height = side; 3 * height > 2 * side; --height) {
-        if (rays % height == 0) return {to_index(rays / height), to_index(height)};
-    }
-    return {to_index(divide_up(rays, side)), to_index(side)};
-}
+// More points than this outrun the bits of a float.
+constexpr std::size_t most_cell_rays = std::size_t{1} << 30U;
 
 class Planner {
 public:
@@ -47,13 +38,12 @@ public:
     std::vector<Beam> finish(std::size_t most_rays) {
         const std::vector<std::uint32_t> weights = apportion(area_per_ray_);
         std::vector<Beam> beams;
-        beams.reserve(grids_.size());
-        for (std::size_t i = 0; i < grids_.size(); ++i) {
-            Beam band = grids_[i];
+        beams.reserve(cells_.size());
+        for (std::size_t i = 0; i < cells_.size(); ++i) {
+            Beam band = cells_[i];
             band.weight = weights[i];
-            const std::uint32_t lines = to_index(4 * std::max<std::size_t>(most_rays / band.width / 4, 1));
-            for (; band.first_line < band.height; band.first_line = band.end_line) {
-                band.end_line = std::min(band.first_line + lines, band.height);
+            for (; band.first_ray < band.cell_rays; band.first_ray = band.end_ray) {
+                band.end_ray = to_index(std::min<std::size_t>(band.first_ray + most_rays, band.cell_rays));
                 beams.push_back(band);
             }
         }
@@ -67,8 +57,8 @@ private:
         if (glm::length(a - b + c - d) <= geometry_.tolerance.at(cell.first_half()))
             return add_parallelogram(cell, area, rays);
         const double first = glm::length(area_vector(cell.first_half())) / cell.area();
-        const auto first_rays =
-            std::clamp<std::size_t>(std::llround(first * static_cast<double>(rays)), 1, rays - 1);
+        const auto first_rays = std::clamp<std::size_t>(
+            tile_rays * std::llround(first * static_cast<double>(rays) / tile_rays), 1, rays - 1);
         add_triangle(cell, cell.first_half(), area * first, first_rays);
         add_triangle(cell, cell.second_half(), area * (1 - first), rays - first_rays);
     }
@@ -114,21 +104,21 @@ private:
     }
 
     void add(Beam beam, const Vec& normal, double area, std::size_t rays) {
-        const std::size_t passes = divide_up(rays, most_grid_rays);
-        std::tie(beam.width, beam.height) = grid_for(rays / passes);
+        const std::size_t passes = divide_up(rays, most_cell_rays);
+        beam.cell_rays = to_index(divide_up(rays / passes, tile_rays) * tile_rays);
         beam.normal = normal;
         for (std::size_t pass = 0; pass < passes; ++pass) {
             beam.tangent = tangent_of(normal, 2 * std::numbers::pi * random_.uniform());
-            for (std::uint32_t& shift : beam.shifts) shift = to_index(random_.bits() >> 32U);
-            grids_.push_back(beam);
-            area_per_ray_.push_back(area / static_cast<double>(passes * beam.width * beam.height));
+            for (int i = 0; i < 4; ++i) beam.scramble[i] = to_index(random_.bits() >> 32U);
+            cells_.push_back(beam);
+            area_per_ray_.push_back(area / static_cast<double>(passes * beam.cell_rays));
         }
     }
 
     const Geometry& geometry_;
     const FloatFrame& frame_;
     RowRandom random_;
-    std::vector<Beam> grids_;
+    std::vector<Beam> cells_;
     std::vector<double> area_per_ray_;
 };
 
