@@ -65,7 +65,7 @@ double bare_embree_seconds(const Mesh& mesh, const FactorOptions& options) {
     double seconds = 0;
 #pragma omp parallel reduction(+ : seconds)
     {
-        std::vector<embree::Packet> packets(16);  // Few enough to stay in the nearest cache.
+        std::vector<embree::Packet> packets(32);  // Few enough to stay in the nearest cache.
 #pragma omp for schedule(dynamic)
         for (const rays::Beam& beam : beams) {
             for (std::uint32_t first = beam.first_ray; first < beam.end_ray;) {
@@ -173,7 +173,7 @@ void register_engine_benchmarks() {
         };
         add_merged(32, 256);
         if (kind == EngineKind::raster) continue;
-        for (const int n : {14, 45, 145}) add_merged(n, kind == EngineKind::ray ? 64 : 16);
+        for (const int n : {14, 46, 145}) add_merged(n, kind == EngineKind::ray ? 64 : 16);
         add_benchmark(fmt::format("sponza/{}", name_of(kind)),
                       [kind](benchmark::State& state) { run_sponza(state, kind); });
     }
@@ -186,10 +186,10 @@ void register_engine_benchmarks() {
     add_benchmark("bare_embree/by_object",
                   [](benchmark::State& state) { compare_with_bare_embree(state, GroupBy::object); });
 
+    // The defaults, whose error is that of error/ray/32.
     add_benchmark("process/npz", [](benchmark::State& state) {
         const RoomFile file(10);
-        report_time(state,
-                    median_time({file.path("room.obj"), "--resolution", "64", "-o", file.path("room.npz")}));
+        report_time(state, median_time({file.path("room.obj"), "-o", file.path("room.npz")}));
     });
     for (const auto& [n, resolution] : {std::pair{1, 8}, {10, 16}, {10, 64}, {32, 64}}) {
         add_benchmark(fmt::format("auto/{}/{}", 48 * n * n, resolution), [n = n, resolution = resolution](

@@ -78,7 +78,7 @@ const Reference& reference() {
             warm_engine(EngineKind::automatic).form_factors(room(10), trial).report.engine == "ray";
         const FormFactors result =
             warm_engine(EngineKind::automatic)
-                .form_factors(room(10), {.resolution = on_gpu ? 512 : 160, .seed = 4711});
+                .form_factors(room(10), {.resolution = on_gpu ? 512 : 128, .seed = 4711});
         return Reference{result.report, dense(result.matrix)};
     }();
     return made;
@@ -110,9 +110,9 @@ void register_error_benchmarks() {
         }
     };
     add("raster", EngineKind::raster, {}, {16, 32, 64, 128});
-    add("ray", EngineKind::ray, {}, {8, 16, 32, 48, 64, 128});
-    add("embree", EngineKind::embree, {}, {8, 16, 32, 48, 64});
-    add("one_core", EngineKind::embree, 1, {6, 8, 16, 40, 48});
+    add("ray", EngineKind::ray, {}, {8, 16, 28, 32, 64, 128});
+    add("embree", EngineKind::embree, {}, {8, 16, 28, 32, 64});
+    add("one_core", EngineKind::embree, 1, {4, 6, 8, 16, 28, 30});
 }
 
 }  // namespace nusselt::bench

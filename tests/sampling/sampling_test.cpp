@@ -48,7 +48,7 @@ TEST(DefaultEffort, FavoursLargeAndCrowdedRows) {
     add_level(mesh, "ground", {-1e3, 1e3}, {-1e3, 1e3}, -9, Looks::up);
     const SceneData scene = build_scene(mesh, {});
     const Grouping faces(scene, GroupBy::face);
-    const auto counts = default_view_counts(Receivers(scene.geometry, faces));
+    const auto counts = default_view_counts(Receivers(scene.geometry, faces), hemicube_crowding);
     const std::size_t in_a_corner = counts[0];
     const std::size_t mid_wall = counts[210];
     EXPECT_GE(mid_wall, 1U);

@@ -25,17 +25,15 @@ void Device::check(std::string_view doing) const {
         fail(ErrorCode::path_failed, "Embree gave error {} while {}", static_cast<int>(error), doing);
 }
 
-void intersect(RTCScene scene, const int* valid, RTCRayHit16& packet) {
+// Embree's flag for coherent rays gains nothing here, and can halve the rate: each of our rays has an origin
+// of its own.
+void intersect(RTCScene scene, const int* valid, RTCRayHit8& packet) {
 #if NUSSELT_EMBREE_MAJOR >= 4
-    RTCIntersectArguments arguments;
-    rtcInitIntersectArguments(&arguments);
-    arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
-    rtcIntersect16(valid, scene, &packet, &arguments);
+    rtcIntersect8(valid, scene, &packet, nullptr);
 #else
     RTCIntersectContext context;
     rtcInitIntersectContext(&context);
-    context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
-    rtcIntersect16(valid, scene, &context, &packet);
+    rtcIntersect8(valid, scene, &context, &packet);
 #endif
 }
 

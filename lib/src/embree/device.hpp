@@ -25,7 +25,7 @@ private:
     std::shared_ptr<RTCDeviceTy> handle_;
 };
 
-/// Finds the nearest hits of coherent rays. `valid` is -1 for each ray to trace, and aligned like the rays.
-void intersect(RTCScene scene, const int* valid, RTCRayHit16& packet);
+/// Finds the nearest hits of a packet. `valid` is -1 for each ray to trace, and aligned like the rays.
+void intersect(RTCScene scene, const int* valid, RTCRayHit8& packet);
 
 }  // namespace nusselt::embree

@@ -59,8 +59,8 @@ private:
     // any.
     bool trace_and_count(Packet& packet, float margin, std::uint64_t weight, cpu::Tally& tally) const {
         intersect(scene_.get(), packet.valid.data(), packet.rays);
-        const RTCRay16& ray = packet.rays.ray;
-        const RTCHit16& hit = packet.rays.hit;
+        const RTCRay8& ray = packet.rays.ray;
+        const RTCHit8& hit = packet.rays.hit;
         std::array<float, Packet::size> approach{};
         std::array<float, Packet::size> inside{};
 #pragma omp simd

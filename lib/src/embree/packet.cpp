@@ -47,7 +47,7 @@ void aim_rays(const rays::Beam& given, std::uint32_t first, bool nudged, Packet&
     const glm::uvec4 start = SortedSobol::point(first, beam.cell_rays) ^ beam.scramble;
     const Steps& steps = steps_in(SortedSobol::block_of(first, beam.cell_rays));
     const float triangle = beam.is_triangle != 0 ? 1 : 0;
-    RTCRay16& ray = packet.rays.ray;
+    RTCRay8& ray = packet.rays.ray;
 #pragma omp simd
     for (int i = 0; i < static_cast<int>(Packet::size); ++i) {
         const float u = to_share(start.z ^ steps[2][i]);

@@ -5,14 +5,14 @@
 
 namespace nusselt::embree {
 
-/// Half a tile of a beam's rays.
+/// A few of a beam's rays. Embree has true packets of eight on most processors, and of sixteen on few.
 struct Packet {
-    static constexpr std::uint32_t size = 16;
+    static constexpr std::uint32_t size = 8;
 
     /// Makes the rays from number `first` on, which is a multiple of the size, and marks them valid.
     void aim(const rays::Beam& beam, std::uint32_t first, bool nudged = false);
 
-    RTCRayHit16 rays{};
+    RTCRayHit8 rays{};
     alignas(64) std::array<int, size> valid{};
 };
 

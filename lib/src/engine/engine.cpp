@@ -71,11 +71,12 @@ struct Engine::State {
         report.seconds["plan"] = step.lap();
         Backend& backend = engines.choose(job, report);
         report.seconds["start"] = step.lap();
+        job.spread_views(backend.crowding());
         if (matrix != nullptr) {
             matrix->column_count = job.columns().count;
             reserve_matrix(job, backend, *matrix);
-            report.seconds["plan"] += step.lap();
         }
+        report.seconds["plan"] += step.lap();
         const auto pass_on = [&](Row row) {
             row.index = job.whole_index(row.index);
             if (matrix != nullptr) append(*matrix, row);

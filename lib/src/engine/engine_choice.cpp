@@ -15,15 +15,15 @@ namespace nusselt {
 namespace {
 
 // From the benchmarks named auto/*.
-constexpr double seconds_to_start_gpu = 0.6;
+constexpr double seconds_to_start_gpu = 0.3;
 constexpr double seconds_to_set_up_gpu = 0.005;
 
-// On one core. Rays cost more in a deeper tree, and lose coherence where each row has few.
+// On one core. The cost of a ray rises slowly with the depth of the tree.
 double embree_seconds(const Job& job) {
     const auto rays = static_cast<double>(job.whole_view_count()) *
                       static_cast<double>(rays::rays_per_view(rays::RayBackend::usual_resolution_for(job)));
     const double depth = std::log2(static_cast<double>(job.geometry().mesh.triangles.size()) + 2);
-    return rays * (10e-9 + 0.25e-9 * depth * depth);
+    return rays * (80e-9 + 3e-9 * depth);
 }
 
 }  // namespace

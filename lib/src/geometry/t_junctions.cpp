@@ -87,18 +87,31 @@ public:
         tree_ = BoxTree(boxes);
     }
 
-    // The vertices on the edge that leaves corner i, in order.
-    [[nodiscard]] std::vector<std::uint32_t> on_edge(const Corners& corners, std::size_t i) const {
-        const Edge edge(mesh_, corners[i], corners[(i + 1) % 3], tolerance_);
-        std::vector<std::uint32_t> found;
-        tree_.search([&](const Box& box) { return edge.passes(box); },
-                     [&](std::uint32_t item) {
-                         const std::uint32_t v = vertices_[item];
-                         if (v != corners[(i + 2) % 3] && edge.holds(mesh_.vertices[v])) found.push_back(v);
-                     });
-        std::sort(found.begin(), found.end(), [&](std::uint32_t a, std::uint32_t b) {
-            return edge.progress(mesh_.vertices[a]) < edge.progress(mesh_.vertices[b]);
+    // The vertices on the edge that leaves each corner, in order.
+    [[nodiscard]] std::array<std::vector<std::uint32_t>, 3> on_edges(const Corners& c) const {
+        const std::array edges{Edge(mesh_, c[0], c[1], tolerance_), Edge(mesh_, c[1], c[2], tolerance_),
+                               Edge(mesh_, c[2], c[0], tolerance_)};
+        const Box around = Box::around(mesh_.points(c)).grown(tolerance_.at(mesh_.points(c)));
+        const auto girth = [](const Box& box) { return glm::dot(box.size(), Vec(1)); };
+        // The exact test pays only for what lies well within a large triangle's bounds.
+        const auto enter = [&, small = girth(around) / 4](const Box& box) {
+            return box.overlaps(around) && (girth(box) > small || edges[0].passes(box) ||
+                                            edges[1].passes(box) || edges[2].passes(box));
+        };
+        std::array<std::vector<std::uint32_t>, 3> found;
+        tree_.search(enter, [&](std::uint32_t item) {
+            const std::uint32_t v = vertices_[item];
+            const Vec& point = mesh_.vertices[v];
+            if (v == c[0] || v == c[1] || v == c[2] || !around.overlaps({point, point})) return;
+            for (std::size_t i = 0; i < 3; ++i) {
+                if (edges[i].holds(point)) found[i].push_back(v);
+            }
         });
+        for (std::size_t i = 0; i < 3; ++i) {
+            std::sort(found[i].begin(), found[i].end(), [&](std::uint32_t a, std::uint32_t b) {
+                return edges[i].progress(mesh_.vertices[a]) < edges[i].progress(mesh_.vertices[b]);
+            });
+        }
         return found;
     }
 
@@ -116,9 +129,7 @@ void split_t_junctions(TriangleMesh& mesh, const Tolerance& tolerance) {
     std::vector<std::vector<Triangle>> pieces(mesh.triangles.size());
 #pragma omp parallel for schedule(dynamic, 512) if (mesh.triangles.size() > 512)
     for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
-        const Corners& corners = mesh.triangles[t].corners;
-        const std::array stops{finder.on_edge(corners, 0), finder.on_edge(corners, 1),
-                               finder.on_edge(corners, 2)};
+        const auto stops = finder.on_edges(mesh.triangles[t].corners);
         if (stops[0].empty() && stops[1].empty() && stops[2].empty()) continue;
         split(mesh.triangles[t], {stops[0], stops[1], stops[2]}, pieces[t]);
     }

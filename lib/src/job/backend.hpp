@@ -1,6 +1,7 @@
 #pragma once
 
 #include "job/job.hpp"
+#include "sampling/effort.hpp"
 
 namespace nusselt {
 
@@ -12,6 +13,8 @@ public:
     Backend& operator=(const Backend&) = delete;
     virtual ~Backend() = default;
 
+    /// See default_view_counts().
+    [[nodiscard]] virtual double crowding() const = 0;
     [[nodiscard]] virtual int resolution_for(const Job& job) const = 0;
 
     /// Hands the job's selected rows to the sink, numbered from zero, and adds its path and its steps to the

@@ -35,10 +35,15 @@ Job::Job(const SceneData& scene, const FactorOptions& options, std::optional<Sky
         fail(ErrorCode::bad_input, "rows from {} to {} in steps of {} are no range", range_.first, range_.end,
              range_.step);
     }
-    if (!options.samples) view_counts_ = default_view_counts(receivers_);
+    spread_views(ray_crowding);
     for (std::size_t row = view_counts_.size(); row < receivers_.size(); ++row) {
         view_counts_.push_back(receivers_.emitter_count(row) * options.samples.value_or(1));
     }
+}
+
+void Job::spread_views(double crowding) {
+    if (!options_.samples && crowding != crowding_) view_counts_ = default_view_counts(receivers_, crowding);
+    crowding_ = crowding;
 }
 
 RowPlan Job::row_plan(std::size_t row) const {

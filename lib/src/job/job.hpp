@@ -28,6 +28,9 @@ public:
     [[nodiscard]] const Sky* sky() const { return sky_ ? &*sky_ : nullptr; }
     [[nodiscard]] Columns columns() const { return columns_; }
 
+    /// Spreads the views anew, unless the caller has set their number. At first they suit rays.
+    void spread_views(double crowding);
+
     /// Rows from here on are those selected, numbered from zero. At first, they are the options' range.
     void select(const RowRange& range) { range_ = range; }
     [[nodiscard]] std::size_t row_count() const { return range_.count(receivers_.size()); }
@@ -58,6 +61,7 @@ private:
     std::optional<Sky> sky_;
     Columns columns_;
     RowRange range_;
+    double crowding_ = 0;
     bool shows_progress_ = true;
     std::vector<std::size_t> view_counts_;
 };

@@ -1,6 +1,7 @@
 // What every reduction takes and gives, whatever it runs on.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -88,7 +89,11 @@ struct RowBatch {
     [[nodiscard]] std::span<const std::uint64_t> sums_of(std::size_t segment) const {
         return sums.subspan(extents[segment].start, extents[segment].count);
     }
-    [[nodiscard]] bool is_worth_threads() const { return sums.size() > 65536; }
+    /// For a pass over the entries. Some cores are left to the driver, whose threads would hold up a full
+    /// team.
+    [[nodiscard]] int threads_worth(int available) const {
+        return static_cast<int>(std::min<std::size_t>(1 + sums.size() / 65536, (available + 1) / 2));
+    }
 };
 
 }  // namespace nusselt

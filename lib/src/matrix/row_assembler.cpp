@@ -1,5 +1,7 @@
 #include "matrix/row_assembler.hpp"
 
+#include <omp.h>
+
 #include <numeric>
 
 namespace nusselt {
@@ -7,7 +9,7 @@ namespace nusselt {
 void RowAssembler::add(const RowBatch& rows, const BatchLayout& layout) {
     // Most segments are whole rows, and all are converted as if they were.
     if (factors_.size() < rows.sums.size()) factors_.resize(rows.sums.size());
-#pragma omp parallel for if (rows.is_worth_threads())
+#pragma omp parallel for num_threads(rows.threads_worth(omp_get_max_threads()))
     for (std::size_t segment = 0; segment < layout.segment_count(); ++segment) {
         convert(rows.sums_of(segment), layout.checksums[segment],
                 factors_.data() + rows.extents[segment].start);

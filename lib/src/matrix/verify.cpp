@@ -3,6 +3,8 @@
 #include "util/fail.hpp"
 #include "util/numbers.hpp"
 
+#include <omp.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -23,7 +25,7 @@ void verify_sums(const RowBatch& rows, const BatchLayout& layout, std::size_t sl
                  std::string_view who) {
     std::size_t wrong_sums = 0;
     std::size_t wrong_slots = 0;
-#pragma omp parallel for reduction(+ : wrong_sums, wrong_slots) if (rows.is_worth_threads())
+#pragma omp parallel for reduction(+ : wrong_sums, wrong_slots) num_threads(rows.threads_worth(omp_get_max_threads()))
     for (std::size_t segment = 0; segment < layout.segment_count(); ++segment) {
         const auto slots = rows.slots_of(segment);
         const auto sums = rows.sums_of(segment);

@@ -13,6 +13,7 @@ public:
     ~RasterEngine() override;
 
     void run(const Job& job, const RowSink& sink, Report& report) override;
+    [[nodiscard]] double crowding() const override { return hemicube_crowding; }
     [[nodiscard]] int resolution_for(const Job& job) const override { return RasterRun::resolution_for(job); }
 
     [[nodiscard]] ImagePath& path() const { return *chosen_.path; }

@@ -31,6 +31,7 @@ public:
     /// Rays are spread over the whole surface, and so need far fewer to a view than a hemicube has pixels.
     static int usual_resolution_for(const Job& job) { return job.resolution_or(32); }
 
+    [[nodiscard]] double crowding() const final { return ray_crowding; }
     [[nodiscard]] int resolution_for(const Job& job) const final { return usual_resolution_for(job); }
     void run(const Job& job, const RowSink& sink, Report& report) final;
 

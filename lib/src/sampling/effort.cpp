@@ -8,7 +8,7 @@ namespace {
 
 constexpr double base_budget = 32768;
 constexpr double budget_per_row = 4;
-constexpr double crowded_share = 6;
+
 // A plain surface gains little from more views than this, and one of many cells goes on gaining.
 constexpr std::size_t enough_for_plain = 1024;
 constexpr std::size_t enough_for_any = 16384;
@@ -36,7 +36,7 @@ bool is_crowded(const Geometry& geometry, const Cell& cell) {
     return crowded;
 }
 
-Need need_of(const Receivers& receivers, std::size_t row) {
+Need need_of(const Receivers& receivers, std::size_t row, double crowding) {
     const Geometry& geometry = receivers.geometry();
     Need need;
     const Quad* last = nullptr;
@@ -46,19 +46,19 @@ Need need_of(const Receivers& receivers, std::size_t row) {
         if (!geometry.cells_of(patch).empty()) last = &geometry.cells_of(patch).back();
     }
     if (last == nullptr) return need;
-    need.urgency = need.cells > 1 || is_crowded(geometry, Cell(geometry.mesh, *last)) ? crowded_share : 1;
+    need.urgency = need.cells > 1 || is_crowded(geometry, Cell(geometry.mesh, *last)) ? crowding : 1;
     return need;
 }
 
 }  // namespace
 
-std::vector<std::size_t> default_view_counts(const Receivers& receivers) {
+std::vector<std::size_t> default_view_counts(const Receivers& receivers, double crowding) {
     std::vector<std::size_t> counts(receivers.size(), 1);
     if (receivers.are_sensors()) return counts;
 
     std::vector<Need> needs(receivers.size());
 #pragma omp parallel for schedule(dynamic, 256) if (needs.size() > 256)
-    for (std::size_t row = 0; row < needs.size(); ++row) needs[row] = need_of(receivers, row);
+    for (std::size_t row = 0; row < needs.size(); ++row) needs[row] = need_of(receivers, row, crowding);
     double all_urgency = 0;
     double all_sized = 0;
     for (const Need& need : needs) {
