@@ -55,7 +55,7 @@ double bare_embree_seconds(const Mesh& mesh, const FactorOptions& options) {
     const Job job(scene, options);
     const rays::FloatFrame frame(scene.geometry);
     const embree::Device device;
-    const auto bvh = embree::make_scene(device, scene.geometry, frame);
+    const embree::TracedScene bvh(device, job, frame);
     std::vector<rays::Beam> beams;
     for (std::size_t row = 0; row < job.row_count(); ++row) {
         const auto own = rays::plan_beams(job.row_plan(row), frame,
@@ -75,7 +75,7 @@ double bare_embree_seconds(const Mesh& mesh, const FactorOptions& options) {
                     packet.aim(beam, std::exchange(first, first + embree::Packet::size));
                 Stopwatch watch;
                 for (embree::Packet& packet : some)
-                    embree::intersect(bvh.get(), packet.valid.data(), packet.rays);
+                    embree::intersect(bvh.handle.get(), packet.valid.data(), packet.rays);
                 seconds += watch.lap();
             }
         }
@@ -173,7 +173,7 @@ void register_engine_benchmarks() {
         };
         add_merged(32, 256);
         if (kind == EngineKind::raster) continue;
-        for (const int n : {14, 46, 145}) add_merged(n, kind == EngineKind::ray ? 64 : 16);
+        for (const int n : {14, 46, 145}) add_merged(n, kind == EngineKind::ray ? 64 : 8);
         add_benchmark(fmt::format("sponza/{}", name_of(kind)),
                       [kind](benchmark::State& state) { run_sponza(state, kind); });
     }

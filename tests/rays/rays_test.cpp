@@ -63,6 +63,7 @@ TEST(RayEngines, LeakNothingThroughAFineMesh) {
     Mesh mesh = scenes::benchmark_room(16);
     add_sphere(mesh, "ball", {2, 1.5, 1.9}, 0.3, 40, Facing::outward);
     const Scene scene(transformed(mesh, rotated));
+    std::vector<SparseMatrix> matrices;
     for (const EngineKind kind : {EngineKind::ray, EngineKind::embree}) {
         const int resolution = gl_is_software() ? 8 : 64;
         const auto result =
@@ -72,6 +73,11 @@ TEST(RayEngines, LeakNothingThroughAFineMesh) {
             << result.report.engine;
         EXPECT_LT(*std::max_element(result.backface.begin(), result.backface.end()), 1e-6)
             << result.report.engine;
+        matrices.push_back(result.matrix);
+    }
+    // At this size Embree is given quads.
+    for (std::size_t i = 0; i < 31; ++i) {
+        for (std::size_t j = 0; j < 31; ++j) EXPECT_NEAR(matrices[0].at(i, j), matrices[1].at(i, j), 2e-4);
     }
 }
 

@@ -20,8 +20,7 @@ constexpr std::size_t bytes_per_entry = 32;
 class EmbreeTracer final : public rays::Tracer {
 public:
     EmbreeTracer(const Device& device, const Job& job, const rays::FloatFrame& frame, std::size_t budget)
-        : scene_(make_scene(device, job.geometry(), frame)),
-          ids_(job.side_ids()),
+        : scene_(device, job, frame),
           sky_(job.sky()),
           slots_(job.columns().slots()),
           budget_(budget),
@@ -58,7 +57,7 @@ private:
     // Rays that land within `margin` of an edge are not counted, and stay valid. Returns whether there are
     // any.
     bool trace_and_count(Packet& packet, float margin, std::uint64_t weight, cpu::Tally& tally) const {
-        intersect(scene_.get(), packet.valid.data(), packet.rays);
+        intersect(scene_.handle.get(), packet.valid.data(), packet.rays);
         const RTCRay8& ray = packet.rays.ray;
         const RTCHit8& hit = packet.rays.hit;
         std::array<float, Packet::size> approach{};
@@ -67,10 +66,18 @@ private:
         for (std::size_t i = 0; i < Packet::size; ++i) {
             approach[i] =
                 hit.Ng_x[i] * ray.dir_x[i] + hit.Ng_y[i] * ray.dir_y[i] + hit.Ng_z[i] * ray.dir_z[i];
-            const float least = hit.u[i] < hit.v[i] ? hit.u[i] : hit.v[i];
-            const float third = 1 - hit.u[i] - hit.v[i];
-            inside[i] = least < third ? least : third;
+            // From the four sides of a quad, and from its diagonal, which is a triangle's third side.
+            const float u = 0.5F - std::abs(hit.u[i] - 0.5F);
+            const float v = 0.5F - std::abs(hit.v[i] - 0.5F);
+            const float diagonal = std::abs(1 - hit.u[i] - hit.v[i]);
+            const float least = u < v ? u : v;
+            inside[i] = least < diagonal ? least : diagonal;
         }
+
+        // Fetched without branches, so that the cache misses overlap.
+        std::array<SideIds, Packet::size> ids{};
+        for (std::size_t i = 0; i < Packet::size && !scene_.ids.empty(); ++i)
+            ids[i] = scene_.ids[std::min<std::size_t>(hit.primID[i], scene_.ids.size() - 1)];
 
         bool any_doubtful = false;
         for (std::size_t i = 0; i < Packet::size; ++i) {
@@ -82,7 +89,7 @@ private:
                 any_doubtful = true;
                 continue;
             } else {
-                slot = approach[i] < 0 ? ids_[hit.primID[i]].front : ids_[hit.primID[i]].back;
+                slot = approach[i] < 0 ? ids[i].front : ids[i].back;
             }
             tally.add(slot, weight);
             packet.valid[i] = 0;
@@ -90,8 +97,7 @@ private:
         return any_doubtful;
     }
 
-    std::shared_ptr<RTCSceneTy> scene_;
-    std::vector<SideIds> ids_;
+    TracedScene scene_;
     const Sky* sky_;
     Slots slots_;
     std::size_t budget_;

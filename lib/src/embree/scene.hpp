@@ -1,12 +1,17 @@
 #pragma once
 
 #include "embree/device.hpp"
+#include "job/job.hpp"
 #include "rays/float_frame.hpp"
 
 namespace nusselt::embree {
 
-/// The triangles in Embree, watertight, and numbered as in the geometry.
-std::shared_ptr<RTCSceneTy> make_scene(const Device& device, const Geometry& geometry,
-                                       const rays::FloatFrame& frame);
+/// A job's triangles in Embree, watertight.
+struct TracedScene {
+    TracedScene(const Device& device, const Job& job, const rays::FloatFrame& frame);
+
+    std::shared_ptr<RTCSceneTy> handle;
+    std::vector<SideIds> ids;  ///< For each of Embree's primitives.
+};
 
 }  // namespace nusselt::embree
