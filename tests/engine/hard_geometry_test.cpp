@@ -185,6 +185,16 @@ TEST_P(HardGeometry, SensorsOnSurfaces) {
     EXPECT_EQ(result.rows[0].area, 0);
 }
 
+TEST_P(HardGeometry, CornersStraightAheadAndBehindLeakNothing) {
+    std::vector<Sensor> sensors;
+    for (const double d : {1e-5, 1e-3, 0.1, 0.5}) {
+        for (const Vec3& normal : {Vec3{1, 1, 1}, {-1, -1, -1}, {1, 1, 0}, {1, 0, 0}})
+            sensors.push_back({rotated({d, d, d}), rotated(normal)});
+    }
+    expect_tight(engine().form_factors(Scene(transformed(unit_cube(), rotated)),
+                                       {.sensors = sensors, .resolution = like(64), .samples = 100}));
+}
+
 TEST_P(HardGeometry, SceneWithoutAnyArea) {
     Mesh mesh;
     add_face(mesh, "line", {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}});

@@ -2,6 +2,8 @@
 #include "sampling/square_rule.hpp"
 #include "support/support.hpp"
 
+#include <numeric>
+
 namespace nusselt::test {
 namespace {
 
@@ -41,6 +43,22 @@ TEST(Sites, StandForTheAreaAndItsCentroid) {
         EXPECT_NEAR(area, 0.75, 1e-12);
         EXPECT_NEAR(moment / area, 5.0 / 12, count == 1 ? 5e-3 : 1e-4) << count;
     }
+}
+
+TEST(Sites, DoNotErrAlikeOnEveryCell) {
+    Mesh mesh;
+    for (int i = 0; i < 2000; ++i)
+        add_level(mesh, "slats", {0, 1}, {2.0 * i, 2.0 * i + 1}, 0, i % 2 == 0 ? Looks::up : Looks::down);
+    const Geometry geometry = build_scene(mesh, {}).geometry;
+    std::vector<std::uint32_t> patches(2000);
+    std::iota(patches.begin(), patches.end(), 0);
+    RowRandom random(0, 0);
+    std::vector<Site> sites;
+    place_sites(geometry, patches, 4000, random, sites);
+    double near_one_end = 0;
+    for (const Site& site : sites)
+        near_one_end += site.eye.x + geometry.origin.x < 0.1 ? site.area / 2000 : 0;
+    EXPECT_NEAR(near_one_end, 0.1, 0.02);
 }
 
 TEST(DefaultEffort, FavoursLargeAndCrowdedRows) {
