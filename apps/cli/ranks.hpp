@@ -13,7 +13,7 @@ public:
     Ranks();
     Ranks(const Ranks&) = delete;
     Ranks& operator=(const Ranks&) = delete;
-    ~Ranks();
+    ~Ranks();  // NOLINT(performance-trivially-destructible): only without MPI
 
     [[nodiscard]] std::size_t count() const { return count_; }
     [[nodiscard]] std::size_t own() const { return own_; }

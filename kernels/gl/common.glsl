@@ -10,7 +10,7 @@ struct Triangle {
 
 struct View {
     ivec4 eye;      // The nearest grid point; w is the image's stamp.
-    vec4 eye_rest;  // From there to the eye; w is the distance of the near plane.
+    vec4 eye_rest;  // From there to the eye.
     vec4 axes[3];   // Tangent, bitangent, normal.
 };
 

@@ -28,9 +28,10 @@ void main() {
     Triangle triangle = triangles[draw_list[place] / 8u];
     vec3 points[3];
     for (int i = 0; i < 3; ++i) points[i] = on_face(face, seen_from(view, triangle.corners[i].xyz));
-    // The near plane hides nothing. Without it, NVIDIA drops triangles with a corner straight behind the eye.
+    // The near plane all but touches the eye. Without one, NVIDIA drops triangles with a corner straight
+    // behind the eye; with one farther out, it opens cracks.
     vec3 clip = to_clip(face, corner == 0 ? points[0] : corner == 1 ? points[1] : points[2]);
-    gl_Position = vec4(clip.xy, view.eye_rest.w * grid_unit, clip.z);
+    gl_Position = vec4(clip.xy, 1e-3 * grid_unit, clip.z);
 
     vec3 normal = on_face(face, turn(view, triangle.normal.xyz));
     float height = dot(normal, points[0]);

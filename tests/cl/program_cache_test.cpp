@@ -16,8 +16,9 @@ protected:
     void TearDown() override { fs::remove_all(folder_); }
 
     [[nodiscard]] fs::path only_entry() const {
-        EXPECT_EQ(std::distance(fs::directory_iterator(folder_), fs::directory_iterator()), 1);
-        return *fs::directory_iterator(folder_);
+        const std::vector<fs::path> entries(fs::directory_iterator(folder_), {});
+        EXPECT_EQ(entries.size(), 1U);
+        return entries.at(0);
     }
 
     const fs::path folder_ = fs::temp_directory_path() / ("nusselt-cache-" + std::to_string(getpid()));

@@ -37,7 +37,7 @@ def test_row_ranges_add_up():
     "ranks, words",
     [
         (2, ["factors", STUDY, "--blockers=desk"]),
-        (2, ["factors", STUDY, "--engine", "ray", "--device", "0,0", "--by", "object", "--samples", 9]),
+        (2, ["factors", STUDY, "--engine", "ray", "--device", "0", "--by", "object", "--samples", 9]),
         (2, ["factors", STUDY, "--engine", "raster", "--rows", "3:20:2", "--samples", 9]),
         (5, ["sky", INPUTS / "open-box.obj", "--sensors", INPUTS / "sensors.csv"]),
     ],

@@ -17,7 +17,7 @@ public:
     Backend& choose(const Job& job, Report& report);
 
 private:
-    std::unique_ptr<Backend> start(EngineKind kind) const;
+    [[nodiscard]] std::unique_ptr<Backend> start(EngineKind kind) const;
     /// Null if it cannot start, which is tried only once.
     Backend* try_to_start(EngineKind kind, Report& report);
     [[nodiscard]] bool is_worth_a_gpu(const Job& job) const;

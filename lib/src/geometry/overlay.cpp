@@ -47,7 +47,7 @@ private:
             glm::dot(area_vector(mesh_.points(triangle)), area_vector(mesh_.points(other))) > 0;
         if (standing(other.front) < standing(triangle.front)) {
             rivals.above.push_back(other.corners);
-            if (same_way) coverings_.push_back({other.front, triangle.front});
+            if (same_way) coverings_.emplace_back(other.front, triangle.front);
             return;
         }
         const std::uint32_t candidate = same_way ? other.back : other.front;

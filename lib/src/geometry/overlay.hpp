@@ -6,12 +6,8 @@
 
 namespace nusselt {
 
-struct Covering {
-    std::uint32_t winner;
-    std::uint32_t loser;
-
-    auto operator<=>(const Covering&) const = default;
-};
+/// The patch that wins, then the one that loses.
+using Covering = std::pair<std::uint32_t, std::uint32_t>;
 
 /// Cuts coincident triangles until none overlap. On each side of what remains stands the patch that faces
 /// that way, and of several the one of lowest rank. A triangle's back must not outrank its front.

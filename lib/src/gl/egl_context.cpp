@@ -23,13 +23,13 @@ std::vector<EGLDisplay> list_displays() {
     const auto query_string = look_up<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
     std::vector<EGLDeviceEXT> devices(64);
     EGLint count = 0;
-    if (query_devices == nullptr || query_string == nullptr ||
+    if (query_devices == nullptr ||
         query_devices(static_cast<EGLint>(devices.size()), devices.data(), &count) != EGL_TRUE) {
         count = 0;
     }
     devices.resize(count);
     std::stable_partition(devices.begin(), devices.end(), [&](EGLDeviceEXT device) {
-        const char* extensions = query_string(device, EGL_EXTENSIONS);
+        const char* extensions = query_string == nullptr ? nullptr : query_string(device, EGL_EXTENSIONS);
         return extensions == nullptr ||
                std::string_view(extensions).find("device_software") == std::string_view::npos;
     });

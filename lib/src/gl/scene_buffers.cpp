@@ -53,7 +53,7 @@ void SceneBuffers::set_views(std::span<const View> views, std::uint32_t first_st
         const Vec eye = view.eye * steps_per_unit_;
         const Vec nearest = glm::clamp(glm::round(eye), -grid_reach, grid_reach);
         records.push_back({glm::ivec4(nearest, first_stamp + to_index(records.size())),
-                           glm::vec4(eye - nearest, view.clearance * steps_per_unit_ / 2),
+                           glm::vec4(eye - nearest, 0),
                            {glm::vec4(view.tangent, 0), glm::vec4(glm::cross(view.normal, view.tangent), 0),
                             glm::vec4(view.normal, 0)}});
     }

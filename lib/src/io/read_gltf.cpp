@@ -30,10 +30,13 @@ public:
         : model_(file), builder_(builder), visited_(model_->nodes.size()) {}
 
     void read() {
-        const std::vector<int> first = roots();
         std::vector<std::pair<int, Transform>> waiting;
-        for (auto root = first.rbegin(); root != first.rend(); ++root)
-            waiting.emplace_back(*root, Transform(1));
+        // Last in, first out: reversed, they come in the file's order.
+        const auto wait = [&](const std::vector<int>& nodes, const Transform& parent) {
+            std::transform(nodes.rbegin(), nodes.rend(), std::back_inserter(waiting),
+                           [&](int node) { return std::pair(node, parent); });
+        };
+        wait(roots(), Transform(1));
         while (!waiting.empty()) {
             const auto [index, parent] = waiting.back();
             waiting.pop_back();
@@ -43,9 +46,7 @@ public:
             visited_[index] = true;
             const Transform transform = parent * transform_of(node, index);
             if (node.mesh >= 0) add_node(node, index, transform);
-            for (auto child = node.children.rbegin(); child != node.children.rend(); ++child) {
-                waiting.emplace_back(*child, transform);
-            }
+            wait(node.children, transform);
         }
     }
 

@@ -48,32 +48,35 @@ void read_binary(const std::filesystem::path& file, std::string_view bytes, Mesh
     }
 }
 
-void read_text(TextReader& text, MeshBuilder& builder) {
+void read_loop(TextReader& text, MeshBuilder& builder) {
     std::vector<std::uint32_t> corners;
+    std::string_view word = text.word_on_any_line();
+    for (; lower_case(word) == "vertex"; word = text.word_on_any_line())
+        corners.push_back(builder.add_vertex(text.point()));
+    if (word.empty()) text.reject("the file ends within a facet; is it cut short?");
+    if (lower_case(word) != "endloop")
+        text.reject("{} stands where 'vertex' or 'endloop' should", excerpt(word));
+    if (corners.size() < 3) text.reject("the facet has {}, and needs 3", counted(corners.size(), "corner"));
+    builder.add_face(corners);
+}
+
+void read_text(TextReader& text, MeshBuilder& builder) {
     bool in_solid = false;
-    bool in_loop = false;
     for (std::string_view word = text.word_on_any_line(); !word.empty(); word = text.word_on_any_line()) {
         const std::string keyword = lower_case(word);
-        if (keyword == "vertex" && in_loop) {
-            corners.push_back(builder.add_vertex(text.point()));
-        } else if (keyword == "loop" && !in_loop) {
-            in_loop = true;
-        } else if (keyword == "endloop" && in_loop) {
-            if (corners.size() < 3)
-                text.reject("the facet has {}, and needs 3", counted(corners.size(), "corner"));
-            builder.add_face(std::exchange(corners, {}));
-            in_loop = false;
+        if (keyword == "loop") {
+            read_loop(text, builder);
         } else if (keyword == "normal") {
             for (int i = 0; i < 3; ++i) text.word();
-        } else if ((keyword == "solid" || keyword == "endsolid" || keyword == "color") && !in_loop) {
+        } else if (keyword == "solid" || keyword == "endsolid" || keyword == "color") {
             if (keyword != "color") in_solid = keyword == "solid";
             if (keyword == "solid") builder.set_object(text.rest());
             text.next_line();
-        } else if (in_loop || (keyword != "facet" && keyword != "outer" && keyword != "endfacet")) {
+        } else if (keyword != "facet" && keyword != "outer" && keyword != "endfacet") {
             text.reject("{} does not belong here in an STL file", excerpt(word));
         }
     }
-    if (in_solid || in_loop) text.reject("the file ends before its 'endsolid'; is it cut short?");
+    if (in_solid) text.reject("the file ends before its 'endsolid'; is it cut short?");
 }
 
 }  // namespace

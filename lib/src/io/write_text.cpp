@@ -17,7 +17,7 @@ constexpr std::size_t most_csv_cells = 100'000'000;
 // A spreadsheet runs what begins like a formula, so that gets an apostrophe. A name that begins with one
 // does too, which keeps the names distinct.
 std::string csv_text(const std::string& name) {
-    const std::string text = name.find_first_of("=+-@\t\r'") == 0 ? "'" + name : name;
+    std::string text = name.find_first_of("=+-@\t\r'") == 0 ? "'" + name : name;
     if (text.find_first_of(",;\"\r\n") == std::string::npos && !text.starts_with(' ') && !text.ends_with(' '))
         return text;
     std::string quoted = "\"";

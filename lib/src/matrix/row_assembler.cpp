@@ -33,7 +33,7 @@ void RowAssembler::add(const RowBatch& rows, const BatchLayout& layout) {
 }
 
 void RowAssembler::fill_up_to(std::size_t row_count) {
-    while (next_row_ < row_count) emit({}, nullptr);
+    while (next_row_ < row_count) sink_({.index = next_row_++});
 }
 
 void RowAssembler::merge(std::span<const std::uint32_t> slots, std::span<const std::uint64_t> sums) {

@@ -30,7 +30,7 @@ bool allows(Option asked, Option value) {
 
 class Chooser {
 public:
-    explicit Chooser(const EngineOptions& options) : options_(options) {}
+    explicit Chooser(EngineOptions options) : options_(std::move(options)) {}
 
     ChosenPath choose() {
         std::vector<Way> ways(all_ways.begin(), all_ways.end());

@@ -23,7 +23,7 @@ RasterRun::RasterRun(ImagePath& path, const gl::Shaders& shaders, const Job& job
              path.context().renderer(), limit / gl::SceneBuffers::bytes_per_triangle, triangles);
     }
     const std::size_t image_bytes = ImageShape{side, 3 * side, 1}.stored_pixels() * sizeof(std::uint32_t);
-    const std::size_t layers =
+    const auto layers =
         std::min<std::size_t>({static_cast<std::size_t>(path.batch_size(side, 3 * side, slots, list_bytes)),
                                limit / std::max(list_bytes, image_bytes), job.view_count()});
     path.prepare({side, 3 * side, std::max(static_cast<int>(layers), 1)}, apportion(hemicube_weights(side)),

@@ -47,7 +47,7 @@ const std::array<SortedSobol::Basis, 32>& SortedSobol::table() {
 }
 
 unsigned SortedSobol::block_of(std::uint32_t number, std::uint32_t count) {
-    return 31 - std::countl_zero(number ^ count);
+    return 31 - std::countl_zero((number ^ count) | 1U);
 }
 
 glm::uvec4 SortedSobol::point(std::uint32_t number, std::uint32_t count) {

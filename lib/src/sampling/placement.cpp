@@ -44,7 +44,7 @@ private:
     void add(const Cell& cell, const Vec& point, double area) {
         const Vec normal = cell.normal();
         const double lift = lift_share * geometry_.tolerance.at(cell.first_half());
-        sites_.push_back({point + lift * normal, normal, area, lift});
+        sites_.push_back({point + lift * normal, normal, area});
     }
 
     void place_on_cell(const Cell& cell, std::size_t count) {
@@ -86,18 +86,17 @@ private:
             if (glm::dot(cell_of(piece).normal(), plane.normal()) < 1 - 1e-9) return false;
             centroid += piece.area / area * piece.centroid;
         }
-        for (const Piece& piece : pieces) {
+        const auto holder = std::find_if(pieces.begin(), pieces.end(), [&](const Piece& piece) {
             const Cell cell = cell_of(piece);
-            const bool inside =
-                inside_by(cell.first_half(), plane.normal(), centroid) >= -reach ||
-                (!cell.is_triangle() && inside_by(cell.second_half(), plane.normal(), centroid) >= -reach);
-            if (!inside) continue;
-            // A wall may stand on the very edge between two cells.
-            const Vec point = glm::mix(centroid, piece.centroid, 0.01);
-            add(cell, point - Plane(piece.centroid, cell.normal()).height_of(point) * cell.normal(), area);
-            return true;
-        }
-        return false;
+            return inside_by(cell.first_half(), plane.normal(), centroid) >= -reach ||
+                   (!cell.is_triangle() && inside_by(cell.second_half(), plane.normal(), centroid) >= -reach);
+        });
+        if (holder == pieces.end()) return false;
+        // A wall may stand on the very edge between two cells.
+        const Cell cell = cell_of(*holder);
+        const Vec point = glm::mix(centroid, holder->centroid, 0.01);
+        add(cell, point - Plane(holder->centroid, cell.normal()).height_of(point) * cell.normal(), area);
+        return true;
     }
 
     const Geometry& geometry_;
@@ -117,7 +116,7 @@ void place_sites(const Geometry& geometry, std::span<const std::uint32_t> patche
 
 Site place_sensor(const Geometry& geometry, const Vec& position, const Vec& normal) {
     Vec eye = position;
-    double clearance = lift_share * geometry.tolerance.at(geometry.size);
+
     const Box around = Box{position, position}.grown(geometry.tolerance.at(geometry.size));
     geometry.tree.search_box(around, [&](std::uint32_t index) {
         const TrianglePoints points = geometry.mesh.points(geometry.mesh.triangles[index]);
@@ -126,14 +125,13 @@ Site place_sensor(const Geometry& geometry, const Vec& position, const Vec& norm
         if (std::abs(plane.height_of(position)) > reach ||
             inside_by(points, plane.normal(), position) < -reach)
             return;
-        clearance = std::min(clearance, lift_share * reach);
         // It goes to the side that it looks to; looking along the surface, to the front.
         const double side = glm::dot(normal, plane.normal()) < -1e-4 ? -1 : 1;
         // A surface that is in view must be farther off, or a float cannot clip it.
         const double lift = reach * (lift_share + 50 * glm::length(glm::cross(normal, plane.normal())));
         eye += side * std::max(0.0, lift - side * plane.height_of(eye)) * plane.normal();
     });
-    return {eye, normal, 1, clearance};
+    return {eye, normal, 1};
 }
 
 }  // namespace nusselt

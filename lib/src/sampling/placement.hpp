@@ -13,7 +13,6 @@ struct Site {
     Vec eye;
     Vec normal;
     double area;
-    double clearance;  ///< Nothing that counts is nearer.
 };
 
 /// Appends exactly `count` sites that together stand for the patches, taken as one surface with some area.

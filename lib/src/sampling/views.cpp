@@ -27,7 +27,7 @@ std::vector<View> plan_views(const RowPlan& plan) {
     for (const Site& site : sites) {
         turn = glm::fract(turn + std::numbers::sqrt2);
         views.push_back({site.eye, site.normal, tangent_of(site.normal, turn * std::numbers::pi / 2),
-                         site.clearance, weights[views.size()]});
+                         weights[views.size()]});
     }
     return views;
 }

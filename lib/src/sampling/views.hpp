@@ -10,7 +10,7 @@ struct View {
     Vec eye;
     Vec normal;
     Vec tangent;  ///< Where its first side looks.
-    double clearance;
+
     std::uint32_t weight;  ///< Its share of its row, out of unit_weight.
 
     static constexpr std::uint32_t tally() { return unit_weight; }
