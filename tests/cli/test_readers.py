@@ -108,6 +108,7 @@ def test_ply(write, form):
 def gltf():
     """One square, as a fan and as a strip, from interleaved and quantised positions."""
     data = b"".join(struct.pack("<HHHxx", 65535 * x, 65535 * y, 0) for x, y, _ in POINTS[:4]) + bytes([0, 1, 3, 2])
+    uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
     return data, {
         "asset": {"version": "2.0"},
         "extensionsRequired": ["KHR_mesh_quantization"],
@@ -131,7 +132,7 @@ def gltf():
             {"buffer": 0, "byteLength": 32, "byteStride": 8},
             {"buffer": 0, "byteOffset": 32, "byteLength": 4},
         ],
-        "buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}],
+        "buffers": [{"byteLength": 36, "uri": uri}],
     }
 
 

@@ -24,9 +24,9 @@ struct SharedObject {
 };
 
 void add_shared(cl_mem memory, SharedObject object);
-cl_int CL_API_CALL acquire(cl_command_queue queue, cl_uint count, const cl_mem* objects, cl_uint wait_count,
+cl_int CL_API_CALL acquire(cl_command_queue queue, cl_uint count, const cl_mem* memories, cl_uint wait_count,
                            const cl_event* waits, cl_event* event);
-cl_int CL_API_CALL release(cl_command_queue queue, cl_uint count, const cl_mem* objects, cl_uint wait_count,
+cl_int CL_API_CALL release(cl_command_queue queue, cl_uint count, const cl_mem* memories, cl_uint wait_count,
                            const cl_event* waits, cl_event* event);
 
 void require(bool kept, const char* rule);

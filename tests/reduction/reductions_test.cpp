@@ -99,7 +99,7 @@ TEST_P(Reductions, OpenMp) {
 TEST_P(Reductions, OpenCl) {
     const ocl::Queue queue(ocl::list_devices().front());
     const ImageShape& shape = GetParam().shape;
-    const auto image = [&](cl::ImageFormat format) {
+    const auto image = [&](const cl::ImageFormat& format) {
         return cl::Image2DArray(queue.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, format, shape.layers,
                                 shape.width, shape.height + 1, 0, 0, pixels_.data());
     };

@@ -17,9 +17,7 @@ Names names_of(const Scene& scene, GroupBy by) {
 TEST(RowNames, AreUniqueAndInOrder) {
     Mesh mesh;
     double z = 0;
-    for (const char* name : {"a", "area", "a", "a:1", "area (2)",
-                             "S\xFC"
-                             "d"})
+    for (const char* name : {"a", "area", "a", "a:1", "area (2)", "S\374d"})
         add_level(mesh, name, {0, 1}, {0, 1}, ++z, Looks::up);
     const Scene scene(mesh, {.two_sided = {"a"}});
     EXPECT_EQ(names_of(scene, GroupBy::object), (Names{"a", "area (3)", "a:1", "area (2)", "Süd", "a:back"}));
