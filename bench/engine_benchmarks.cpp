@@ -50,6 +50,7 @@ void run_sponza(benchmark::State& state, EngineKind kind) {
 }
 
 // Only the calls into Embree are timed: not the BVH, nor making the rays, nor counting their hits.
+template <typename Packet>
 double bare_embree_seconds(const Mesh& mesh, const FactorOptions& options) {
     const SceneData scene = build_scene(mesh, {});
     const Job job(scene, options);
@@ -65,17 +66,15 @@ double bare_embree_seconds(const Mesh& mesh, const FactorOptions& options) {
     double seconds = 0;
 #pragma omp parallel reduction(+ : seconds)
     {
-        std::vector<embree::Packet> packets(32);  // Few enough to stay in the nearest cache.
+        std::vector<Packet> packets(256 / Packet::size);  // Few enough to stay in the nearest cache.
 #pragma omp for schedule(dynamic)
         for (const rays::Beam& beam : beams) {
             for (std::uint32_t first = beam.first_ray; first < beam.end_ray;) {
                 const auto some = std::span(packets).first(
-                    std::min<std::size_t>(packets.size(), (beam.end_ray - first) / embree::Packet::size));
-                for (embree::Packet& packet : some)
-                    packet.aim(beam, std::exchange(first, first + embree::Packet::size));
+                    std::min<std::size_t>(packets.size(), (beam.end_ray - first) / Packet::size));
+                for (Packet& packet : some) packet.aim(beam, std::exchange(first, first + Packet::size));
                 Stopwatch watch;
-                for (embree::Packet& packet : some)
-                    embree::intersect(bvh.handle.get(), packet.valid.data(), packet.rays);
+                for (Packet& packet : some) packet.intersect(bvh.handle.get(), beam);
                 seconds += watch.lap();
             }
         }
@@ -85,7 +84,9 @@ double bare_embree_seconds(const Mesh& mesh, const FactorOptions& options) {
 
 void compare_with_bare_embree(benchmark::State& state, GroupBy by) {
     const FactorOptions options{.by = by, .resolution = 128, .samples = 1};
-    const double bare = bare_embree_seconds(scenes::benchmark_room(10), options);
+    const auto time_bare = embree::Device().has_packets_of_16() ? bare_embree_seconds<embree::Packet<16>>
+                                                                : bare_embree_seconds<embree::Packet<8>>;
+    const double bare = time_bare(scenes::benchmark_room(10), options);
     const Report report = warm_engine(EngineKind::embree)
                               .for_each_row(
                                   room(10), [](const Row&) {}, options);

@@ -25,16 +25,8 @@ void Device::check(std::string_view doing) const {
         fail(ErrorCode::path_failed, "Embree gave error {} while {}", static_cast<int>(error), doing);
 }
 
-// Embree's flag for coherent rays gains nothing here, and can halve the rate: each of our rays has an origin
-// of its own.
-void intersect(RTCScene scene, const int* valid, RTCRayHit8& packet) {
-#if NUSSELT_EMBREE_MAJOR >= 4
-    rtcIntersect8(valid, scene, &packet, nullptr);
-#else
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    rtcIntersect8(valid, scene, &context, &packet);
-#endif
+bool Device::has_packets_of_16() const {
+    return rtcGetDeviceProperty(get(), RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED) != 0;
 }
 
 }  // namespace nusselt::embree

@@ -18,14 +18,12 @@ public:
     Device();
 
     [[nodiscard]] RTCDevice get() const { return handle_.get(); }
+    [[nodiscard]] bool has_packets_of_16() const;
     /// Throws Error (path_failed) if Embree has an error pending on this thread.
     void check(std::string_view doing) const;
 
 private:
     std::shared_ptr<RTCDeviceTy> handle_;
 };
-
-/// Finds the nearest hits of a packet. `valid` is -1 for each ray to trace, and aligned like the rays.
-void intersect(RTCScene scene, const int* valid, RTCRayHit8& packet);
 
 }  // namespace nusselt::embree

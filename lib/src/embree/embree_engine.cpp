@@ -17,6 +17,7 @@ constexpr std::size_t usual_budget = 1024 * mebibyte;
 // A slot and a sum for the thread, the same for the batch, and a factor.
 constexpr std::size_t bytes_per_entry = 32;
 
+template <typename Packet>
 class EmbreeTracer final : public rays::Tracer {
 public:
     EmbreeTracer(const Device& device, const Job& job, const rays::FloatFrame& frame, std::size_t budget)
@@ -46,20 +47,20 @@ private:
         Packet packet;
         for (std::uint32_t first = beam.first_ray; first < beam.end_ray; first += Packet::size) {
             packet.aim(beam, first);
-            if (!trace_and_count(packet, rays::edge_margin, beam.weight, tally)) continue;
+            if (!trace_and_count(packet, rays::edge_margin, beam, tally)) continue;
             const auto doubtful = packet.valid;
             packet.aim(beam, first, true);
             packet.valid = doubtful;
-            trace_and_count(packet, -1, beam.weight, tally);
+            trace_and_count(packet, -1, beam, tally);
         }
     }
 
     // Rays that land within `margin` of an edge are not counted, and stay valid. Returns whether there are
     // any.
-    bool trace_and_count(Packet& packet, float margin, std::uint64_t weight, cpu::Tally& tally) const {
-        intersect(scene_.handle.get(), packet.valid.data(), packet.rays);
-        const RTCRay8& ray = packet.rays.ray;
-        const RTCHit8& hit = packet.rays.hit;
+    bool trace_and_count(Packet& packet, float margin, const Beam& beam, cpu::Tally& tally) const {
+        packet.intersect(scene_.handle.get(), beam);
+        const auto& ray = packet.rays.ray;
+        const auto& hit = packet.rays.hit;
         std::array<float, Packet::size> approach{};
         std::array<float, Packet::size> inside{};
 #pragma omp simd
@@ -91,7 +92,7 @@ private:
             } else {
                 slot = approach[i] < 0 ? ids[i].front : ids[i].back;
             }
-            tally.add(slot, weight);
+            tally.add(slot, beam.weight);
             packet.valid[i] = 0;
         }
         return any_doubtful;
@@ -118,7 +119,9 @@ private:
     }
 
     std::unique_ptr<rays::Tracer> make_tracer(const Job& job, const rays::FloatFrame& frame) override {
-        return std::make_unique<EmbreeTracer>(device_, job, frame, budget_);
+        if (device_.has_packets_of_16())
+            return std::make_unique<EmbreeTracer<Packet<16>>>(device_, job, frame, budget_);
+        return std::make_unique<EmbreeTracer<Packet<8>>>(device_, job, frame, budget_);
     }
 
     Device device_;

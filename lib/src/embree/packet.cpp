@@ -17,13 +17,13 @@ inline float to_share(std::uint32_t bits) {
 }
 
 // For each block and each coordinate, what a packet's points differ by from its first.
-using Steps = std::array<std::array<std::uint32_t, Packet::size>, 4>;
+using Steps = std::array<std::array<std::uint32_t, 16>, 4>;
 
 const Steps& steps_in(unsigned block) {
     static const auto table = [] {
         std::array<Steps, 32> all{};
         for (unsigned m = 5; m < all.size(); ++m) {
-            for (std::uint32_t i = 0; i < Packet::size; ++i) {
+            for (std::uint32_t i = 0; i < 16; ++i) {
                 for (int axis = 0; axis < 4; ++axis)
                     all[m][axis][i] = rays::SortedSobol::point(i, 1U << m)[axis];
             }
@@ -33,11 +33,9 @@ const Steps& steps_in(unsigned block) {
     return table[block];
 }
 
-// Neither form fuses a multiply with an add, so both give the same bits.
-#if defined(__x86_64__) && defined(__GLIBC__)
-__attribute__((target_clones("avx2", "default")))
-#endif
-void aim_rays(const rays::Beam& given, std::uint32_t first, bool nudged, Packet& packet) {
+template <std::uint32_t Size>
+[[gnu::always_inline]] inline void aim_rays(const rays::Beam& given, std::uint32_t first, bool nudged,
+                                            Packet<Size>& packet) {
     using namespace rays;
     const Beam beam = given;
     const glm::vec3 bitangent = glm::cross(beam.normal, beam.tangent);
@@ -47,9 +45,9 @@ void aim_rays(const rays::Beam& given, std::uint32_t first, bool nudged, Packet&
     const glm::uvec4 start = SortedSobol::point(first, beam.cell_rays) ^ beam.scramble;
     const Steps& steps = steps_in(SortedSobol::block_of(first, beam.cell_rays));
     const float triangle = beam.is_triangle != 0 ? 1 : 0;
-    RTCRay8& ray = packet.rays.ray;
+    auto& ray = packet.rays.ray;
 #pragma omp simd
-    for (int i = 0; i < static_cast<int>(Packet::size); ++i) {
+    for (int i = 0; i < static_cast<int>(Size); ++i) {
         const float u = to_share(start.z ^ steps[2][i]);
         const float v = to_share(start.w ^ steps[3][i]);
         const float along = triangle * std::sqrt(u) + (1 - triangle) * u;
@@ -79,10 +77,60 @@ void aim_rays(const rays::Beam& given, std::uint32_t first, bool nudged, Packet&
     }
 }
 
+// Neither form fuses a multiply with an add, so both give the same bits.
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define NUSSELT_ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
+#else
+#define NUSSELT_ALSO_FOR_AVX2
+#endif
+
+NUSSELT_ALSO_FOR_AVX2 void aim_8(const rays::Beam& beam, std::uint32_t first, bool nudged,
+                                 Packet<8>& packet) {
+    aim_rays(beam, first, nudged, packet);
+}
+
+NUSSELT_ALSO_FOR_AVX2 void aim_16(const rays::Beam& beam, std::uint32_t first, bool nudged,
+                                  Packet<16>& packet) {
+    aim_rays(beam, first, nudged, packet);
+}
+
+// Each ray has an origin of its own. So Embree's coherent traversal pays only for wide packets of very close
+// directions, and can halve the rate otherwise.
+constexpr std::uint32_t fewest_coherent_rays = 16384;
+
 }  // namespace
 
-void Packet::aim(const rays::Beam& beam, std::uint32_t first, bool nudged) {
-    aim_rays(beam, first, nudged, *this);
+template <std::uint32_t Size>
+void Packet<Size>::aim(const rays::Beam& beam, std::uint32_t first, bool nudged) {
+    if constexpr (Size == 16) {
+        aim_16(beam, first, nudged, *this);
+    } else {
+        aim_8(beam, first, nudged, *this);
+    }
 }
+
+template <std::uint32_t Size>
+void Packet<Size>::intersect(RTCScene scene, const rays::Beam& beam) {
+    const bool coherent = Size == 16 && beam.cell_rays >= fewest_coherent_rays;
+#if NUSSELT_EMBREE_MAJOR >= 4
+    RTCIntersectArguments how;
+    rtcInitIntersectArguments(&how);
+    if (coherent) how.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+    const auto call = [&](auto trace) { trace(valid.data(), scene, &rays, &how); };
+#else
+    RTCIntersectContext how;
+    rtcInitIntersectContext(&how);
+    if (coherent) how.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+    const auto call = [&](auto trace) { trace(valid.data(), scene, &how, &rays); };
+#endif
+    if constexpr (Size == 16) {
+        call(rtcIntersect16);
+    } else {
+        call(rtcIntersect8);
+    }
+}
+
+template struct Packet<8>;
+template struct Packet<16>;
 
 }  // namespace nusselt::embree
