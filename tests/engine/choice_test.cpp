@@ -28,7 +28,10 @@ TEST(Choice, ALargeJobTakesTheGpuOrSaysWhyNot) {
 TEST(Choice, ASceneTooWideForFloatsIsDrawn) {
     Mesh mesh = unit_cube();
     add_box(mesh, "far", {1e5, 0, 0}, {1, 1, 1}, Facing::inward);
-    EXPECT_EQ(Engine().form_factors(Scene(mesh), tiny).report.engine, "raster");
+    EXPECT_EQ(Engine().form_factors(Scene(mesh), {.rows = {.end = 1}, .samples = 16}).report.engine,
+              "raster");
+    // With so few rays, their noise hides the rounding.
+    EXPECT_EQ(Engine().form_factors(Scene(mesh), tiny).report.engine, "embree");
 }
 
 TEST(Choice, OptionsImplyTheirEngine) {

@@ -18,10 +18,13 @@ namespace {
 constexpr double seconds_to_start_gpu = 0.3;
 constexpr double seconds_to_set_up_gpu = 0.005;
 
+std::size_t rays_per_view(const Job& job) {
+    return rays::rays_per_view(rays::RayBackend::usual_resolution_for(job));
+}
+
 // On one core. The cost of a ray rises slowly with the depth of the tree.
 double embree_seconds(const Job& job) {
-    const auto rays = static_cast<double>(job.whole_view_count()) *
-                      static_cast<double>(rays::rays_per_view(rays::RayBackend::usual_resolution_for(job)));
+    const auto rays = static_cast<double>(job.whole_view_count()) * static_cast<double>(rays_per_view(job));
     const double depth = std::log2(static_cast<double>(job.geometry().mesh.triangles.size()) + 2);
     return rays * (80e-9 + 3e-9 * depth);
 }
@@ -84,7 +87,7 @@ Backend& EngineChoice::choose(const Job& job, Report& report) {
     if (options_.engine == EngineKind::raster) return because(*started_[EngineKind::raster], named_because_);
 
     const bool automatic = options_.engine == EngineKind::automatic;
-    const rays::FloatFitness fitness = rays::float_fitness(job.receivers());
+    const rays::FloatFitness fitness = rays::float_fitness(job, rays_per_view(job));
     if (automatic && !fitness.is_sound()) {
         if (Backend* raster = try_to_start(EngineKind::raster, report))
             return because(*raster, "the scene spans too much for rays in single precision");

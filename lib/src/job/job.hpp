@@ -39,6 +39,7 @@ public:
     [[nodiscard]] std::uint64_t view_count() const;
     /// Of all rows, selected or not.
     [[nodiscard]] std::uint64_t whole_view_count() const;
+    [[nodiscard]] std::span<const std::size_t> whole_view_counts() const { return view_counts_; }
 
     /// The caller's resolution, or else the default: a fine one for sensors, which have one view each.
     [[nodiscard]] int resolution_or(int for_surfaces) const {

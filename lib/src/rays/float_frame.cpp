@@ -22,7 +22,8 @@ FloatFrame::FloatFrame(const Geometry& geometry) : scale_(std::exp2(-std::ceil(s
         padding_ = 1.5 * std::max(blur_at(place(bounds.low)), blur_at(place(bounds.high)));
 }
 
-FloatFitness float_fitness(const Receivers& receivers) {
+FloatFitness float_fitness(const Job& job, std::size_t rays_per_view) {
+    const Receivers& receivers = job.receivers();
     const Geometry& geometry = receivers.geometry();
     const FloatFrame frame(geometry);
     std::size_t blurred = 0;
@@ -39,8 +40,10 @@ FloatFitness float_fitness(const Receivers& receivers) {
         if (bounds.low.x > bounds.high.x) continue;
         const double blur =
             FloatFrame::blur_at(frame.place(bounds.centre())) / (glm::length(bounds.size()) * frame.scale());
-        blurred += blur > 5e-4 ? 1 : 0;
-        lost += blur > 5e-2 ? 1 : 0;
+        const double noise =
+            0.5 / std::sqrt(static_cast<double>(job.whole_view_counts()[row] * rays_per_view));
+        blurred += blur > std::max(5e-4, noise) ? 1 : 0;
+        lost += blur > std::max(5e-2, noise) ? 1 : 0;
     }
     return {blurred, lost, rows};
 }
