@@ -8,6 +8,7 @@ option(NUSSELT_WITH_VULKAN "Build the external-memory transport if Vulkan is fou
 option(NUSSELT_WITH_MPI "Let mpirun share the command's work if MPI is found" ON)
 option(NUSSELT_WERROR "Treat warnings as errors" OFF)
 option(NUSSELT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(NUSSELT_FUZZ "Build nusselt-fuzz, which needs Clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

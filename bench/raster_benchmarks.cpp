@@ -175,10 +175,10 @@ void compare_culling(benchmark::State& state) {
                                 .samples = 1};
     const Job job(room, options);
     const auto time_with = [&](const gl::Shaders& shaders) {
-        StepTimes times;
+        Report report;
         raster::RasterRun run(engine.path(), shaders, job);
         Stopwatch watch;
-        run.run([](const Row& row) { benchmark::DoNotOptimize(row.factors.data()); }, times);
+        run.run([](const Row& row) { benchmark::DoNotOptimize(row.factors.data()); }, report);
         return 1e6 * watch.lap() / static_cast<double>(job.row_count());
     };
     time_with(engine.shaders());

@@ -10,6 +10,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Minizip REQUIRED IMPORTED_TARGET minizip)
+pkg_check_modules(Stb REQUIRED IMPORTED_TARGET stb)
+find_package(ZLIB REQUIRED)
 find_path(CLIPPER_INCLUDE_DIR polyclipping/clipper.hpp REQUIRED)
 find_library(CLIPPER_LIBRARY polyclipping REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
@@ -27,6 +29,7 @@ target_include_directories(nusselt_internals SYSTEM INTERFACE
 target_link_libraries(nusselt_internals INTERFACE
     OpenCL::OpenCL OpenGL::OpenGL OpenGL::EGL OpenGL::GLX OpenGL::GLU GLEW::GLEW glfw glm::glm
     OpenMP::OpenMP_CXX embree fmt::fmt nlohmann_json::nlohmann_json PkgConfig::Minizip
+    PkgConfig::Stb ZLIB::ZLIB
     ${CLIPPER_LIBRARY} ${TINYGLTF_LIBRARY})
 target_compile_definitions(nusselt_internals INTERFACE NUSSELT_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 if(NUSSELT_WITH_VULKAN AND Vulkan_FOUND)

@@ -1,6 +1,7 @@
 set(sources
     src/cl/api.cpp
     src/cl/device.cpp
+    src/cl/launches.cpp
     src/cl/program_cache.cpp
     src/cl/ray_engine.cpp
     src/cl/reduction.cpp
@@ -12,16 +13,24 @@ set(sources
     src/embree/flat_bvh.cpp
     src/embree/packet.cpp
     src/embree/scene.cpp
+    src/engine/devices.cpp
     src/engine/engine.cpp
     src/engine/engine_choice.cpp
+    src/engine/job_identity.cpp
+    src/engine/job_run.cpp
+    src/engine/leak_watch.cpp
     src/engine/matrix_size.cpp
+    src/engine/recovery.cpp
+    src/engine/self_test.cpp
     src/engine/texture_reducer.cpp
     src/geometry/box_tree.cpp
     src/geometry/face_cutter.cpp
+    src/geometry/first_hit.cpp
     src/geometry/flat_region.cpp
     src/geometry/geometry.cpp
     src/geometry/overlaps.cpp
     src/geometry/overlay.cpp
+    src/geometry/shells.cpp
     src/geometry/t_junctions.cpp
     src/geometry/triangulate.cpp
     src/geometry/weld.cpp
@@ -41,16 +50,21 @@ set(sources
     src/interop/host_copy.cpp
     src/interop/opencl_reducer.cpp
     src/interop/openmp_reducer.cpp
+    src/io/checkpoint.cpp
+    src/io/companion.cpp
+    src/io/gltf_appearance.cpp
     src/io/gltf_model.cpp
     src/io/input_file.cpp
     src/io/npz_writer.cpp
     src/io/output_file.cpp
     src/io/read_gltf.cpp
+    src/io/read_mtl.cpp
     src/io/read_obj.cpp
     src/io/read_ply.cpp
     src/io/read_scene.cpp
     src/io/read_sensors.cpp
     src/io/read_stl.cpp
+    src/io/read_texture.cpp
     src/io/save.cpp
     src/io/text_reader.cpp
     src/io/write_npz.cpp
@@ -64,6 +78,7 @@ set(sources
     src/projection/hemicube.cpp
     src/projection/sky.cpp
     src/raster/image_path.cpp
+    src/raster/known_images.cpp
     src/raster/path_choice.cpp
     src/raster/raster_engine.cpp
     src/raster/raster_run.cpp
@@ -79,6 +94,7 @@ set(sources
     src/sampling/views.cpp
     src/scene/check_mesh.cpp
     src/scene/grouping.cpp
+    src/scene/inspection.cpp
     src/scene/pattern.cpp
     src/scene/scene.cpp
     src/scene/scene_data.cpp

@@ -2,18 +2,24 @@ find_package(GTest REQUIRED)
 find_package(Vulkan REQUIRED)
 
 add_library(nusselt_test_layer SHARED
-    layer/external_memory.cpp layer/gl_sharing.cpp layer/layer.cpp layer/shared_objects.cpp)
+    layer/external_memory.cpp layer/faults.cpp layer/gl_sharing.cpp layer/layer.cpp layer/shared_objects.cpp)
 nusselt_target_defaults(nusselt_test_layer)
 target_include_directories(nusselt_test_layer PUBLIC .)
-target_link_libraries(nusselt_test_layer PRIVATE GLEW::GLEW OpenGL::OpenGL Vulkan::Vulkan ${CMAKE_DL_LIBS})
+target_link_libraries(nusselt_test_layer PRIVATE GLEW::GLEW OpenGL::OpenGL Vulkan::Vulkan
+    nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 add_executable(nusselt-tests
+    cl/oclgrind_test.cpp
     cl/program_cache_test.cpp
     engine/choice_test.cpp
     engine/closed_forms_test.cpp
+    engine/faults_test.cpp
     engine/hard_geometry_test.cpp
     engine/interface_test.cpp
+    engine/properties_test.cpp
     engine/sky_test.cpp
+    fuzz/mutations_test.cpp
+    fuzz/targets.cpp
     geometry/geometry_test.cpp
     projection/weights_test.cpp
     raster/contexts_test.cpp
@@ -31,7 +37,25 @@ nusselt_target_defaults(nusselt-tests)
 target_link_libraries(nusselt-tests PRIVATE nusselt_scenes nusselt_internals nusselt_test_layer GTest::gtest)
 
 include(GoogleTest)
-gtest_discover_tests(nusselt-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+gtest_discover_tests(nusselt-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+# Oclgrind and AddressSanitizer each have to be loaded first.
+if(NOT NUSSELT_SANITIZE)
+    add_test(NAME oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cl/under-oclgrind $<TARGET_FILE:nusselt-tests>)
+    set_tests_properties(oclgrind PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
+# Compiled in every build, so that it cannot rot; only the preset fuzz links it.
+add_library(nusselt_fuzz_main OBJECT fuzz/main.cpp)
+nusselt_target_defaults(nusselt_fuzz_main)
+target_include_directories(nusselt_fuzz_main PRIVATE .)
+if(NUSSELT_FUZZ)
+    add_executable(nusselt-fuzz fuzz/targets.cpp)
+    nusselt_target_defaults(nusselt-fuzz)
+    target_include_directories(nusselt-fuzz PRIVATE .)
+    target_link_libraries(nusselt-fuzz PRIVATE nusselt_fuzz_main nusselt nusselt_internals -fsanitize=fuzzer)
+endif()
 
 if(NUSSELT_BUILD_APPS)
     # The system's own Python is the one that its packages of SciPy and pytest are for.
@@ -41,7 +65,7 @@ if(NUSSELT_BUILD_APPS)
         get_filename_component(name ${script} NAME_WE)
         add_test(NAME cli.${name} COMMAND ${NUSSELT_TEST_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${script})
         set_tests_properties(cli.${name} PROPERTIES
-            ENVIRONMENT NUSSELT=$<TARGET_FILE:nusselt_cli>
+            ENVIRONMENT "NUSSELT=$<TARGET_FILE:nusselt_cli>;NUSSELT_TEST_LAYER=$<TARGET_FILE:nusselt_test_layer>"
             SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
     endforeach()
 endif()

@@ -170,6 +170,11 @@ CLI::App* add_command(CLI::App& app, const std::string& name, const std::string&
     add_file(*command, "-o,--output", arguments.output,
              ".csv, .npz, .mtx, or - for CSV here (default: a summary)");
     add_file(*command, "--sensors", arguments.sensors, "Rows are these points: x y z nx ny nz on each line");
+    command
+        ->add_option_function<std::string>(
+            "--checkpoint", [&arguments](const std::string& file) { arguments.factors.checkpoint = file; },
+            "Save finished rows here, and resume from them")
+        ->type_name("FILE");
     add_file(*command, "--report", arguments.report, "Write the path taken and its times as JSON");
     command->option_defaults()->group("Scene");
     add_scene_options(*command, arguments);
@@ -214,6 +219,11 @@ std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
            "The patches of the sky (default: tregenza)")
         ->type_name("tregenza|reinhart:M");
 
+    CLI::App* doctor = app.add_subcommand("doctor", "Test every device and path, and say what to mend");
+    doctor->add_flag("--json", arguments.json, "Write the findings as JSON");
+    add_number<double>(*doctor, "--timeout", arguments.timeout, "SECONDS",
+                       "When a trial counts as hung (default: 60)");
+
     fill_in_optional_values(words);
     std::reverse(words.begin(), words.end());
     try {
@@ -227,6 +237,9 @@ std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
     if (app.get_subcommands().empty())
         throw Error(ErrorCode::bad_input, "a command is needed\n\n" + app.help());
     if (sky->parsed()) arguments.command = Command::sky;
+    if (doctor->parsed()) arguments.command = Command::doctor;
+    if (!(arguments.timeout > 0 && arguments.timeout < 1e6))
+        throw Error(ErrorCode::bad_input, "--timeout is out of range");
     return arguments;
 }
 

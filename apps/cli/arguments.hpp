@@ -6,7 +6,7 @@
 
 namespace nusselt::cli {
 
-enum class Command { factors, sky };
+enum class Command { factors, sky, doctor };
 
 struct Arguments {
     Command command = Command::factors;
@@ -19,6 +19,8 @@ struct Arguments {
     EngineOptions engine;
     FactorOptions factors;
     SkyDome dome;
+    bool json = false;
+    double timeout = 60;  ///< Seconds for each of the doctor's trials.
 };
 
 /// Gives nothing if help or the version was asked for, and has been printed. Throws Error for bad usage.

@@ -19,6 +19,8 @@ public:
     Run(Arguments arguments, const Ranks& ranks)
         : arguments_(std::move(arguments)), ranks_(ranks), all_rows_(arguments_.factors.rows) {
         arguments_.factors.rows = own_rows(all_rows_, ranks);
+        if (ranks.own() > 0 && !arguments_.factors.checkpoint.empty())
+            arguments_.factors.checkpoint += fmt::format(".{}", ranks.own());
         if (is_first()) arguments_.factors.progress = [this](double progress) { bar_.show(progress); };
         const std::vector<std::string>& devices = arguments_.devices;
         if (!devices.empty()) arguments_.engine.device = devices[ranks.own_on_machine() % devices.size()];
@@ -68,11 +70,14 @@ private:
     void check_outputs() const {
         std::vector<std::filesystem::path> taken = arguments_.scenes;
         if (arguments_.sensors) taken.push_back(*arguments_.sensors);
-        for (const auto& output : {arguments_.output, arguments_.report}) {
-            if (!output) continue;
+        for (const auto& output :
+             {arguments_.output, arguments_.report, std::optional(arguments_.factors.checkpoint)}) {
+            if (!output || output->empty()) continue;
             for (const std::filesystem::path& other : taken) {
                 std::error_code absent;
-                if (*output != other && !std::filesystem::equivalent(*output, other, absent)) continue;
+                if (output->lexically_normal() != other.lexically_normal() &&
+                    !std::filesystem::equivalent(*output, other, absent))
+                    continue;
                 throw Error(ErrorCode::bad_input,
                             output->string() + " is named twice, and would be overwritten");
             }
@@ -97,36 +102,35 @@ private:
         return factors.report;
     }
 
-    [[nodiscard]] std::vector<Surface> rows_of(const std::vector<Surface>& columns) const {
-        const auto& sensors = arguments_.factors.sensors;
-        std::vector<Surface> rows(all_rows_.count(sensors ? sensors->size() : columns.size()));
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-            const std::size_t index = all_rows_.first + i * all_rows_.step;
-            rows[i] = sensors ? Surface{fmt::format("sensor:{}", index + 1)} : columns[index];
-        }
-        return rows;
+    // A summary needs no matrix, unless ranks have to put it together.
+    Report summarise_factors(const Scene& scene) {
+        const FactorOptions& options = arguments_.factors;
+        std::vector<std::string> columns;
+        for (Surface& column : scene.surfaces(options.by)) columns.push_back(std::move(column.name));
+        FactorSummary summary(describe_rows(scene, options), std::move(columns),
+                              !arguments_.scene.blockers.empty());
+        Report report = start_engine().for_each_row(
+            scene, [&](const Row& row) { summary.add(row); }, options);
+        summary.print(std::cout);
+        return report;
     }
 
     Report compute_factors(const Scene& scene) {
         const FactorOptions& options = arguments_.factors;
-        const std::vector<Surface> columns = scene.surfaces(options.by);
-        std::vector<Surface> rows = rows_of(columns);
-        if (arguments_.output && is_first()) check_output(*arguments_.output, rows.size(), columns.size());
-        FactorSummary summary(std::move(rows), columns, !arguments_.scene.blockers.empty());
-        Report report;
-        if (!arguments_.output && ranks_.count() == 1) {
-            report = start_engine().for_each_row(
-                scene, [&](const Row& row) { summary.add(row); }, options);
-        } else {
-            FormFactors factors = start_engine().form_factors(scene, options);
-            gather(factors, ranks_);
-            if (!is_first()) return {};
-            if (arguments_.output) return write(factors);
-            summary.add(factors);
-            report = factors.report;
+        if (!arguments_.output && ranks_.count() == 1) return summarise_factors(scene);
+        if (arguments_.output && is_first()) {
+            const std::size_t columns = scene.surface_count(options.by);
+            check_output(*arguments_.output,
+                         all_rows_.count(options.sensors ? options.sensors->size() : columns), columns);
         }
+        FormFactors factors = start_engine().form_factors(scene, options);
+        gather(factors, ranks_);
+        if (!is_first()) return {};
+        if (arguments_.output) return write(factors);
+        FactorSummary summary(factors.rows, factors.column_names, !factors.blocked.empty());
+        summary.add(factors);
         summary.print(std::cout);
-        return report;
+        return factors.report;
     }
 
     Report compute_sky(const Scene& scene) {

@@ -1,4 +1,6 @@
 #include "commands.hpp"
+#include "doctor.hpp"
+#include "signals.hpp"
 
 #include <iostream>
 
@@ -16,6 +18,9 @@ int main(int count, char** words) {
     int status = 1;
     try {
         if (auto arguments = nusselt::cli::parse_arguments({words + 1, words + count})) {
+            if (arguments->command == nusselt::cli::Command::doctor)
+                return nusselt::cli::run_doctor(*arguments);
+            nusselt::cli::end_cleanly_on_signals({arguments->output, arguments->report});
             nusselt::cli::run_command(std::move(*arguments), ranks.emplace());
         }
         return 0;

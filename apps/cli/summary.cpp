@@ -54,7 +54,7 @@ private:
 
 }  // namespace
 
-FactorSummary::FactorSummary(std::vector<Surface> rows, std::vector<Surface> columns, bool has_blockers)
+FactorSummary::FactorSummary(std::vector<Surface> rows, std::vector<std::string> columns, bool has_blockers)
     : rows_(std::move(rows)), columns_(std::move(columns)), share_count_(has_blockers ? 4 : 3) {}
 
 void FactorSummary::add(const Row& row) {
@@ -96,7 +96,7 @@ void FactorSummary::print(std::ostream& out) const {
         std::string text;
         for (std::size_t i = 0; i < share_count_; ++i) text += fmt::format(" {:9.4f}", digest.shares[i]);
         if (digest.best_factor == 0) return text;
-        return fmt::format("{}   {:.4f} to {}", text, digest.best_factor, columns_[digest.best_column].name);
+        return fmt::format("{}   {:.4f} to {}", text, digest.best_factor, columns_[digest.best_column]);
     };
     table.print(out, heading + "   largest factor", cells, means);
 }
@@ -116,9 +116,10 @@ void print_path(const Report& report, std::ostream& out) {
     out << fmt::format("{} patches, {} views at resolution {}, {:.2f} s\n", report.patches, report.views,
                        report.resolution, report.seconds.at("total"));
     out << fmt::format("engine {} on {}, because {}\n", report.engine, report.device, report.choice);
+    if (report.resumed_rows > 0) out << report.resumed_rows << " rows came from the checkpoint\n";
     if (report.engine == "raster")
         out << fmt::format("transport {}, reduce {}, ids {}\n", report.transport, report.reduce, report.ids);
-    for (const std::string& fallback : report.fallbacks) out << "  not used: " << fallback << '\n';
+    for (const std::string& fallback : report.fallbacks) out << "  fallback: " << fallback << '\n';
 }
 
 }  // namespace nusselt::cli

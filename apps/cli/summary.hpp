@@ -9,7 +9,7 @@ namespace nusselt::cli {
 /// What a person wants to know of a matrix, gathered from its rows without keeping them.
 class FactorSummary {
 public:
-    FactorSummary(std::vector<Surface> rows, std::vector<Surface> columns, bool has_blockers);
+    FactorSummary(std::vector<Surface> rows, std::vector<std::string> columns, bool has_blockers);
 
     /// Rows come in order.
     void add(const Row& row);
@@ -24,7 +24,7 @@ private:
     };
 
     std::vector<Surface> rows_;
-    std::vector<Surface> columns_;
+    std::vector<std::string> columns_;
     std::size_t share_count_;
     std::vector<Digest> digests_;
     std::size_t entries_ = 0;

@@ -1,10 +1,10 @@
 // Sums by slot, and their compaction to sparse rows. All sums are integers, so their order does not matter.
-// The host puts this before the kernel that adds to them, and defines GROUP_SIZE.
+// The host puts this before the kernel that adds to them, and defines GROUP_SIZE, the largest work group.
 //
 // totals   a sum for each slot of each view; zero between batches
 // marks    a bit for each slot of each segment, set where some total is not zero; zero between batches
 // ledger   the small tables of a batch, together because each transfer has a fixed cost: the number of
-//          entries, a note for each view, and a note for each segment
+//          entries and their digest, a note for each view, and a note for each segment
 
 typedef struct {
     uint weight;
@@ -41,17 +41,18 @@ void add_to_slot(Sums sums, uint slot, uint amount) {
     if (atomic_add(sums.totals + slot, amount) == 0) atomic_or(sums.marks + slot / 32, 1u << slot % 32);
 }
 
-// Launched over (GROUP_SIZE, segments), a group for each segment. It lists the marked slots in room claimed
+// Launched over (one group, segments), a group for each segment. It lists the marked slots in room claimed
 // from the ledger, sums each over the segment's views, and leaves the totals and the marks zero.
 __kernel void compact(uint view_count, uint capacity, __global uint* slots, __global ulong* sums, SUMS_PARAMETERS) {
     __local uint places[GROUP_SIZE];
     const uint item = get_local_id(0);
+    const uint items = get_local_size(0);
     const uint segment = get_global_id(1);
     __global const ViewNote* views = (__global const ViewNote*)(ledger + 4);
     __global SegmentNote* note = (__global SegmentNote*)(ledger + 4) + view_count + segment;
 
     const uint words = (slot_count + 31) / 32;
-    const uint words_per_item = (words + GROUP_SIZE - 1) / GROUP_SIZE;
+    const uint words_per_item = (words + items - 1) / items;
     const uint first_word = item * words_per_item;
     const uint end_word = min(first_word + words_per_item, words);
     marks += (size_t)segment * words;
@@ -62,7 +63,7 @@ __kernel void compact(uint view_count, uint capacity, __global uint* slots, __gl
 
     if (item == 0) {
         uint total = 0;
-        for (uint i = 0; i < GROUP_SIZE; ++i) {
+        for (uint i = 0; i < items; ++i) {
             const uint own = places[i];
             places[i] = total;
             total += own;
@@ -81,7 +82,8 @@ __kernel void compact(uint view_count, uint capacity, __global uint* slots, __gl
     barrier(CLK_GLOBAL_MEM_FENCE);
 
     const SegmentNote own = *note;
-    for (uint entry = own.first_entry + item; entry < min(own.first_entry + own.entry_count, capacity); entry += GROUP_SIZE) {
+    uint digest = 0;
+    for (uint entry = own.first_entry + item; entry < min(own.first_entry + own.entry_count, capacity); entry += items) {
         __global uint* column = totals + min(slots[entry], slot_count - 1);
         ulong sum = 0;
         // Reads and writes are kept apart, so that several reads can be in flight.
@@ -90,5 +92,11 @@ __kernel void compact(uint view_count, uint capacity, __global uint* slots, __gl
         }
         for (uint view = own.first_view; view < own.end_view; ++view) column[(size_t)view * slot_count] = 0;
         sums[entry] = sum;
+        digest += (slots[entry] * 0x9E3779B1u + entry) * ((uint)(sum ^ sum >> 31) * 2 + 1);
     }
+    places[item] = digest;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item != 0) return;
+    for (uint i = 1; i < items; ++i) digest += places[i];
+    atomic_add(ledger + 1, digest);
 }

@@ -25,6 +25,8 @@ layout(location = 2) uniform uint triangle_count;
 // Faces 0 to 4 are the top and the sides. An entry of a draw list is triangle * 8 + face.
 const uint stamp_face = 5u;
 
+uint stamp_entry(View view) { return uint(view.eye.w) * 8u + stamp_face; }
+
 // Keeps the squares of cross products within a float.
 const float grid_unit = 1.0 / 1048576.0;
 

@@ -63,7 +63,7 @@ void main() {
     }
     if (is_last) {
         // The stamp goes the way of the triangles, so it vouches for the culling and the draw.
-        if (gl_WorkGroupID.x == gl_NumWorkGroups.x - 1u) draw_list[place++] = stamp_face;
+        if (gl_WorkGroupID.x == gl_NumWorkGroups.x - 1u) draw_list[place++] = stamp_entry(view);
         commands[command] = uvec4(3u * (place - start), 1u, 3u * start, 0u);
     }
 }

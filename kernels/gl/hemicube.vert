@@ -19,7 +19,7 @@ void main() {
 
     if (face == stamp_face) {
         gl_Position = covering_corner(corner, 0.0);
-        id = uint(view.eye.w);
+        id = draw_list[place] == stamp_entry(view) ? uint(view.eye.w) : 0u;
         plane = vec3(0.0, 0.0, 1.0);
         edges[0] = edges[1] = edges[2] = vec4(0.0);
         return;

@@ -21,6 +21,16 @@ QUICK = ("--resolution", "64", "--samples", "64")
 EFFORTS = {"raster": QUICK, "ray": ("--resolution", "32", "--samples", "48"), "embree": QUICK}
 
 
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / name
+
+    return write_file
+
+
 def run(*words, status=0, **options):
     done = subprocess.run([PROGRAM, *map(str, words)], capture_output=True, encoding="utf-8", **options)
     assert done.returncode == status, done.stderr

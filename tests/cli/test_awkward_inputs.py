@@ -47,6 +47,7 @@ def test_concave_face(factors):
     assert result["ceiling", "ell"] == near(0.1498686718)
     assert result["ceiling", "quarter"] == near(0.0499562239)
     assert max(result.column("escaped")) < 1e-6
+    assert result.warnings == []
 
 
 def test_warped_face(factors):
@@ -92,12 +93,16 @@ def test_narrow_gap_with_defaults(engine):
     result = table("factors", INPUTS / "narrow-gap.obj", "--engine", engine)
     assert result["lower", "upper"] == near(0.9980056319, 5e-4)
     assert result["lower", "escaped"] == near(0.0019943681, 5e-4)
+    assert result.warnings == []
 
 
 def test_outward_shell(factors):
     result = factors(INPUTS / "outward.obj")
     assert set(result.column("escaped")) == {1} and set(result.column("backface")) == {0}
-    assert_cube(table("factors", "--flip", INPUTS / "outward.obj", *QUICK))
+    assert len(result.warnings) == 1 and "all point out" in result.warnings[0] and "--flip" in result.warnings[0]
+    turned = table("factors", "--flip", INPUTS / "outward.obj", *QUICK)
+    assert_cube(turned)
+    assert turned.warnings == []
 
 
 def test_broken_files():

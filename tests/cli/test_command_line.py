@@ -151,7 +151,7 @@ def test_a_named_path_that_cannot_run_is_status_3(tmp_path):
     assert "no OpenCL device" in run("factors", CUBE, "--engine", "ray", status=3, env=no_opencl).stderr
     assert "only 0: " in run("factors", CUBE, "--device", "abacus", status=3).stderr
     done = run("factors", CUBE, "--engine", "raster", *QUICK, env=no_opencl)
-    assert "reduce openmp" in done.stdout and "not used: gl-sharing: there is no OpenCL device" in done.stdout
+    assert "reduce openmp" in done.stdout and "fallback: gl-sharing: there is no OpenCL device" in done.stdout
 
 
 @pytest.mark.parametrize("name", ["f.csv", "f.npz"])

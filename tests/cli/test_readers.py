@@ -12,15 +12,6 @@ QUADS = [(0, 1, 2, 3), (4, 5, 6, 7)]
 VERTICES = "".join("v %d %d %d\n" % point for point in POINTS)
 
 
-@pytest.fixture
-def write(tmp_path):
-    def write_file(name, content):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return tmp_path / name
-
-    return write_file
-
-
 def assert_squares(scene, names, by="object"):
     result = factors(scene, by=by)
     assert result.names == names

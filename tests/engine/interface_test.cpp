@@ -43,12 +43,12 @@ TEST_P(Interface, StreamedRowsAreTheMatrix) {
 
 TEST_P(Interface, MergedRowsAreAreaWeightedMeans) {
     Mesh mesh = unit_cube();
-    mesh.materials = {"wall", "slab"};
+    mesh.materials = {{"wall"}, {"slab"}};
     mesh.face_materials = {0, 0, 0, 0, 1, 1};
     const Scene scene(mesh, {.max_edge = 0.4});
     FactorOptions options{.by = GroupBy::material, .resolution = like(64), .samples = 16};
     const auto by_material = engine().form_factors(scene, options);
-    ASSERT_EQ(by_material.column_names, mesh.materials);
+    ASSERT_EQ(by_material.column_names, (std::vector<std::string>{"wall", "slab"}));
     EXPECT_EQ(by_material.report.views, 54U * 16);
     EXPECT_NEAR(by_material.matrix.at(0, 0), opposite + 2 * adjacent, 1e-3);
     EXPECT_NEAR(by_material.matrix.at(1, 0), 4 * adjacent, 1e-3);

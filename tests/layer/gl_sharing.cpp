@@ -12,6 +12,7 @@ using Notify = void(CL_CALLBACK*)(const char*, const void*, std::size_t, void*);
 cl_context CL_API_CALL create_context(const cl_context_properties* properties, cl_uint count,
                                       const cl_device_id* devices, Notify notify, void* user,
                                       cl_int* status) {
+    ++control().contexts_made;
     std::map<cl_context_properties, cl_context_properties> given;
     for (const auto* p = properties; p != nullptr && *p != 0; p += 2) given[p[0]] = p[1];
     if (!control().shares_textures || !given.contains(CL_GL_CONTEXT_KHR)) {
@@ -50,7 +51,7 @@ cl_mem CL_API_CALL share_texture(cl_context context, cl_mem_flags flags, cl_GLen
 
     const bool integer = level_parameter(texture, GL_TEXTURE_INTERNAL_FORMAT) == GL_R32UI;
     const bool bgra = !integer && control().stores_bgra;
-    if (bgra || (integer && control().refuses_r32ui)) ++control().faults_fired;
+    if (bgra || (integer && control().refuses_r32ui)) note_fault();
     if (integer && control().refuses_r32ui)
         return fail_with<cl_mem>(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, status);
     cl_image_format format{CL_R, CL_UNSIGNED_INT32};

@@ -2,6 +2,7 @@
 #include "layer/state.hpp"
 
 #include <dlfcn.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cstdlib>
@@ -13,16 +14,34 @@ namespace {
 
 const cl_icd_dispatch* driver = nullptr;
 
-cl_int answer(const void* value, std::size_t size, std::size_t room, void* out, std::size_t* size_out) {
-    if (size_out != nullptr) *size_out = size;
-    if (out == nullptr) return CL_SUCCESS;
-    if (room < size) return CL_INVALID_VALUE;
-    std::memcpy(out, value, size);
-    return CL_SUCCESS;
+template <typename Value>
+void read_field(const nlohmann::json& given, const char* name, Value& value) {
+    value = given.value(name, value);
+}
+
+void read_environment() {
+    const char* text = secure_getenv("NUSSELT_LAYER");
+    if (text == nullptr) return;
+    const auto given = nlohmann::json::parse(text);
+    read_field(given, "shares_textures", control().shares_textures);
+    read_field(given, "poses_as_gpu", control().poses_as_gpu);
+    read_field(given, "channel_of_byte", control().channel_of_byte);
+    Fault& fault = control().fault;
+    read_field(given, "kind", fault.kind);
+    read_field(given, "kernel", fault.kernel);
+    read_field(given, "after", fault.after);
+    read_field(given, "old_code", fault.old_code);
+    read_field(given, "new_code", fault.new_code);
 }
 
 cl_int CL_API_CALL device_info(cl_device_id device, cl_device_info name, std::size_t room, void* out,
                                std::size_t* size) {
+    const auto say = [&](auto value) { return answer(&value, sizeof value, room, out, size); };
+    if (name == CL_DEVICE_TYPE && control().poses_as_gpu) return say(cl_device_type{CL_DEVICE_TYPE_GPU});
+    if (name == CL_DEVICE_IMAGE_SUPPORT && fires("no_images")) return say(cl_bool{CL_FALSE});
+    if (name == CL_DEVICE_LOCAL_MEM_SIZE && fires("local_memory"))
+        return say(cl_ulong{control().fault.limit});
+    if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE && fires("work_group")) return say(control().fault.limit);
     if (name == CL_DEVICE_UUID_KHR && control().imports_memory) {
         const auto uuid = vulkan_device_uuid();
         return answer(uuid.data(), uuid.size(), room, out, size);
@@ -41,9 +60,10 @@ cl_int CL_API_CALL device_info(cl_device_id device, cl_device_info name, std::si
 cl_int CL_API_CALL write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, std::size_t offset,
                                 std::size_t size, const void* data, cl_uint wait_count, const cl_event* waits,
                                 cl_event* event) {
+    if (fires("drop_write")) return CL_SUCCESS;
     cl_mem_flags flags = 0;
     next().clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, nullptr);
-    if (flags != CL_MEM_READ_ONLY || std::ranges::is_sorted(control().channel_of_byte)) {
+    if (flags != CL_MEM_READ_ONLY) {
         return next().clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, data, wait_count, waits,
                                            event);
     }
@@ -55,6 +75,14 @@ cl_int CL_API_CALL write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool b
 }
 
 }  // namespace
+
+cl_int answer(const void* value, std::size_t size, std::size_t room, void* out, std::size_t* size_out) {
+    if (size_out != nullptr) *size_out = size;
+    if (out == nullptr) return CL_SUCCESS;
+    if (room < size) return CL_INVALID_VALUE;
+    std::memcpy(out, value, size);
+    return CL_SUCCESS;
+}
 
 Control& control() {
     static Control shared;
@@ -69,6 +97,8 @@ void install() {
     Dl_info library{};
     dladdr(&driver, &library);
     setenv("OPENCL_LAYERS", library.dli_fname, 1);  // NOLINT(concurrency-mt-unsafe): before any thread starts
+    // A cached kernel would not pass through the layer as source.
+    setenv("NUSSELT_CACHE_DIR", "", 1);  // NOLINT(concurrency-mt-unsafe)
 }
 
 bool is_loaded() {
@@ -80,9 +110,10 @@ void require(bool kept, const char* rule) {
 }
 
 void permute(std::span<std::uint32_t> pixels) {
+    if (fires("spoil_ids")) std::fill_n(pixels.begin() + 100, 7, 0x7FFF1234);
     const auto& channels = control().channel_of_byte;
     if (std::ranges::is_sorted(channels)) return;
-    ++control().faults_fired;
+    note_fault();
     for (std::uint32_t& pixel : pixels) {
         std::uint32_t permuted = 0;
         for (unsigned byte = 0; byte < 4; ++byte)
@@ -106,8 +137,10 @@ extern "C" cl_int CL_API_CALL clInitLayer(cl_uint entries, const cl_icd_dispatch
     using namespace nusselt::layer;
     static cl_icd_dispatch table{};
     driver = target;
+    read_environment();
     table.clGetDeviceInfo = device_info;
     table.clEnqueueWriteBuffer = write_buffer;
+    hook_faults(table);
     hook_shared_objects(table);
     hook_gl_sharing(table);
     hook_external_memory(table);

@@ -48,19 +48,9 @@ cl_int CL_API_CALL launch(cl_command_queue queue, cl_kernel kernel, cl_uint dime
         require(argument.first != kernel || objects[memory].acquired,
                 "a kernel used an object that was not acquired");
     }
-    std::array<char, 64> name{};
-    next().clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
-    if (control().drops_kernel == name.data()) {
-        ++control().faults_fired;
-        return next().clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
-    }
-    std::vector<std::size_t> sizes(global, global + dimensions);
-    if (control().halves_launches && dimensions > 1 && sizes[1] > 1) {
-        ++control().faults_fired;
-        sizes[1] /= 2;
-    }
-    return next().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, sizes.data(), local, wait_count,
-                                         waits, event);
+    require(offset == nullptr && local != nullptr && wait_count == 0 && waits == nullptr,
+            "a launch has a form that the layer does not play");
+    return launch_with_faults(queue, kernel, {global, global + dimensions}, local, event);
 }
 
 }  // namespace
@@ -80,11 +70,8 @@ cl_int CL_API_CALL acquire(cl_command_queue queue, cl_uint count, const cl_mem* 
         require(!object.acquired, "an object was acquired twice");
         object.acquired = true;
         ++control().acquires;
-        if (control().skips_copies) {
-            ++control().faults_fired;
-        } else if (const cl_int status = object.fill(queue); status != CL_SUCCESS) {
-            return status;
-        }
+        if (fires("skip_acquire")) continue;
+        if (const cl_int status = object.fill(queue); status != CL_SUCCESS) return status;
     }
     return next().clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
 }

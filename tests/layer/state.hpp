@@ -30,7 +30,15 @@ cl_int CL_API_CALL release(cl_command_queue queue, cl_uint count, const cl_mem* 
                            const cl_event* waits, cl_event* event);
 
 void require(bool kept, const char* rule);
-/// Applies Control::channel_of_byte.
+void note_fault();
+/// Counts a chance for a fault of this kind, and says whether it fires.
+bool fires(std::string_view kind, std::string_view kernel = {});
+cl_int launch_with_faults(cl_command_queue queue, cl_kernel kernel, std::vector<std::size_t> global,
+                          const std::size_t* local, cl_event* event);
+/// As the calls that get information do.
+cl_int answer(const void* value, std::size_t size, std::size_t room, void* out, std::size_t* size_out);
+
+/// Applies Traits::channel_of_byte, and the fault that spoils IDs.
 void permute(std::span<std::uint32_t> pixels);
 
 template <typename Result>
@@ -40,6 +48,7 @@ Result fail_with(cl_int code, cl_int* status) {
 }
 
 // Each part fills in the calls that it takes over.
+void hook_faults(cl_icd_dispatch& table);
 void hook_shared_objects(cl_icd_dispatch& table);
 void hook_gl_sharing(cl_icd_dispatch& table);
 void hook_external_memory(cl_icd_dispatch& table);

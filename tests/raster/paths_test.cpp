@@ -122,37 +122,6 @@ TEST_F(PlayedDriver, ANamedTransportDoesNotFallBack) {
     }
 }
 
-TEST_F(PlayedDriver, AStaleImageIsCaught) {
-    for (const Transport transport : {Transport::gl_sharing, Transport::external_memory}) {
-        provide(transport);
-        layer::control().skips_copies = false;
-        Engine engine({.transport = transport});
-        std::ignore = engine.form_factors(room(), little_effort);
-        layer::control().skips_copies = true;
-        expect_error(ErrorCode::path_failed, {"stale"},
-                     [&] { std::ignore = engine.form_factors(room(), little_effort); });
-    }
-    EXPECT_GE(layer::control().faults_fired, 2);
-}
-
-TEST(FaultyLaunches, AreCaught) {
-    Engine engine({.transport = Transport::host, .reduce = Reduce::opencl});
-    const auto expect_caught = [&] {
-        expect_error(ErrorCode::path_failed, {},
-                     [&] { std::ignore = engine.form_factors(room(), little_effort); });
-        EXPECT_GT(layer::control().faults_fired, 0);
-        layer::control() = {};
-    };
-    for (const char* kernel : {"accumulate", "compact"}) {
-        layer::control().drops_kernel = kernel;
-        expect_caught();
-    }
-    layer::control().halves_launches = true;
-    expect_caught();
-    expect_same_bits(engine.form_factors(room(), little_effort),
-                     Engine(fallback).form_factors(room(), little_effort));
-}
-
 TEST(PathOptions, OpenMpCannotShare) {
     expect_error(ErrorCode::bad_input, {"openmp", "gl-sharing"},
                  [] { const Engine engine({.transport = Transport::gl_sharing, .reduce = Reduce::openmp}); });

@@ -1,5 +1,6 @@
 #include "support/callers_context.hpp"
 
+#include <numeric>
 #include <random>
 
 namespace nusselt::test {
@@ -39,6 +40,26 @@ std::vector<Sums> rows_of(TextureReducer& reducer, const gl::Texture& texture, R
     });
     if (report != nullptr) *report = made;
     return rows;
+}
+
+TEST(CallersTexture, SurvivesFaultsOfTheDriver) {
+    const CallersContext context;
+    Pixels pixels(3 * 4);
+    std::iota(pixels.begin(), pixels.end(), 0);
+    const gl::Texture texture = make_texture(GL_R32UI, 2, 2, pixels);
+    TextureReducer reducer({.width = 2, .height = 2, .weights = {0.5, 0.25, 0.125, 0.125}, .id_count = 12},
+                           {Transport::host, Reduce::opencl});
+    std::vector<Sums> expected;
+    for (const std::uint32_t first : {0, 4, 8})
+        expected.push_back({{first, 0.5}, {first + 1, 0.25}, {first + 2, 0.125}, {first + 3, 0.125}});
+    EXPECT_EQ(rows_of(reducer, texture), expected);
+    for (const char* kind : {"drop_launch", "kill_queue"}) {
+        layer::control().fault = {.kind = kind, .kernel = "accumulate", .times = 1};
+        Report report;
+        EXPECT_EQ(rows_of(reducer, texture, &report), expected);
+        EXPECT_EQ(report.fallbacks.size(), 1U);
+    }
+    EXPECT_EQ(layer::control().faults_fired, 2);
 }
 
 class CallersTextures : public OnEveryPath {

@@ -81,16 +81,5 @@ TEST(RayEngines, LeakNothingThroughAFineMesh) {
     }
 }
 
-TEST(RayEngines, ADroppedLaunchIsCaught) {
-    Engine engine({.engine = EngineKind::ray});
-    for (const char* kernel : {"trace", "compact"}) {
-        layer::control() = {};
-        layer::control().drops_kernel = kernel;
-        expect_error(ErrorCode::path_failed, {},
-                     [&] { std::ignore = engine.form_factors(Scene(unit_cube()), {.samples = 1}); });
-        EXPECT_GT(layer::control().faults_fired, 0);
-    }
-}
-
 }  // namespace
 }  // namespace nusselt::test

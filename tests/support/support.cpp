@@ -83,4 +83,19 @@ void expect_same_bits(const FormFactors& a, const FormFactors& b) {
     EXPECT_EQ(a.backface, b.backface);
 }
 
+std::filesystem::path tests_folder() {
+    return "tests";
+}
+
+ScratchFolder::ScratchFolder() {
+    std::string name = std::filesystem::temp_directory_path() / "nusselt-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
+    path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
 }  // namespace nusselt::test

@@ -48,4 +48,21 @@ void expect_error(ErrorCode code, const std::vector<std::string>& pieces,
 
 void expect_same_bits(const FormFactors& a, const FormFactors& b);
 
+/// Holds inputs/ and fixtures/. Tests run from the top of the source tree.
+std::filesystem::path tests_folder();
+
+/// A new folder, which goes with all in it.
+class ScratchFolder {
+public:
+    ScratchFolder();
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    ~ScratchFolder();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
 }  // namespace nusselt::test

@@ -4,6 +4,7 @@
 #include <nusselt/scene.hpp>
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <limits>
 #include <memory>
@@ -86,7 +87,13 @@ struct FactorOptions {
     std::uint64_t seed = 0;        ///< On one path, device and driver, a seed always gives the same bytes.
     std::function<void(double)> progress{};  ///< From 0 to 1, on the calling thread.
     std::stop_token stop{};                  ///< A request ends the call with Error (cancelled).
+    /// Finished rows are added to this file about once a second, and those that it holds are not computed
+    /// again. One made for another scene or other options is refused. It is never deleted.
+    std::filesystem::path checkpoint{};
 };
+
+/// What stands behind each row that these options select.
+[[nodiscard]] std::vector<Surface> describe_rows(const Scene& scene, const FactorOptions& options);
 
 /// Reinhart's dome, with 144 M² + 1 patches in Radiance's order. M = 1 is Tregenza's.
 struct SkyDome {
@@ -94,7 +101,8 @@ struct SkyDome {
 };
 
 /// Computes factors. It owns its devices; use it from one thread at a time, and not from its own callbacks.
-/// Every call may throw Error, and the engine stays usable after bad input, a stop or a throwing callback.
+/// Every call may throw Error, and the engine stays usable. If a driver fails, the rows so far are
+/// kept and the rest are done again, on the next path that the options allow if need be.
 class Engine {
 public:
     explicit Engine(const EngineOptions& options = {});
@@ -117,6 +125,9 @@ public:
 
     [[nodiscard]] SkyFactors sky_factors(const Scene& scene, const FactorOptions& options = {},
                                          SkyDome dome = {});
+
+    /// Runs now the jobs of known answer that otherwise come before a path's first work.
+    Report self_test();
 
 private:
     struct State;

@@ -30,4 +30,8 @@ void check_writable(const std::filesystem::path& file);
 /// place that cannot be written, or a CSV too large to be useful. The name "-" stands for write_csv().
 void check_output(const std::filesystem::path& file, std::size_t rows, std::size_t columns);
 
+/// For a program that is about to end on a signal: removes what any of its threads has written so far towards
+/// this file. The file itself is untouched.
+void discard_unfinished(const std::filesystem::path& file);
+
 }  // namespace nusselt

@@ -2,12 +2,41 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace nusselt {
 
 using Vec3 = std::array<double, 3>;
+using Rgb = std::array<double, 3>;  ///< Linear.
+using Uv = std::array<double, 2>;
+
+/// A colour for each texture coordinate. Several threads may call it at once.
+using Texture = std::function<Rgb(const Uv&)>;
+
+/// Form factors use only its name; the rest is for radiosity.
+struct Material {
+    std::string name{};
+    Rgb reflectance{0.7, 0.7, 0.7};
+    Rgb emission{};             ///< As radiosity: B = emission + reflectance x irradiance.
+    Texture reflectance_map{};  ///< If set, it multiplies `reflectance`.
+    Texture emission_map{};     ///< If set, it multiplies `emission`.
+    bool two_sided = false;     ///< The backs of its faces are lit too.
+};
+
+/// A light without extent.
+struct Light {
+    enum class Kind { point, spot, sun };
+
+    Kind kind = Kind::point;
+    /// The irradiance of a surface that faces it: at distance one, or for a sun anywhere.
+    Rgb intensity{1, 1, 1};
+    Vec3 position{};           ///< Not used for a sun.
+    Vec3 direction{0, 0, -1};  ///< The way that it shines. Not used for a point.
+    double inner_angle = 0;    ///< A spot fades between these, in degrees from its axis.
+    double outer_angle = 45;
+};
 
 /// An opening in a face. Its corners may run either way.
 struct Hole {
@@ -26,8 +55,15 @@ struct Mesh {
     std::vector<std::string> objects{};         ///< Names. Objects of one name are one object.
     std::vector<std::uint32_t> face_objects{};  ///< Each face's index into `objects`. Empty: one object.
 
-    std::vector<std::string> materials{};         ///< Names, as for objects.
+    std::vector<Material> materials{};            ///< Those of one name are one row.
     std::vector<std::uint32_t> face_materials{};  ///< Each face's index into `materials`. Empty: one.
+
+    std::vector<Uv>
+        uvs{};  ///< For each entry of `corners`, what the materials' maps are given. May be empty.
+    /// For each entry of `corners`, its place in a lightmap, from (0, 0) at the top left to (1, 1). May be
+    /// empty.
+    std::vector<Uv> lightmap_uvs{};
+    std::vector<Light> lights{};
 };
 
 }  // namespace nusselt

@@ -6,6 +6,7 @@
 ///     std::cout << factors.matrix.at(0, 1) << '\n';
 #pragma once
 
+#include <nusselt/devices.hpp>
 #include <nusselt/engine.hpp>
 #include <nusselt/error.hpp>
 #include <nusselt/files.hpp>

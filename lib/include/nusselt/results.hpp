@@ -20,18 +20,21 @@ struct Report {
     std::string transport{};
     std::string reduce{};
     std::string ids{};
-    std::string context{};        ///< "egl", "glfw" or "current".
-    std::string channel_order{};  ///< As found with a test pattern, such as "RGBA" or "BGRA".
-    std::string device{};         ///< The OpenCL device; without one, the renderer or the CPU.
-    std::string renderer{};       ///< The OpenGL renderer.
+    std::string context{};                 ///< "egl", "glfw" or "current".
+    std::string channel_order{};           ///< As found with a test pattern, such as "RGBA" or "BGRA".
+    std::string reported_channel_order{};  ///< What the driver says of a shared texture. It is not relied on.
+    std::string device{};                  ///< The OpenCL device; without one, the renderer or the CPU.
+    std::string renderer{};                ///< The OpenGL renderer.
     std::size_t patches = 0;
     std::uint64_t views = 0;
     int resolution = 0;
     int threads = 0;
-    std::uint64_t invalid_pixels = 0;         ///< Pixels of a caller's texture whose ID was out of range.
+    std::size_t resumed_rows = 0;             ///< Taken from the checkpoint.
+    std::uint64_t invalid_pixels = 0;         ///< Pixels whose ID was out of range.
     std::map<std::string, double> seconds{};  ///< "total", and each step.
     std::vector<std::string> warnings{};
-    std::vector<std::string> fallbacks{};  ///< Each better path that could not run, with the reason.
+    /// Each better path that could not run, and each fault of a driver with what was done about it.
+    std::vector<std::string> fallbacks{};
 };
 
 /// One finished row. The spans last until the sink returns. The factors and the three shares sum to one,

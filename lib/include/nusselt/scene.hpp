@@ -24,7 +24,7 @@ enum class GroupBy {
 enum class UpAxis { y, z };
 
 /// The lists hold patterns for object names, in which `*` is any text and `?` one character. A pattern
-/// that matches nothing is an error.
+/// that matches no object is tried on the names of faces, and is an error if it matches none of those.
 struct SceneOptions {
     std::optional<double> max_edge{};  ///< Cuts faces into patches with no longer edge.
     std::optional<UpAxis> up{};        ///< Unset: +Y for glTF, +Z for all else.
@@ -69,6 +69,7 @@ public:
 
     /// The rows (and columns) of this scene's matrix, in order.
     [[nodiscard]] std::vector<Surface> surfaces(GroupBy by = GroupBy::face) const;
+    [[nodiscard]] std::size_t surface_count(GroupBy by = GroupBy::face) const;
     [[nodiscard]] UpAxis up() const;
     /// Oddities of the geometry, one line for each kind. Every Report repeats them.
     [[nodiscard]] const std::vector<std::string>& warnings() const;

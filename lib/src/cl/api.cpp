@@ -45,9 +45,14 @@ std::string_view name_of(cl_int status) {
 
 }  // namespace
 
-Error to_error(const cl::Error& error) {
-    return {ErrorCode::path_failed,
-            fmt::format("{} gave {} ({})", error.what(), name_of(error.err()), error.err())};
+Fault to_error(const cl::Error& error) {
+    const cl_int status = error.err();
+    const bool lacks_memory =
+        status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
+        status == CL_INVALID_BUFFER_SIZE ||
+        (status == CL_OUT_OF_RESOURCES && std::string_view(error.what()).starts_with("clCreateBuffer"));
+    return {lacks_memory ? FaultKind::out_of_memory : FaultKind::broken,
+            fmt::format("{} gave {} ({})", error.what(), name_of(status), status)};
 }
 
 }  // namespace nusselt::ocl

@@ -7,14 +7,14 @@
 #define CL_HPP_ENABLE_EXCEPTIONS
 #include <CL/opencl.hpp>
 
-#include <nusselt/error.hpp>
+#include "util/fault.hpp"
 
 #include <string>
 
 namespace nusselt::ocl {
 
 /// The call that failed, with the name and the number of its status.
-Error to_error(const cl::Error& error);
+Fault to_error(const cl::Error& error);
 
 /// Throws cl::Error, as the bindings do, for a call to the C interface.
 inline void check(cl_int status, const char* call) {

@@ -1,7 +1,7 @@
 #include "cl/device.hpp"
 
 #include "cl/program_cache.hpp"
-#include "util/fail.hpp"
+
 #include "util/text.hpp"
 
 #include <algorithm>
@@ -63,7 +63,15 @@ std::optional<std::array<std::uint8_t, 16>> uuid_of(const cl::Device& device) {
 }
 
 std::size_t group_size_for(const cl::Device& device) {
-    return std::bit_floor(std::min<std::size_t>(128, device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()));
+    // The compaction keeps a word for each work item, and compilers keep some local memory for themselves.
+    const std::size_t local_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+    const auto size = std::min<std::size_t>({128, device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+                                             device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0),
+                                             local_bytes / (2 * sizeof(cl_uint))});
+    if (size == 0)
+        fail(ErrorCode::path_unavailable, "{} has only {} bytes of local memory", name_of(device),
+             local_bytes);
+    return std::bit_floor(size);
 }
 
 std::string name_of(const cl::Device& device) {
@@ -100,6 +108,18 @@ Queue::Queue(cl::Device chosen, std::span<const cl_context_properties> propertie
     check(status, "clCreateCommandQueue");
 }
 
+// No checksum of a row would show that its scene is missing, so the end of the copy is read back.
+cl::Buffer Queue::upload_bytes(std::span<const std::byte> bytes) const {
+    cl::Buffer buffer(context, CL_MEM_READ_WRITE, bytes.size());
+    commands.enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes.size(), bytes.data());
+    const auto end = bytes.last(std::min<std::size_t>(bytes.size(), 4096));
+    std::vector<std::byte> arrived(end.size(), ~end.back());
+    commands.enqueueReadBuffer(buffer, CL_TRUE, bytes.size() - end.size(), end.size(), arrived.data());
+    if (!std::equal(end.begin(), end.end(), arrived.begin()))
+        fail(FaultKind::lost_work, "a copy of {} bytes to the device was lost", bytes.size());
+    return buffer;
+}
+
 cl::Program Queue::build(std::string_view source, const std::string& options) const {
     const cl::Platform platform(platform_of(device));
     const ProgramCache cache(fmt::format("{}\n{}\n{}\n{}\n{}", platform.getInfo<CL_PLATFORM_VERSION>(),
@@ -118,7 +138,7 @@ cl::Program Queue::build(std::string_view source, const std::string& options) co
     try {
         program.build({device}, options.c_str());
     } catch (const cl::Error& error) {
-        fail(ErrorCode::path_failed, "{} on {}:\n{}", to_error(error).what(), name_of(device),
+        fail(FaultKind::unfit, "{} on {}:\n{}", to_error(error).what(), name_of(device),
              program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
     }
     // For a CPU, asking for the binary compiles it all a second time, and the driver has its own cache.

@@ -18,7 +18,7 @@ bool is_gpu(const cl::Device& device);
 bool has_extension(const cl::Device& device, std::string_view extension);
 
 std::optional<std::array<std::uint8_t, 16>> uuid_of(const cl::Device& device);
-/// The work-group size for our kernels.
+/// The largest work group that we would launch there. Throws Error (path_unavailable) if none fits.
 std::size_t group_size_for(const cl::Device& device);
 
 /// A device in use: its context, and an in-order queue.
@@ -26,17 +26,16 @@ struct Queue {
     /// `properties` are pairs of name and value for the context, besides the platform.
     explicit Queue(cl::Device chosen, std::span<const cl_context_properties> properties = {});
 
-    /// From the cache on disk, if it is there. Throws Error (path_failed) with the build log.
+    /// From the cache on disk, if it is there. Throws Fault (unfit) with the build log.
     [[nodiscard]] cl::Program build(std::string_view source, const std::string& options) const;
 
-    /// A new buffer with a copy of the values, of which there must be some.
+    /// A new buffer with a copy of the values, of which there must be some. Throws Fault (lost_work) if the
+    /// copy does not arrive.
     template <typename Values>
     [[nodiscard]] cl::Buffer upload(const Values& values) const {
-        const auto bytes = std::as_bytes(std::span(values));
-        cl::Buffer buffer(context, CL_MEM_READ_WRITE, bytes.size());
-        commands.enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes.size(), bytes.data());
-        return buffer;
+        return upload_bytes(std::as_bytes(std::span(values)));
     }
+    [[nodiscard]] cl::Buffer upload_bytes(std::span<const std::byte> bytes) const;
 
     cl::Device device;
     cl::Context context;

@@ -62,4 +62,14 @@ void ProgramCache::store(const Binary& binary) const {
     }
 }
 
+void ProgramCache::clear() {
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(usual_folder(), ignored)) {
+        const std::string name = entry.path().filename().string();
+        if (name.find_first_not_of("0123456789abcdef") == hash_of("").size() &&
+            entry.path().extension() == ".bin")
+            std::filesystem::remove(entry.path(), ignored);
+    }
+}
+
 }  // namespace nusselt::ocl

@@ -23,6 +23,9 @@ public:
     [[nodiscard]] std::optional<Binary> load() const;
     void store(const Binary& binary) const;
 
+    /// Removes every entry, so that code that gave a wrong answer is compiled anew.
+    static void clear();
+
 private:
     [[nodiscard]] std::string header_for(std::string_view binary) const;
 

@@ -36,15 +36,16 @@ cl::Program build_tracer(const Queue& queue, bool with_sky) {
 BatchLimits limits_for(const Job& job, std::size_t budget, std::size_t largest_buffer) {
     const std::size_t slots = job.columns().slots().count();
     const std::size_t share = std::min(budget / 2, largest_buffer);
-    const std::size_t job_rays =
-        job.view_count() * rays::rays_per_view(rays::RayBackend::usual_resolution_for(job));
+    const std::size_t job_rays = job.view_count() * rays::rays_per_view(job);
     const std::size_t likely_beams = 2 * job.geometry().cells.size() + job.row_count() + job_rays / most_rays;
-    const std::size_t beams = std::clamp<std::size_t>(share / (4 * slots + slots / 8 + sizeof(Beam)), 1,
-                                                      std::min(most_beams, likely_beams + 1));
+    const std::size_t usual_beams =
+        std::min({share / (4 * slots + slots / 8 + sizeof(Beam)), most_beams, likely_beams + 1});
+    const std::size_t beams = std::max<std::size_t>(usual_beams / job.batch_divisor(), 1);
     // Beyond this many, the host's part of a batch is too long to hide behind the next.
     constexpr std::size_t most_entries = 1U << 22U;
     const std::size_t entries =
-        std::max(std::min({share / 12, beams * slots, most_entries}), std::min(slots, most_rays));
+        std::max(std::min({share / 12, beams * slots, most_entries / job.batch_divisor()}),
+                 std::min(slots, most_rays));
     return {.views = beams, .views_in_segment = most_beams_in_segment, .entries = entries, .slots = slots};
 }
 
@@ -53,7 +54,7 @@ public:
     ClTracer(const Queue& queue, const cl::Program& program, const embree::FlatBvh& bvh, const Sky* sky,
              const BatchLimits& limits)
         : queue_(queue),
-          kernel_(program, "trace"),
+          kernel_(queue, program, "trace", 64),
           limits_(limits),
           nodes_(queue.upload(bvh.nodes())),
           faces_(queue.upload(bvh.faces())),
@@ -80,27 +81,23 @@ public:
         const std::size_t tiles_each = std::clamp<std::size_t>(tiles / enough_runs, 1, longest_run);
         const std::size_t items = divide_up(tiles, tiles_each) * rays::tile_rays;
         guarded([&] {
-            const std::size_t group = std::min<std::size_t>(group_size_for(queue_.device), 64);
             queue_.commands.enqueueWriteBuffer(beams_, CL_FALSE, 0, batch.views.size() * sizeof(Beam),
                                                batch.views.data());
             sums_.open(batch.layout);
-            sums_.set_arguments(kernel_, nodes_, faces_, beams_, to_index(batch.views.size()),
-                                to_index(tiles), to_index(tiles_each), sobol_, compass_, band_starts_);
-            queue_.commands.enqueueNDRangeKernel(kernel_, cl::NullRange, {divide_up(items, group) * group},
-                                                 {group});
-            sums_.close();
+            sums_.add(kernel_, {items}, nodes_, faces_, beams_, to_index(batch.views.size()), to_index(tiles),
+                      to_index(tiles_each), sobol_, compass_, band_starts_);
         });
     }
 
     const RowBatch& finish() override {
         const RowBatch& rows = *guarded([&] { return &sums_.download(); });
-        verify_stamps(rows, first_stamp_, natural_places, "the ray kernel");
+        verify_stamps(rows, first_stamp_, natural_places);
         return rows;
     }
 
 private:
     const Queue& queue_;
-    cl::Kernel kernel_;
+    Kernel kernel_;
     BatchLimits limits_;
     cl::Buffer nodes_;
     cl::Buffer faces_;

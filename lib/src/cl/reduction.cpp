@@ -25,27 +25,27 @@ std::string_view define_for(Source source) {
 }  // namespace
 
 ReductionKernels::ReductionKernels(const Queue& queue, Source source)
-    : group_size(group_size_for(queue.device)),
-      program(RowSums::build_with(queue, kernels::reduce_cl,
+    : program(RowSums::build_with(queue, kernels::reduce_cl,
                                   fmt::format("-D{} -DSTRIP_HEIGHT={}", define_for(source), strip_height))),
-      peek(program, "peek"),
-      accumulate(program, "accumulate") {}
+      peek(queue, program, "peek", 64),
+      accumulate(queue, program, "accumulate", 64) {}
 
 std::vector<std::uint32_t> ReductionKernels::read_first_row(const Queue& queue, const cl::Memory& images,
                                                             const ImageShape& shape) {
     std::vector<std::uint32_t> pixels(shape.width);
     const cl::Buffer row = queue.upload(pixels);
-    set_arguments(peek, images, shape.width, shape.height, row);
-    queue.commands.enqueueNDRangeKernel(peek, cl::NullRange,
-                                        {divide_up(shape.width, group_size) * group_size}, {group_size});
+    set_arguments(peek.handle, images, shape.width, shape.height, row);
+    Launches launches(queue);
+    launches.begin(1, shape.layers);
+    launches.launch(peek, {pixels.size()}, {bytes_of(images), bytes_of(row)});
+    launches.wait();
     queue.commands.enqueueReadBuffer(row, CL_TRUE, 0, pixels.size() * sizeof(cl_uint), pixels.data());
     return pixels;
 }
 
 Reduction::Reduction(const Queue& queue, ReductionKernels& kernels, const ImageShape& shape,
                      const ReductionSetup& setup)
-    : queue_(queue),
-      kernels_(kernels),
+    : kernels_(kernels),
       shape_(shape),
       slots_(setup.slots),
       places_(setup.places),
@@ -60,16 +60,10 @@ std::size_t Reduction::bytes_per_view(const ImageShape& shape, const Slots& slot
 
 void Reduction::start(const cl::Memory& images, const BatchLayout& layout) {
     sums_.open(layout);
-    sums_.set_arguments(kernels_.accumulate, images, shape_.width, shape_.height, weights_,
-                        cl_uint4{{places_[0], places_[1], places_[2], places_[3]}}, slots_.id_count,
-                        slots_.background_id);
-    // One size of group for all images, since some drivers compile anew for each.
-    const std::size_t group = std::min<std::size_t>(kernels_.group_size, 64);
-    queue_.commands.enqueueNDRangeKernel(
-        kernels_.accumulate, cl::NullRange,
-        {divide_up(shape_.width, group) * group, divide_up(shape_.height, strip_height), layout.view_count()},
-        {group, 1, 1});
-    sums_.close();
+    const WorkSize items{to_index(shape_.width), divide_up(shape_.height, strip_height), layout.view_count()};
+    sums_.add(kernels_.accumulate, items, images, shape_.width, shape_.height, weights_,
+              cl_uint4{{places_[0], places_[1], places_[2], places_[3]}}, slots_.id_count,
+              slots_.background_id);
 }
 
 }  // namespace nusselt::ocl

@@ -15,14 +15,12 @@ struct ReductionKernels {
     std::vector<std::uint32_t> read_first_row(const Queue& queue, const cl::Memory& images,
                                               const ImageShape& shape);
 
-    std::size_t group_size;
     cl::Program program;
-    cl::Kernel peek;
-    cl::Kernel accumulate;
+    Kernel peek;
+    Kernel accumulate;
 };
 
-/// Reduces batches of ID images to sparse rows on the device. For each batch: start(), wait for
-/// the queue, download().
+/// Reduces batches of ID images to sparse rows on the device. For each batch: start(), wait(), download().
 class Reduction {
 public:
     /// The queue and the kernels must outlive this.
@@ -33,10 +31,10 @@ public:
     static std::size_t bytes_per_view(const ImageShape& shape, const Slots& slots);
 
     void start(const cl::Memory& images, const BatchLayout& layout);
+    void wait() { sums_.wait(); }
     const RowBatch& download() { return sums_.download(); }
 
 private:
-    const Queue& queue_;
     ReductionKernels& kernels_;
     ImageShape shape_;
     Slots slots_;

@@ -1,7 +1,7 @@
 #include "cl/row_sums.hpp"
 
 #include "kernels/cl/sums.cl.hpp"
-#include "util/fail.hpp"
+
 #include "util/numbers.hpp"
 
 namespace nusselt::ocl {
@@ -29,8 +29,9 @@ cl::Program RowSums::build_with(const Queue& queue, std::string_view source, con
 RowSums::RowSums(const Queue& queue, const cl::Program& program, std::size_t slot_count,
                  std::size_t most_views, std::size_t most_entries)
     : queue_(queue),
-      compact_(program, "compact"),
+      compact_(queue, program, "compact", group_size_for(queue.device)),
       slot_count_(to_index(slot_count)),
+      most_views_(most_views),
       most_entries_(most_entries),
       totals_(make_zeros(queue, slot_count * most_views)),
       marks_(make_zeros(queue, divide_up(slot_count, 32) * most_views)),
@@ -48,6 +49,7 @@ RowSums::~RowSums() {
 void RowSums::open(const BatchLayout& layout) {
     view_count_ = layout.view_count();
     segment_count_ = layout.segment_count();
+    launches_.begin(view_count_, most_views_);
     host_ledger_ = ledger_memory_.room_for<cl_uint4>(1 + view_count_ + segment_count_);
     host_ledger_[0] = {};
     for (std::uint32_t segment = 0; segment < segment_count_; ++segment) {
@@ -61,18 +63,17 @@ void RowSums::open(const BatchLayout& layout) {
 }
 
 void RowSums::close() {
-    const std::size_t group = group_size_for(queue_.device);
-    set_arguments(compact_, to_index(view_count_), to_index(most_entries_), slots_, sums_);
-    queue_.commands.enqueueNDRangeKernel(compact_, cl::NullRange, {group, segment_count_}, {group, 1});
+    launch(compact_, {compact_.group, segment_count_}, to_index(view_count_), to_index(most_entries_), slots_,
+           sums_);
     queue_.commands.enqueueReadBuffer(ledger_, CL_FALSE, 0, host_ledger_.size_bytes(), host_ledger_.data());
     queue_.commands.flush();
 }
 
 const RowBatch& RowSums::download() {
-    queue_.commands.finish();
+    wait();
     const std::size_t entries = host_ledger_[0].s[0];
     if (entries > most_entries_)
-        fail(ErrorCode::path_failed, "the device counted {} entries where {} fit", entries, most_entries_);
+        fail(FaultKind::lost_work, "the device counted {} entries where {} fit", entries, most_entries_);
     const auto slots = slot_memory_.room_for<std::uint32_t>(entries);
     const auto sums = sum_memory_.room_for<std::uint64_t>(entries);
     if (entries > 0) {
@@ -80,7 +81,7 @@ const RowBatch& RowSums::download() {
         queue_.commands.enqueueReadBuffer(sums_, CL_TRUE, 0, sums.size_bytes(), sums.data());
     }
 
-    rows_ = {{}, slots, sums, {}};
+    rows_ = {{}, slots, sums, {}, 0, host_ledger_[0].s[1]};
     for (const cl_uint4& note : host_ledger_.subspan(1, view_count_)) {
         rows_.stamps.push_back(note.s[view_stamp]);
         rows_.invalid_pixels += note.s[view_invalid_pixels];
@@ -88,7 +89,7 @@ const RowBatch& RowSums::download() {
     for (const cl_uint4& note : host_ledger_.last(segment_count_)) {
         const RowBatch::Extent extent{note.s[first_entry], note.s[entry_count]};
         if (extent.start + extent.count > entries)
-            fail(ErrorCode::path_failed, "the device put a row outside its output");
+            fail(FaultKind::lost_work, "the device put a row outside its output");
         rows_.extents.push_back(extent);
     }
     return rows_;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "cl/device.hpp"
+#include "cl/launches.hpp"
 #include "matrix/reduction.hpp"
 
 namespace nusselt::ocl {
 
 /// Sums by slot on the device, and their way to sparse rows on the host; see kernels/cl/sums.cl.
-/// For each batch: open(), launch what adds to the sums, close(), and later download().
+/// For each batch: open(), add(), and later wait() or download().
 class RowSums {
 public:
     /// Builds `source` after sums.cl.
@@ -21,15 +21,16 @@ public:
 
     void open(const BatchLayout& layout);
 
-    /// Sets the given arguments, and after them the kernel's SUMS_PARAMETERS.
+    /// Queues a kernel that adds to the sums, and then the compaction. The kernel gets the given arguments,
+    /// and after them its SUMS_PARAMETERS.
     template <typename... Args>
-    void set_arguments(cl::Kernel& kernel, const Args&... args) const {
-        ocl::set_arguments(kernel, args..., slot_count_, totals_, marks_, ledger_);
+    void add(Kernel& kernel, const WorkSize& items, const Args&... args) {
+        launch(kernel, items, args...);
+        close();
     }
 
-    /// Queues the compaction, and does not wait.
-    void close();
-    /// Waits for the queue.
+    void wait() { launches_.wait(); }
+    /// Waits too.
     const RowBatch& download();
 
 private:
@@ -58,9 +59,18 @@ private:
         std::size_t size_ = 0;
     };
 
+    template <typename... Args>
+    void launch(Kernel& kernel, const WorkSize& items, const Args&... args) {
+        set_arguments(kernel.handle, args..., slot_count_, totals_, marks_, ledger_);
+        launches_.launch(kernel, items, {bytes_of(args)..., bytes_of(totals_), bytes_of(marks_)});
+    }
+    void close();
+
     const Queue& queue_;
-    cl::Kernel compact_;
+    Launches launches_{queue_};
+    Kernel compact_;
     cl_uint slot_count_;
+    std::size_t most_views_;
     std::size_t most_entries_;
     std::size_t view_count_ = 0;
     std::size_t segment_count_ = 0;

@@ -119,9 +119,10 @@ private:
     }
 
     std::unique_ptr<rays::Tracer> make_tracer(const Job& job, const rays::FloatFrame& frame) override {
+        const std::size_t budget = budget_ / job.batch_divisor();
         if (device_.has_packets_of_16())
-            return std::make_unique<EmbreeTracer<Packet<16>>>(device_, job, frame, budget_);
-        return std::make_unique<EmbreeTracer<Packet<8>>>(device_, job, frame, budget_);
+            return std::make_unique<EmbreeTracer<Packet<16>>>(device_, job, frame, budget);
+        return std::make_unique<EmbreeTracer<Packet<8>>>(device_, job, frame, budget);
     }
 
     Device device_;

@@ -1,8 +1,7 @@
 #include <nusselt/engine.hpp>
 
-#include "engine/engine_choice.hpp"
-#include "engine/matrix_size.hpp"
-#include "scene/surfaces.hpp"
+#include "engine/job_run.hpp"
+
 #include "util/fail.hpp"
 #include "util/stopwatch.hpp"
 
@@ -33,7 +32,7 @@ private:
     int before_ = omp_get_max_threads();
 };
 
-std::vector<Surface> describe_rows(const std::vector<Surface>& surfaces, const FactorOptions& options) {
+std::vector<Surface> select_rows(const std::vector<Surface>& surfaces, const FactorOptions& options) {
     std::vector<Surface> rows(
         options.rows.count(options.sensors ? options.sensors->size() : surfaces.size()));
     for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -46,46 +45,24 @@ std::vector<Surface> describe_rows(const std::vector<Surface>& surfaces, const F
     return rows;
 }
 
-void append(SparseMatrix& matrix, const Row& row) {
-    matrix.columns.insert(matrix.columns.end(), row.columns.begin(), row.columns.end());
-    matrix.values.insert(matrix.values.end(), row.factors.begin(), row.factors.end());
-    matrix.row_starts.push_back(matrix.values.size());
-}
-
 }  // namespace
+
+std::vector<Surface> describe_rows(const Scene& scene, const FactorOptions& options) {
+    return select_rows(options.sensors ? std::vector<Surface>{} : scene.surfaces(options.by), options);
+}
 
 struct Engine::State {
     explicit State(const EngineOptions& options) : threads(options.threads), engines(options) {}
 
-    // With a matrix, the rows are stored there before the sink gets them.
     Report run(const SceneData& scene, const FactorOptions& options, std::optional<SkyDome> dome,
                SparseMatrix* matrix, const RowSink& sink) {
         const ThreadLimit limit(threads);
-        Stopwatch whole;
-        Stopwatch step;
-        Report report{.patches = scene.geometry.patches.size(),
-                      .threads = omp_get_max_threads(),
-                      .warnings = scene.warnings};
-        report.transport = report.ids = report.context = report.channel_order = report.renderer = "none";
+        Stopwatch watch;
+        Report report{.patches = scene.geometry.patches.size(), .threads = omp_get_max_threads()};
         Job job(scene, options, dome);
-        report.seconds["plan"] = step.lap();
-        Backend& backend = engines.choose(job, report);
-        report.seconds["start"] = step.lap();
-        job.spread_views(backend.crowding());
-        if (matrix != nullptr) {
-            matrix->column_count = job.columns().count;
-            reserve_matrix(job, backend, *matrix);
-        }
-        report.seconds["plan"] += step.lap();
-        const auto pass_on = [&](Row row) {
-            row.index = job.whole_index(row.index);
-            if (matrix != nullptr) append(*matrix, row);
-            sink(row);
-        };
-        backend.run(job, pass_on, report);
-        report.views = job.view_count();
-        report.resolution = backend.resolution_for(job);
-        report.seconds["total"] = whole.lap();
+        report.seconds["total"] = report.seconds["plan"] = watch.lap();
+        run_job(job, engines, matrix, sink, report);
+        report.seconds["total"] += watch.lap();
         return report;
     }
 
@@ -115,14 +92,14 @@ FormFactors Engine::form_factors(const Scene& scene, const FactorOptions& option
         if (data.has_blockers) result.blocked.push_back(row.blocked);
     });
     const std::vector<Surface> surfaces = scene.surfaces(options.by);
-    result.rows = describe_rows(surfaces, options);
+    result.rows = select_rows(surfaces, options);
     for (const Surface& column : surfaces) result.column_names.push_back(column.name);
     return result;
 }
 
 Product Engine::apply(const Scene& scene, std::span<const double> x, std::size_t vector_count,
                       const FactorOptions& options) {
-    const std::size_t columns = Grouping(*scene.data_, options.by).size();
+    const std::size_t columns = scene.surface_count(options.by);
     if (vector_count == 0 || x.size() % vector_count != 0 || x.size() / vector_count != columns) {
         fail(ErrorCode::bad_input, "x has {} values, for {} vectors of {} columns", x.size(), vector_count,
              columns);
@@ -148,9 +125,21 @@ SkyFactors Engine::sky_factors(const Scene& scene, const FactorOptions& options,
             std::accumulate(row.factors.begin() + (sees_ground ? 1 : 0), row.factors.end(), 0.0);
         result.sky_view_factors.push_back(std::min(sky, 1.0));
     });
-    result.rows =
-        describe_rows(options.sensors ? std::vector<Surface>{} : scene.surfaces(options.by), options);
+    result.rows = describe_rows(scene, options);
     return result;
+}
+
+// A job of no rows has all that comes before the first.
+Report Engine::self_test() {
+    const Scene scene(Mesh{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .corners = {0, 1, 2}});
+    const FactorOptions no_rows{.rows = {.end = 0}};
+    const Report first = form_factors(scene, no_rows).report;
+    Report report = sky_factors(scene, no_rows).report;
+    for (const std::string& line : first.fallbacks) {
+        if (std::find(report.fallbacks.begin(), report.fallbacks.end(), line) == report.fallbacks.end())
+            report.fallbacks.push_back(line);
+    }
+    return report;
 }
 
 }  // namespace nusselt

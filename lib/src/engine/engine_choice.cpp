@@ -8,7 +8,8 @@
 #include "util/option_names.hpp"
 #include "util/text.hpp"
 
-#include <unistd.h>
+#include <fmt/format.h>
+#include <omp.h>
 
 namespace nusselt {
 
@@ -18,13 +19,10 @@ namespace {
 constexpr double seconds_to_start_gpu = 0.3;
 constexpr double seconds_to_set_up_gpu = 0.005;
 
-std::size_t rays_per_view(const Job& job) {
-    return rays::rays_per_view(rays::RayBackend::usual_resolution_for(job));
-}
-
 // On one core. The cost of a ray rises slowly with the depth of the tree.
 double embree_seconds(const Job& job) {
-    const auto rays = static_cast<double>(job.whole_view_count()) * static_cast<double>(rays_per_view(job));
+    const auto rays =
+        static_cast<double>(job.whole_view_count()) * static_cast<double>(rays::rays_per_view(job));
     const double depth = std::log2(static_cast<double>(job.geometry().mesh.triangles.size()) + 2);
     return rays * (80e-9 + 3e-9 * depth);
 }
@@ -48,69 +46,91 @@ EngineChoice::EngineChoice(EngineOptions options)
     }
     if (kind == EngineKind::embree && !options_.device.empty())
         fail(ErrorCode::bad_input, "the engine embree takes no OpenCL device");
-    if (kind != EngineKind::automatic) started_[kind] = start(kind);
+    if (kind != EngineKind::automatic) started_.emplace(kind, Started{start(kind)});
 }
 
 std::unique_ptr<Backend> EngineChoice::start(EngineKind kind) const {
-    if (kind == EngineKind::raster) return std::make_unique<raster::RasterEngine>(options_);
+    if (kind == EngineKind::raster) return std::make_unique<raster::RasterEngine>(options_, failed_routes_);
     if (kind == EngineKind::ray)
         return ocl::make_ray_engine(options_, options_.engine == EngineKind::automatic);
     return embree::make_engine(options_);
 }
 
-Backend* EngineChoice::try_to_start(EngineKind kind, Report& report) {
+bool EngineChoice::try_to_start(EngineKind kind, Report& report) {
     if (!started_.contains(kind) && !failures_.contains(kind)) {
         try {
-            started_.emplace(kind, start(kind));
+            started_.emplace(kind, Started{start(kind)});
         } catch (const Error& error) {
             failures_[kind] = fmt::format("{}: {}", name_of(kind), error.what());
         }
     }
-    if (started_.contains(kind)) return started_[kind].get();
+    if (started_.contains(kind)) return true;
     report.fallbacks.push_back(failures_[kind]);
-    return nullptr;
+    return false;
 }
 
-// The whole job and the whole machine count, so that all who share a job choose alike.
+// The whole job counts, so that all who share it choose alike.
 bool EngineChoice::is_worth_a_gpu(const Job& job) const {
-    const auto cores =
-        static_cast<double>(options_.threads ? *options_.threads : sysconf(_SC_NPROCESSORS_ONLN));
-    return embree_seconds(job) / cores >
+    return embree_seconds(job) / std::min(omp_get_max_threads(), omp_get_num_procs()) >
            (started_.contains(EngineKind::ray) ? seconds_to_set_up_gpu : seconds_to_start_gpu);
 }
 
-Backend& EngineChoice::choose(const Job& job, Report& report) {
-    const auto because = [&](Backend& backend, std::string_view reason) -> Backend& {
-        report.choice = reason;
-        return backend;
+std::vector<std::pair<EngineKind, std::string>> EngineChoice::rank(const Job& job, bool floats_will_do,
+                                                                   EngineKind begun_by) const {
+    if (options_.engine != EngineKind::automatic) return {{options_.engine, named_because_}};
+    std::vector<std::pair<EngineKind, std::string>> ranking;
+    const auto add = [&](EngineKind kind, const char* reason) {
+        if (std::none_of(ranking.begin(), ranking.end(),
+                         [&](const auto& other) { return other.first == kind; }))
+            ranking.emplace_back(kind, reason);
     };
-    if (options_.engine == EngineKind::raster) return because(*started_[EngineKind::raster], named_because_);
+    if (begun_by != EngineKind::automatic) add(begun_by, "it began the job");
+    if (!floats_will_do) add(EngineKind::raster, "the scene spans too much for rays in single precision");
+    if (is_worth_a_gpu(job)) {
+        add(EngineKind::ray, "the job repays starting the GPU");
+        add(EngineKind::embree, "it is the fastest without a GPU");
+    }
+    add(EngineKind::embree, "it is done before a GPU would start");
+    add(EngineKind::raster, "no other engine runs");
+    return ranking;
+}
 
-    const bool automatic = options_.engine == EngineKind::automatic;
-    const rays::FloatFitness fitness = rays::float_fitness(job, rays_per_view(job));
-    if (automatic && !fitness.is_sound()) {
-        if (Backend* raster = try_to_start(EngineKind::raster, report))
-            return because(*raster, "the scene spans too much for rays in single precision");
+Backend& EngineChoice::choose(const Job& job, Report& report, EngineKind begun_by) {
+    const rays::FloatFitness fitness =
+        options_.engine == EngineKind::raster ? rays::FloatFitness{} : rays::float_fitness(job);
+    for (const auto& [kind, reason] : rank(job, fitness.is_sound(), begun_by)) {
+        if (!try_to_start(kind, report)) continue;
+        const std::size_t blurred = fitness.is_sound() ? fitness.lost_rows : fitness.blurred_rows;
+        if (kind != EngineKind::raster && blurred > 0) {
+            report.warnings.push_back(fmt::format(
+                "{} too small for rays, so far from the middle of the scene; the engine raster keeps "
+                "the precision",
+                counted(blurred, "row")));
+        }
+        report.choice = reason;
+        chosen_ = kind;
+        return *started_[kind].backend;
     }
-    if (const std::size_t rows = fitness.is_sound() ? fitness.lost_rows : fitness.blurred_rows; rows > 0) {
-        report.warnings.push_back(
-            fmt::format("{} too small for rays, so far from the middle of the scene; the engine raster keeps "
-                        "the precision",
-                        counted(rows, "row")));
-    }
-    if (!automatic) return because(*started_[options_.engine], named_because_);
+    failures_.clear();
+    failed_routes_.clear();
+    fail(ErrorCode::path_unavailable, "no path is left: {}", fmt::join(report.fallbacks, "; "));
+}
 
-    const bool worth_a_gpu = is_worth_a_gpu(job);
-    if (Backend* ray = worth_a_gpu ? try_to_start(EngineKind::ray, report) : nullptr)
-        return because(*ray, "the job repays starting the GPU");
-    if (Backend* embree = try_to_start(EngineKind::embree, report)) {
-        return because(
-            *embree, worth_a_gpu ? "it is the fastest without a GPU" : "it is done before a GPU would start");
+void EngineChoice::test_chosen(Target target, std::size_t batch_divisor) {
+    Started& engine = started_.at(chosen_);
+    if (engine.passed.contains(target)) return;
+    self_test(*engine.backend, target, batch_divisor);
+    engine.passed.insert(target);
+}
+
+void EngineChoice::drop_chosen(bool for_good) {
+    if (for_good && chosen_ == EngineKind::raster) {
+        failed_routes_.push_back(
+            dynamic_cast<raster::RasterEngine&>(*started_.at(chosen_).backend).path().route());
+    } else if (for_good) {
+        failures_[chosen_] = fmt::format("{}: it has failed", name_of(chosen_));
     }
-    if (Backend* raster = try_to_start(EngineKind::raster, report))
-        return because(*raster, "no other engine starts");
-    fail(ErrorCode::path_unavailable, "no engine starts: {}; {}", failures_[EngineKind::embree],
-         failures_[EngineKind::raster]);
+    started_.erase(chosen_);
 }
 
 }  // namespace nusselt

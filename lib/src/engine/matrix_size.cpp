@@ -1,6 +1,5 @@
 #include "engine/matrix_size.hpp"
 
-#include "rays/ray_backend.hpp"
 #include "util/fail.hpp"
 #include "util/memory.hpp"
 
@@ -14,7 +13,7 @@ constexpr std::size_t trial_rows = 128;
 
 // A row has no more entries than directions, or than columns.
 double most_entries(const Job& job, const Backend& backend) {
-    const std::size_t directions = rays::rays_per_view(backend.resolution_for(job));
+    const std::size_t directions = directions_per_view(backend.resolution_for(job));
     double entries = 0;
     for (std::size_t row = 0; row < job.row_count(); ++row) {
         entries += static_cast<double>(
@@ -27,14 +26,14 @@ double most_entries(const Job& job, const Backend& backend) {
 double try_some_rows(Job& job, Backend& backend) {
     const RowRange all = job.options().rows;
     job.select({all.first, all.end, all.step * (job.row_count() / trial_rows + 1)});
-    job.show_progress(false);
+
     double entries = 0;
     Report ignored;
     backend.run(
         job, [&](const Row& row) { entries += static_cast<double>(row.columns.size()); }, ignored);
     const double share = entries / std::max(most_entries(job, backend), 1.0);
     job.select(all);
-    job.show_progress(true);
+
     return share;
 }
 

@@ -1,11 +1,13 @@
 #include <nusselt/texture_reducer.hpp>
 
+#include "engine/recovery.hpp"
 #include "gl/texture_source.hpp"
 #include "matrix/row_assembler.hpp"
 #include "projection/fixed_point.hpp"
 #include "raster/path_choice.hpp"
 #include "util/fail.hpp"
 #include "util/numbers.hpp"
+#include "util/option_names.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -62,13 +64,20 @@ BatchLayout whole_rows(std::size_t first, std::size_t count, std::uint64_t image
 
 }  // namespace
 
-struct TextureReducer::State {
+struct TextureReducer::State final : Resumable {
     // A path, and what it was last prepared for.
     struct Prepared {
         raster::ChosenPath chosen;
-        Slots slots;
         BytePlaces places{};
         int layers = 0;
+    };
+
+    // What one call to reduce() works on.
+    struct Call {
+        gl::TextureSource source;
+        const RowSink& sink;
+        Report report{};
+        std::size_t rows_done = 0;
     };
 
     State(const IdImageLayout& given, const TextureReducerOptions& chosen)
@@ -80,30 +89,75 @@ struct TextureReducer::State {
         layout.weights = {};
     }
 
-    Prepared& prepare_for(const gl::TextureSource& source) {
-        const bool colored = source.encoding() == IdEncoding::rgba8;
-        Prepared& prepared = paths[colored ? 1 : 0];
-        if (!prepared.chosen.path) {
-            prepared.chosen = raster::choose_path({.transport = options.transport,
-                                                   .reduce = options.reduce,
-                                                   .ids = source.encoding(),
-                                                   .context = GlContext::current});
-        }
-        BytePlaces places = colored ? places_of(layout.channels) : natural_places;
-        if (!source.has_alpha()) places[3] = 0;
-        prepared.slots = {layout.id_count, layout.background.value_or(decode(~0U, places))};
+    [[nodiscard]] bool is_colored() const { return call->source.encoding() == IdEncoding::rgba8; }
+    Prepared& prepared() { return paths[is_colored() ? 1 : 0]; }
 
-        raster::ImagePath& path = *prepared.chosen.path;
-        const int layers =
-            std::min(source.layers(), path.batch_size(layout.width, layout.height, prepared.slots, 0));
-        if (layers > prepared.layers || places != prepared.places) {
-            prepared.layers = 0;
-            path.prepare({layout.width, layout.height, layers}, weights, prepared.slots, places);
-            prepared.layers = layers;
-            prepared.places = places;
-        }
-        return prepared;
+    [[nodiscard]] BytePlaces places() const {
+        BytePlaces bytes = is_colored() ? places_of(layout.channels) : natural_places;
+        if (!call->source.has_alpha()) bytes[3] = 0;
+        return bytes;
     }
+    [[nodiscard]] Slots slots() const {
+        return {layout.id_count, layout.background.value_or(decode(~0U, places()))};
+    }
+
+    std::string take_path() override {
+        raster::ChosenPath& chosen = prepared().chosen;
+        if (!chosen.path) {
+            const gl::Scope scope(*context);
+            // If no path is left, the next call tries them all again.
+            std::vector<raster::Route> failed = std::exchange(failed_routes, {});
+            chosen = raster::choose_path({.transport = options.transport,
+                                          .reduce = options.reduce,
+                                          .ids = call->source.encoding(),
+                                          .context = GlContext::current},
+                                         failed);
+            failed_routes = std::move(failed);
+        }
+        chosen.path->describe(call->report);
+        call->report.fallbacks = chosen.fallbacks;
+        return path_name(call->report);
+    }
+
+    void go_on(std::size_t batch_divisor) override {
+        std::optional<gl::Scope> scope(std::in_place, *context);
+        raster::ImagePath& path = *prepared().chosen.path;
+        const int layers = call->source.layers();
+        const int usual = std::min(layers, path.batch_size(layout.width, layout.height, slots(), 0));
+        const int batch_size = std::max(usual / static_cast<int>(batch_divisor), 1);
+        // Should this fail halfway, the next attempt starts from clean buffers.
+        int room = std::exchange(prepared().layers, 0);
+        if (batch_size > room || places() != prepared().places) {
+            path.prepare({layout.width, layout.height, room = batch_size}, weights, slots(), places());
+            prepared().places = places();
+        }
+
+        const auto pass_on = [this](Row row) {
+            row.index = call->rows_done++;
+            outside_the_path([&] { call->sink(row); });
+        };
+        RowAssembler assembler({layout.id_count}, slots(), pass_on, unit_sum);
+        const auto start = static_cast<int>(call->rows_done);
+        for (int first = start; first < layers; first += batch_size) {
+            const int count = std::min(batch_size, layers - first);
+            if (!scope) scope.emplace(*context);
+            call->source.copy(first, count, path.images(), path.next_stamp());
+            const BatchLayout batch = whole_rows(first - start, count, image_weight);
+            path.take(batch, call->report.seconds);
+            scope.reset();
+
+            const RowBatch& rows = path.collect(call->report.seconds);
+            call->report.invalid_pixels += rows.invalid_pixels;
+            assembler.add(rows, batch);
+        }
+        prepared().layers = room;
+    }
+
+    void drop_path(bool for_good) override {
+        if (for_good) failed_routes.push_back(prepared().chosen.path->route());
+        prepared() = {};
+    }
+    [[nodiscard]] std::size_t rows_done() const override { return call->rows_done; }
 
     IdImageLayout layout;
     std::vector<std::uint32_t> weights;
@@ -111,6 +165,8 @@ struct TextureReducer::State {
     TextureReducerOptions options;
     std::shared_ptr<gl::Context> context;
     std::array<Prepared, 2> paths;  // One for each encoding, made when it is first needed.
+    std::vector<raster::Route> failed_routes;
+    std::optional<Call> call;
 };
 
 TextureReducer::TextureReducer(const IdImageLayout& layout, const TextureReducerOptions& options)
@@ -122,37 +178,21 @@ TextureReducer::~TextureReducer() = default;
 Report TextureReducer::reduce(unsigned int texture, const RowSink& sink) {
     Stopwatch watch;
     const IdImageLayout& layout = state_->layout;
-    std::optional<gl::Scope> scope(std::in_place, *state_->context);
-    const gl::TextureSource source(texture, layout.width, layout.height);
-    State::Prepared& prepared = state_->prepare_for(source);
-    raster::ImagePath& path = *prepared.chosen.path;
-    // Should this call fail halfway, the next one starts from clean buffers.
-    const int batch_size = std::exchange(prepared.layers, 0);
-
-    Report report{.patches = layout.id_count,
-                  .views = to_index(source.layers()),
-                  .fallbacks = prepared.chosen.fallbacks};
-    path.describe(report);
-    RowAssembler assembler({layout.id_count}, prepared.slots, sink, unit_sum);
-    for (int first = 0; first < source.layers(); first += batch_size) {
-        const int count = std::min(batch_size, source.layers() - first);
-        if (!scope) scope.emplace(*state_->context);
-        source.copy(first, count, path.images(), path.next_stamp());
-        const BatchLayout batch = whole_rows(first, count, state_->image_weight);
-        path.take(batch, report.seconds);
-        scope.reset();
-
-        const RowBatch& rows = path.collect(report.seconds);
-        report.invalid_pixels += rows.invalid_pixels;
-        assembler.add(rows, batch);
+    {
+        const gl::Scope scope(*state_->context);
+        state_->call.emplace(State::Call{gl::TextureSource(texture, layout.width, layout.height), sink});
     }
-    prepared.layers = batch_size;
+    const std::vector<std::string> faults = see_through(*state_);
+    Report report = std::move(state_->call->report);
+    report.patches = layout.id_count;
+    report.views = state_->rows_done();
+    report.fallbacks.insert(report.fallbacks.end(), faults.begin(), faults.end());
     if (report.invalid_pixels > 0) {
         report.warnings.push_back(
             fmt::format("{} pixels hold neither the background ({:#x}) nor an ID below {}, and are left out; "
                         "is blending, "
                         "dithering or multisampling on?",
-                        report.invalid_pixels, prepared.slots.background_id, layout.id_count));
+                        report.invalid_pixels, state_->slots().background_id, layout.id_count));
     }
     report.seconds["total"] = watch.lap();
     return report;

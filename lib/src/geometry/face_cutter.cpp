@@ -6,7 +6,6 @@ namespace nusselt {
 
 namespace {
 
-constexpr double most_patches = 5e7;
 // An edge of 1 holds ten of 0.1, whichever way the division rounds.
 constexpr double edge_slack = 1 + 1e-9;
 // Out of plane by this share of its size, a face is worth a warning.
@@ -143,9 +142,9 @@ void FaceCutter::cut_in_halves(const Corners& corners, double max_edge) {
 }
 
 void FaceCutter::require_room(double more_patches, double max_edge) const {
-    if (static_cast<double>(quads_.size()) + more_patches > most_patches) {
+    if (static_cast<double>(quads_.size()) + more_patches > static_cast<double>(most_patches_)) {
         fail(ErrorCode::bad_input, "a longest edge of {} makes more than {} patches; choose a longer one",
-             max_edge, most_patches);
+             max_edge, most_patches_);
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geometry/triangulate.hpp"
+#include "util/limits.hpp"
 
 #include <optional>
 
@@ -33,6 +34,7 @@ private:
 
     TriangleMesh& mesh_;
     Tolerance tolerance_;
+    std::size_t most_patches_ = most_faces();
     std::vector<std::optional<Quad>> quads_;
 };
 

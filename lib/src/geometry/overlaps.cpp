@@ -2,6 +2,9 @@
 
 #include "geometry/box_tree.hpp"
 #include "geometry/plane.hpp"
+#include "util/fail.hpp"
+
+#include <atomic>
 
 namespace nusselt {
 
@@ -44,8 +47,12 @@ bool overlap(const Facet& a, const Facet& b, double reach) {
 std::vector<TrianglePair> find_overlaps(const TriangleMesh& mesh, const Tolerance& tolerance) {
     const BoxTree tree = BoxTree::of_triangles(mesh);
     std::vector<TrianglePair> pairs;
+    // A pile of n faces has n² pairs.
+    const std::size_t most_pairs = 500'000 + 16 * mesh.triangles.size();
+    std::atomic<std::size_t> pair_count = 0;
 #pragma omp parallel for schedule(dynamic, 512) if (mesh.triangles.size() > 512)
     for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+        if (pair_count > most_pairs) continue;
         const Facet facet(mesh.points(mesh.triangles[t]));
         const double reach = tolerance.at(facet.points);
         const Box box = Box::around(facet.points).grown(reach);
@@ -54,10 +61,14 @@ std::vector<TrianglePair> find_overlaps(const TriangleMesh& mesh, const Toleranc
             const TrianglePoints points = mesh.points(mesh.triangles[other]);
             if (!box.overlaps(Box::around(points))) return;
             if (!overlap(facet, Facet(points), std::min(reach, tolerance.at(points)))) return;
+            ++pair_count;
 #pragma omp critical(nusselt_overlaps)
             pairs.insert(pairs.end(), {{to_index(t), other}, {other, to_index(t)}});
         });
     }
+    if (pair_count > most_pairs)
+        fail(ErrorCode::bad_input, "more than {} pairs of triangles coincide; remove the duplicate faces",
+             most_pairs);
     std::sort(pairs.begin(), pairs.end());
     return pairs;
 }

@@ -1,7 +1,9 @@
 // The GLU tessellator is plain arithmetic, and needs no OpenGL context.
 #include "geometry/triangulate.hpp"
 
+#include "geometry/box_tree.hpp"
 #include "util/fail.hpp"
+#include "util/limits.hpp"
 
 #include <GL/glu.h>
 
@@ -46,9 +48,40 @@ void set_callback(GLUtesselator* tessellator, GLenum event, Function* function) 
     gluTessCallback(tessellator, event, reinterpret_cast<void (*)()>(function));
 }
 
+// Each crossing becomes a vertex, and n corners in disorder make some n² / 8 of them.
+void limit_crossings(std::span<const Ring> rings, const Plane& plane, const TriangleMesh& mesh) {
+    std::vector<std::array<Vec, 2>> edges;
+    std::vector<Box> boxes;
+    for (const Ring& ring : rings) {
+        for (std::size_t i = 0; i < ring.size(); ++i) {
+            const Vec from(plane.project(mesh.vertices[ring[i]]), 0);
+            const Vec to(plane.project(mesh.vertices[ring[(i + 1) % ring.size()]]), 0);
+            edges.push_back({from, to});
+            boxes.push_back(Box::around({from, to, to}));
+        }
+    }
+    if (edges.size() * edges.size() <= 2 * most_crossings_of_face) return;
+    const auto parts = [&](std::size_t line, std::size_t other) {
+        const auto side = [&](const Vec& p) { return area_vector({edges[line][0], edges[line][1], p}).z; };
+        return side(edges[other][0]) * side(edges[other][1]) < 0;
+    };
+    const BoxTree tree(boxes);
+    std::size_t crossings = 0;
+    for (std::size_t a = 0; a < edges.size(); ++a) {
+        tree.search_box(boxes[a],
+                        [&](std::size_t b) { crossings += b > a && parts(a, b) && parts(b, a) ? 1 : 0; });
+        if (crossings > most_crossings_of_face) {
+            fail(ErrorCode::bad_input,
+                 "a polygon of {} corners crosses itself more than {} times; are its corners out of order?",
+                 edges.size(), most_crossings_of_face);
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<Corners> triangulate(std::span<const Ring> rings, const Plane& plane, TriangleMesh& mesh) {
+    limit_crossings(rings, plane, mesh);
     const std::unique_ptr<GLUtesselator, decltype(&gluDeleteTess)> owner(gluNewTess(), gluDeleteTess);
     GLUtesselator* tessellator = owner.get();
     if (tessellator == nullptr) throw std::bad_alloc();

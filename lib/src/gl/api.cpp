@@ -1,6 +1,6 @@
 #include "gl/api.hpp"
 
-#include "util/fail.hpp"
+#include "util/fault.hpp"
 
 namespace nusselt::gl {
 
@@ -23,7 +23,8 @@ std::string_view name_of(GLenum error) {
 void check(std::string_view doing) {
     const GLenum error = glGetError();
     if (error == GL_NO_ERROR) return;
-    fail(ErrorCode::path_failed, "OpenGL gave {} ({:#x}) while {}", name_of(error), error, doing);
+    fail(error == GL_OUT_OF_MEMORY ? FaultKind::out_of_memory : FaultKind::broken,
+         "OpenGL gave {} ({:#x}) while {}", name_of(error), error, doing);
 }
 
 void delete_buffer(GLuint name) {

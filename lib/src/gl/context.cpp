@@ -35,9 +35,9 @@ Context::Context(GlContext kind, std::shared_ptr<void> owner)
         fail(ErrorCode::path_unavailable, "no OpenGL context is current on this thread");
     }
     renderer_ = text_of(glGetString(GL_RENDERER));
-    const std::string version = text_of(glGetString(GL_VERSION));
+    version_ = text_of(glGetString(GL_VERSION));
     if (std::pair(integer(GL_MAJOR_VERSION), integer(GL_MINOR_VERSION)) < std::pair(4, 5)) {
-        fail(ErrorCode::path_unavailable, "{} offers OpenGL {}, and 4.5 is needed", renderer_, version);
+        fail(ErrorCode::path_unavailable, "{} offers OpenGL {}, and 4.5 is needed", renderer_, version_);
     }
     load_functions();
     for (GLint i = integer(GL_NUM_EXTENSIONS) - 1; i >= 0; --i) {

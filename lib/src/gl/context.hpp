@@ -25,6 +25,7 @@ public:
     [[nodiscard]] GlContext kind() const { return kind_; }
     [[nodiscard]] const Binding& binding() const { return binding_; }
     [[nodiscard]] const std::string& renderer() const { return renderer_; }
+    [[nodiscard]] const std::string& version() const { return version_; }
     [[nodiscard]] const std::optional<DeviceUuid>& device_uuid() const { return device_uuid_; }
     [[nodiscard]] bool is_software() const;
     [[nodiscard]] bool has(const std::string& extension) const { return extensions_.contains(extension); }
@@ -36,12 +37,15 @@ private:
     std::shared_ptr<void> owner_;
     Binding binding_;
     std::string renderer_;
+    std::string version_;
     std::optional<DeviceUuid> device_uuid_;
     std::set<std::string> extensions_;
 };
 
 /// Each of these leaves current what was current, and throws Error (path_unavailable) with the reason.
 std::shared_ptr<Context> make_egl_context(const std::optional<DeviceUuid>& preferred = {});
+/// One for each device.
+std::vector<std::shared_ptr<Context>> make_all_egl_contexts();
 std::shared_ptr<Context> make_glfw_context();
 std::shared_ptr<Context> borrow_current_context();
 

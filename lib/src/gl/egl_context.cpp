@@ -70,22 +70,43 @@ std::shared_ptr<Context> open_context(EGLDisplay display) {
     return std::make_shared<Context>(GlContext::egl, std::move(owner));
 }
 
-}  // namespace
-
-std::shared_ptr<Context> make_egl_context(const std::optional<DeviceUuid>& preferred) {
-    std::shared_ptr<Context> first;
+// Opens one after the other, until `is_last` says so.
+template <typename IsLast>
+std::vector<std::shared_ptr<Context>> open_contexts(const IsLast& is_last) {
+    std::vector<std::shared_ptr<Context>> contexts;
     std::string reasons;
     for (EGLDisplay display : list_displays()) {
         try {
-            std::shared_ptr<Context> context = open_context(display);
-            if (!preferred || context->device_uuid() == preferred) return context;
-            if (!first) first = context;
+            contexts.push_back(open_context(display));
+            if (is_last(*contexts.back())) break;
         } catch (const Error& error) {
             reasons += fmt::format("{}{}", reasons.empty() ? "" : ", ", error.what());
         }
     }
-    if (first) return first;
-    fail(ErrorCode::path_unavailable, "{}", reasons.empty() ? "EGL lists no device" : reasons);
+    if (contexts.empty())
+        fail(ErrorCode::path_unavailable, "{}", reasons.empty() ? "EGL lists no device" : reasons);
+    return contexts;
+}
+
+}  // namespace
+
+std::shared_ptr<Context> make_egl_context(const std::optional<DeviceUuid>& preferred) {
+    const auto will_do = [&](const Context& context) {
+        return !preferred || context.device_uuid() == preferred;
+    };
+    const auto contexts = open_contexts(will_do);
+    return will_do(*contexts.back()) ? contexts.back() : contexts.front();
+}
+
+std::vector<std::shared_ptr<Context>> make_all_egl_contexts() {
+    auto contexts = open_contexts([](const Context& /*context*/) { return false; });
+    // The surfaceless display is one of the devices again.
+    const auto repeats_last = [&](const auto& context) {
+        return context->renderer() == contexts.back()->renderer() &&
+               context->device_uuid() == contexts.back()->device_uuid();
+    };
+    if (std::count_if(contexts.begin(), contexts.end(), repeats_last) > 1) contexts.pop_back();
+    return contexts;
 }
 
 }  // namespace nusselt::gl

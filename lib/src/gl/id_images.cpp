@@ -23,8 +23,9 @@ IdImages::IdImages(const ImageShape& shape, IdEncoding encoding)
 
 void IdImages::write(int layer, int row, std::span<const std::uint32_t> pixels) const {
     const auto [format, type] = host_layout(encoding_);
-    glTextureSubImage3D(texture(), 0, 0, row, layer, static_cast<GLsizei>(pixels.size()), 1, 1, format, type,
-                        pixels.data());
+    const auto count = static_cast<GLsizei>(pixels.size());
+    const GLsizei width = std::min(count, shape_.width);
+    glTextureSubImage3D(texture(), 0, 0, row, layer, width, count / width, 1, format, type, pixels.data());
 }
 
 // This is glGetTexImage for part of an array, with a bound on the size.

@@ -18,7 +18,7 @@ public:
     [[nodiscard]] GLuint texture() const { return texture_.name(); }
     [[nodiscard]] GLenum format() const { return encoding_ == IdEncoding::rgba8 ? GL_RGBA8 : GL_R32UI; }
 
-    /// Writes the start of one row.
+    /// Writes the start of one row, or several whole ones.
     void write(int layer, int row, std::span<const std::uint32_t> pixels) const;
     void stamp(int layer, std::uint32_t serial) const { write(layer, shape_.height, {&serial, 1}); }
 

@@ -1,6 +1,6 @@
 #include "gl/program.hpp"
 
-#include "util/fail.hpp"
+#include "util/fault.hpp"
 
 namespace nusselt::gl {
 
@@ -33,7 +33,7 @@ Program link_program(std::string_view purpose, std::initializer_list<Stage> stag
         glCompileShader(shader.name());
         glGetShaderiv(shader.name(), GL_COMPILE_STATUS, &succeeded);
         if (succeeded != GL_TRUE) {
-            fail(ErrorCode::path_failed, "the shader for {} does not compile:\n{}", purpose,
+            fail(FaultKind::unfit, "the shader for {} does not compile:\n{}", purpose,
                  log_of(shader.name(), glGetShaderInfoLog));
         }
         glAttachShader(program.name(), shader.name());
@@ -41,7 +41,7 @@ Program link_program(std::string_view purpose, std::initializer_list<Stage> stag
     glLinkProgram(program.name());
     glGetProgramiv(program.name(), GL_LINK_STATUS, &succeeded);
     if (succeeded != GL_TRUE) {
-        fail(ErrorCode::path_failed, "the shaders for {} do not link:\n{}", purpose,
+        fail(FaultKind::unfit, "the shaders for {} do not link:\n{}", purpose,
              log_of(program.name(), glGetProgramInfoLog));
     }
     return program;

@@ -1,6 +1,6 @@
 #include "interop/channel_order.hpp"
 
-#include "util/fail.hpp"
+#include "util/fault.hpp"
 
 #include <algorithm>
 
@@ -28,7 +28,7 @@ ChannelOrder ChannelOrder::detect(std::span<const std::uint32_t> received) {
         if (i == sent.size()) return order;
         longest_match = std::max(longest_match, i);
     } while (std::next_permutation(order.channel_of_byte_.begin(), order.channel_of_byte_.end()));
-    fail(ErrorCode::path_failed,
+    fail(FaultKind::lost_work,
          "the test pattern did not arrive: pixel {} was sent as {:08x} and came as {:08x}", longest_match,
          sent[longest_match], received[longest_match]);
 }

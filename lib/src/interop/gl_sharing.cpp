@@ -23,6 +23,18 @@ public:
 
     void release() override { queue_.commands.enqueueReleaseGLObjects(&image_); }
 
+    [[nodiscard]] std::string reported_order() const override {
+        cl_image_format format{};
+        clGetImageInfo(image_[0](), CL_IMAGE_FORMAT, sizeof format, &format, nullptr);
+        switch (format.image_channel_order) {
+            case CL_R: return "R";
+            case CL_RGBA: return "RGBA";
+            case CL_BGRA: return "BGRA";
+            case CL_ARGB: return "ARGB";
+            default: return fmt::format("{:#x}", format.image_channel_order);
+        }
+    }
+
 private:
     const ocl::Queue& queue_;
     std::vector<cl::Memory> image_;

@@ -25,6 +25,9 @@ public:
     /// The bottom row of the first image, exactly as the reduction would get it.
     virtual std::vector<std::uint32_t> read_first_row() = 0;
 
+    /// What the driver says of the attached images' channels, or "none".
+    [[nodiscard]] virtual std::string reported_order() const { return "none"; }
+
     /// How many images of this kind fit the device's limit on one allocation.
     [[nodiscard]] virtual std::size_t most_layers(const ImageShape& shape, const Slots& slots) const = 0;
     /// The setup's weights must stay until the next setup.

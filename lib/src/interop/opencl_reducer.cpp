@@ -33,9 +33,12 @@ public:
             with_images(1, [&](const cl::Memory& images) {
                 row = kernels_->read_first_row(transport_->queue(), images, shape_);
             });
+            transport_->queue().commands.finish();
             return row;
         });
     }
+
+    [[nodiscard]] std::string reported_order() const override { return shared_->reported_order(); }
 
     [[nodiscard]] std::size_t most_layers(const ImageShape& shape, const Slots& slots) const override {
         return largest_buffer_ / std::max(ocl::Reduction::bytes_per_view(shape, slots),
@@ -56,6 +59,7 @@ public:
                 times["transport"] += watch.lap();
                 reduction_->start(images, layout);
             });
+            reduction_->wait();
             times["reduce"] += watch.lap();
         });
     }
@@ -68,20 +72,26 @@ public:
     }
 
 private:
+    // The caller must wait for the queue before OpenGL draws again.
     template <typename Use>
     void with_images(std::size_t layers, const Use& use) {
         const cl::Memory& images = shared_->acquire(layers);
-        const auto give_back = [this] {
-            shared_->release();
-            transport_->queue().commands.finish();
-        };
         try {
             use(images);
         } catch (...) {
-            give_back();
+            release_after_error();
             throw;
         }
-        give_back();
+        shared_->release();
+    }
+
+    void release_after_error() {
+        try {
+            shared_->release();
+            transport_->queue().commands.finish();
+        } catch (const cl::Error&) {
+            // The first error is the one that explains.
+        }
     }
 
     std::unique_ptr<ImageTransport> transport_;

@@ -18,6 +18,8 @@ public:
     virtual const cl::Memory& acquire(std::size_t layers) = 0;
     /// Queues their return. OpenGL may draw again once the queue has finished.
     virtual void release() = 0;
+
+    [[nodiscard]] virtual std::string reported_order() const { return "none"; }
 };
 
 /// A way for ID images to get from one OpenGL context to one OpenCL device.

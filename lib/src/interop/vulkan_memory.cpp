@@ -1,6 +1,6 @@
 #include "interop/vulkan_memory.hpp"
 
-#include "util/fail.hpp"
+#include "util/fault.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -13,7 +13,10 @@ constexpr auto opaque_fd = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
 
 void check(VkResult result, const char* call) {
     if (result != VK_SUCCESS)
-        fail(ErrorCode::path_failed, "{} gave Vulkan error {}", call, static_cast<int>(result));
+        fail(result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY
+                 ? FaultKind::out_of_memory
+                 : FaultKind::broken,
+             "{} gave Vulkan error {}", call, static_cast<int>(result));
 }
 
 template <typename Structure>

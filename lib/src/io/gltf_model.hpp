@@ -1,9 +1,11 @@
 #pragma once
 
 #include "io/input_file.hpp"
+#include "util/memory.hpp"
 
 #include <tiny_gltf.h>
 
+#include <map>
 #include <vector>
 
 namespace nusselt::io {
@@ -25,7 +27,10 @@ public:
     }
 
     /// The numbers of an accessor whose elements must have `width` components.
-    [[nodiscard]] std::vector<double> numbers(int accessor, std::size_t width) const;
+    [[nodiscard]] const std::vector<double>& numbers(int accessor, std::size_t width) const;
+
+    /// The file that a buffer or an image names.
+    [[nodiscard]] std::filesystem::path find_file(std::string_view uri) const;
 
 private:
     struct Stretch {
@@ -37,10 +42,13 @@ private:
         bool normalized;
     };
 
+    [[nodiscard]] std::vector<double> decode(int accessor, std::size_t width) const;
     [[nodiscard]] std::vector<double> read(const Stretch& stretch, int accessor) const;
 
     std::filesystem::path file_;
     tinygltf::Model model_;
+    mutable std::map<int, std::vector<double>> decoded_;
+    mutable std::size_t room_for_numbers_ = available_memory() / (2 * sizeof(double));
 };
 
 }  // namespace nusselt::io

@@ -10,6 +10,11 @@
 
 namespace nusselt::io {
 
+struct FileMaterial {
+    Material material{};
+    bool is_see_through = false;
+};
+
 /// What the readers fill, file after file.
 class MeshBuilder {
 public:
@@ -18,7 +23,7 @@ public:
         first_vertex_ = mesh.positions.size();
         stem_ = file.stem().string();
         set_object({});
-        set_material({});
+        use_material(add_material({}));
     }
 
     [[nodiscard]] const std::string& file_stem() const { return stem_; }
@@ -26,7 +31,18 @@ public:
 
     /// An empty name stands for the default.
     void set_object(std::string_view name) { mesh.objects.emplace_back(name.empty() ? stem_ : name); }
-    void set_material(std::string_view name) { mesh.materials.emplace_back(name.empty() ? "default" : name); }
+
+    std::uint32_t add_material(FileMaterial given) {
+        mesh.materials.emplace_back();
+        is_see_through.push_back(false);
+        redefine_material(to_index(mesh.materials.size() - 1), std::move(given));
+        return to_index(mesh.materials.size() - 1);
+    }
+    void redefine_material(std::uint32_t number, FileMaterial given) {
+        mesh.materials[number] = std::move(given.material);
+        is_see_through[number] = given.is_see_through;
+    }
+    void use_material(std::uint32_t number) { material_ = number; }
 
     std::uint32_t add_vertex(const Vec3& position) {
         mesh.positions.push_back(position);
@@ -37,15 +53,24 @@ public:
         for (const std::uint32_t corner : corners) mesh.corners.push_back(to_index(first_vertex_ + corner));
         mesh.face_sizes.push_back(to_index(corners.size()));
         mesh.face_objects.push_back(to_index(mesh.objects.size() - 1));
-        mesh.face_materials.push_back(to_index(mesh.materials.size() - 1));
+        mesh.face_materials.push_back(material_);
+    }
+
+    /// For the corners of the last face. `set` is one of the mesh's two.
+    void add_uvs(std::vector<Uv>& set, std::span<const Uv> uvs) const {
+        set.resize(mesh.corners.size() - uvs.size());
+        set.insert(set.end(), uvs.begin(), uvs.end());
     }
 
     Mesh mesh;
+    std::vector<bool> is_see_through;  ///< For each material.
     std::vector<std::string> warnings;
+    std::vector<std::string> appearance_faults;  ///< What could not be read of colours and textures.
 
 private:
     std::size_t first_vertex_ = 0;
     std::string stem_;
+    std::uint32_t material_ = 0;
 };
 
 // Each adds one file to the builder, or throws Error (bad_input) with the file, the place and the cause.

@@ -14,6 +14,23 @@ namespace nusselt::io {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::string temporary_prefix() {
+    return fmt::format(".nusselt-{}-", getpid());
+}
+
+}  // namespace
+
+void remove_temporaries_of(const fs::path& file) {
+    std::error_code ignored;
+    const fs::path folder = fs::weakly_canonical(fs::absolute(file, ignored), ignored).parent_path();
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+        if (entry.path().filename().string().starts_with(temporary_prefix()))
+            fs::remove(entry.path(), ignored);
+    }
+}
+
 OutputFile::OutputFile(fs::path file) : name_(std::move(file)), target_(name_) {
     std::error_code ignored;
     const fs::file_status status = fs::status(name_, ignored);
@@ -25,7 +42,8 @@ OutputFile::OutputFile(fs::path file) : name_(std::move(file)), target_(name_) {
         return;
     }
     if (fs::exists(status)) target_ = fs::canonical(name_);
-    temporary_ = target_.parent_path() / fmt::format(".nusselt-{:08x}.tmp", std::random_device()());
+    temporary_ =
+        target_.parent_path() / fmt::format("{}{:08x}.tmp", temporary_prefix(), std::random_device()());
     descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor_ < 0) fail_to_write();
     if (fs::exists(status))

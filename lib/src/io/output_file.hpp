@@ -30,6 +30,9 @@ private:
     int descriptor_ = -1;
 };
 
+/// Those of this process, beside the file.
+void remove_temporaries_of(const std::filesystem::path& file);
+
 /// Writes a whole file through a stream.
 void write_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
 

@@ -2,7 +2,7 @@
 #include "io/binary.hpp"
 #include "io/mesh_builder.hpp"
 #include "io/text_reader.hpp"
-#include "scene/check_mesh.hpp"
+#include "util/limits.hpp"
 #include "util/text.hpp"
 
 #include <cmath>

@@ -2,6 +2,9 @@
 
 #include "io/input_file.hpp"
 #include "io/mesh_builder.hpp"
+#include "util/text.hpp"
+
+#include <set>
 
 namespace nusselt {
 
@@ -26,6 +29,28 @@ const Format& format_of(const std::filesystem::path& file) {
     io::reject(file, "a scene's name must end in .obj, .gltf, .glb, .ply or .stl");
 }
 
+FileWarnings sum_up_warnings(const io::MeshBuilder& builder) {
+    FileWarnings warnings{builder.warnings};
+    std::set<std::string> names;
+    for (const std::uint32_t material : builder.mesh.face_materials) {
+        if (builder.is_see_through[material]) names.insert(builder.mesh.materials[material].name);
+    }
+    if (!names.empty()) {
+        warnings.of_shape.push_back(fmt::format(
+            "{} treated as opaque: {}; delete the faces that should let radiation through",
+            counted(names.size(), "see-through material"), list_some(names.size(), [&](std::size_t i) {
+                return to_utf8(*std::next(names.begin(), static_cast<int>(i)));
+            })));
+    }
+    const std::vector<std::string>& faults = builder.appearance_faults;
+    if (!faults.empty()) {
+        warnings.of_appearance.push_back(
+            fmt::format("{} of the materials passed over: {}", counted(faults.size(), "part"),
+                        list_some(faults.size(), [&](std::size_t i) { return faults[i]; })));
+    }
+    return warnings;
+}
+
 }  // namespace
 
 SceneFiles read_scene(std::span<const std::filesystem::path> files, std::optional<UpAxis> up) {
@@ -45,7 +70,11 @@ SceneFiles read_scene(std::span<const std::filesystem::path> files, std::optiona
                             files[0].string(), file.string()));
         }
     }
-    return {std::move(builder.mesh), up.value_or(usual_up), std::move(builder.warnings)};
+    Mesh& mesh = builder.mesh;
+    if (!mesh.uvs.empty()) mesh.uvs.resize(mesh.corners.size());
+    if (!mesh.lightmap_uvs.empty()) mesh.lightmap_uvs.resize(mesh.corners.size());
+    FileWarnings warnings = sum_up_warnings(builder);
+    return {std::move(mesh), up.value_or(usual_up), std::move(warnings)};
 }
 
 }  // namespace nusselt

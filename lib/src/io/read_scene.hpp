@@ -1,13 +1,13 @@
 #pragma once
 
-#include <nusselt/scene.hpp>
+#include "scene/scene_data.hpp"
 
 namespace nusselt {
 
 struct SceneFiles {
     Mesh mesh;
     UpAxis up;
-    std::vector<std::string> warnings;
+    FileWarnings warnings;
 };
 
 /// Reads the files into one mesh. With no `up`, the first file's format decides.

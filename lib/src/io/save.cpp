@@ -39,6 +39,10 @@ void check_writable(const std::filesystem::path& file) {
     const io::OutputFile trial(file);
 }
 
+void discard_unfinished(const std::filesystem::path& file) {
+    io::remove_temporaries_of(file);
+}
+
 void check_output(const std::filesystem::path& file, std::size_t rows, std::size_t columns) {
     if (file == "-" || format_of(file) == TableFormat::csv) io::check_csv_size(rows, columns);
     if (file != "-") check_writable(file);

@@ -1,6 +1,6 @@
 #include "io/text_reader.hpp"
 
-#include "scene/check_mesh.hpp"
+#include "util/limits.hpp"
 #include "util/text.hpp"
 
 #include <fast_float/fast_float.h>

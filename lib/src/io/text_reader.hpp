@@ -32,6 +32,10 @@ public:
 
     /// What is left of this line, without blanks around it.
     [[nodiscard]] std::string_view rest() const { return trim(line_); }
+    /// The same, as a name. A # is part of it, as in "Material #25", unless it stands alone.
+    [[nodiscard]] std::string_view name() const {
+        return trim(rest().substr(0, std::min(rest().find(" # "), rest().find("\t# "))));
+    }
     /// All that follows this line.
     [[nodiscard]] std::string_view unread() const { return unread_; }
 

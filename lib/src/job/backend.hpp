@@ -5,6 +5,10 @@
 
 namespace nusselt {
 
+constexpr std::size_t directions_per_view(int resolution) {
+    return std::size_t{3} * resolution * resolution;
+}
+
 /// One of the engines, started and ready.
 class Backend {
 public:
@@ -13,12 +17,14 @@ public:
     Backend& operator=(const Backend&) = delete;
     virtual ~Backend() = default;
 
+    /// Names its path in the report.
+    virtual void describe(Report& report) const = 0;
+
     /// See default_view_counts().
     [[nodiscard]] virtual double crowding() const = 0;
     [[nodiscard]] virtual int resolution_for(const Job& job) const = 0;
 
-    /// Hands the job's selected rows to the sink, numbered from zero, and adds its path and its steps to the
-    /// report.
+    /// Hands the job's selected rows to the sink, numbered from zero, and adds its steps to the report.
     virtual void run(const Job& job, const RowSink& sink, Report& report) = 0;
 };
 

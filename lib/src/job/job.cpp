@@ -76,7 +76,7 @@ std::vector<SideIds> Job::side_ids() const {
 }
 
 void Job::announce(double progress) const {
-    if (options_.progress && shows_progress_) options_.progress(progress);
+    if (listener_) listener_(progress);
     if (progress < 1 && options_.stop.stop_requested()) fail(ErrorCode::cancelled, "stopped on request");
 }
 

@@ -22,6 +22,7 @@ public:
     Job& operator=(const Job&) = delete;
     ~Job() = default;
 
+    [[nodiscard]] const SceneData& scene() const { return scene_; }
     [[nodiscard]] const Geometry& geometry() const { return scene_.geometry; }
     [[nodiscard]] const FactorOptions& options() const { return options_; }
     [[nodiscard]] const Receivers& receivers() const { return receivers_; }
@@ -49,10 +50,14 @@ public:
     /// For each triangle.
     [[nodiscard]] std::vector<SideIds> side_ids() const;
 
-    /// Tells the caller how far the work is. Throws Error (cancelled) if the caller has asked to stop.
+    /// Tells the listener how far the work is. Throws Error (cancelled) if the caller has asked to stop.
     void announce(double progress) const;
-    /// While this is off, the caller hears nothing, but can still stop the work.
-    void show_progress(bool on) { shows_progress_ = on; }
+    /// Who hears of progress through the selected rows. At first, nobody.
+    void on_progress(std::function<void(double)> listener) { listener_ = std::move(listener); }
+
+    /// After a lack of memory, batches are the usual size over this.
+    void divide_batches(std::size_t divisor) { batch_divisor_ = divisor; }
+    [[nodiscard]] std::size_t batch_divisor() const { return batch_divisor_; }
 
 private:
     const SceneData& scene_;
@@ -63,7 +68,8 @@ private:
     Columns columns_;
     RowRange range_;
     double crowding_ = 0;
-    bool shows_progress_ = true;
+    std::function<void(double)> listener_;
+    std::size_t batch_divisor_ = 1;
     std::vector<std::size_t> view_counts_;
 };
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -69,6 +70,11 @@ struct BatchLayout {
     }
 };
 
+/// As in kernels/cl/sums.cl.
+constexpr std::uint32_t entry_digest(std::uint32_t entry, std::uint32_t slot, std::uint64_t sum) {
+    return (slot * 0x9E3779B1U + entry) * (static_cast<std::uint32_t>(sum ^ (sum >> 31U)) * 2 + 1);
+}
+
 /// For each segment, its slots that are not zero, ascending, with their sums of view weight x pixel weight.
 /// The entries belong to the reduction, and last until its next batch.
 struct RowBatch {
@@ -82,6 +88,8 @@ struct RowBatch {
     std::span<const std::uint64_t> sums;
     std::vector<std::uint32_t> stamps;  ///< For each view, as the raw pixel.
     std::uint64_t invalid_pixels = 0;   ///< Of some weight, with an ID out of range.
+    /// From a device: the sum of entry_digest() over the entries, as they were before their copy.
+    std::optional<std::uint32_t> digest{};
 
     [[nodiscard]] std::span<const std::uint32_t> slots_of(std::size_t segment) const {
         return slots.subspan(extents[segment].start, extents[segment].count);

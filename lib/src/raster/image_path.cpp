@@ -1,7 +1,7 @@
 #include "raster/image_path.hpp"
 
 #include "matrix/verify.hpp"
-#include "util/fail.hpp"
+#include "raster/known_images.hpp"
 #include "util/numbers.hpp"
 #include "util/option_names.hpp"
 
@@ -10,8 +10,6 @@
 namespace nusselt::raster {
 
 namespace {
-
-constexpr ImageShape probe_shape{.width = 256, .height = 1, .layers = 2};
 
 // A GPU needs large batches to hide the cost of handing images over. A CPU gains nothing from them, and
 // answers a request to stop sooner with small ones.
@@ -26,7 +24,7 @@ ImagePath::ImagePath(std::shared_ptr<gl::Context> context, Route route,
                      std::unique_ptr<interop::ImageReducer> reducer)
     : context_(std::move(context)), route_(std::move(route)), reducer_(std::move(reducer)) {
     try {
-        attach(probe_shape);
+        reduce_known_images(*this);
     } catch (...) {
         let_go();
         throw;
@@ -51,6 +49,7 @@ void ImagePath::describe(Report& report) const {
     report.ids = name_of(route_.encoding);
     report.context = name_of(context_->kind());
     report.channel_order = order_.name();
+    report.reported_channel_order = reported_order_;
     report.device = route_.device;
     report.renderer = context_->renderer();
 }
@@ -78,6 +77,7 @@ void ImagePath::attach(const ImageShape& shape) {
         glFinish();
         gl::check("writing the test pattern");
         order_ = interop::ChannelOrder::detect(reducer_->read_first_row());
+        reported_order_ = reducer_->reported_order();
     } catch (...) {
         reducer_->detach();
         images_.reset();
@@ -108,10 +108,9 @@ void ImagePath::take(const BatchLayout& layout, StepTimes& times) {
 const RowBatch& ImagePath::collect(StepTimes& times) {
     const RowBatch& rows = reducer_->collect(times);
     Stopwatch watch;
-    const std::string who =
-        fmt::format("{} and {} on {}", name_of(route_.transport), name_of(route_.reduce), route_.device);
-    verify_stamps(rows, next_stamp_ - to_index(layout_.view_count()), order_.apply(natural_places), who);
-    verify_sums(rows, layout_, slot_count_, who);
+
+    verify_stamps(rows, next_stamp_ - to_index(layout_.view_count()), order_.apply(natural_places));
+    verify_sums(rows, layout_, slot_count_);
     times["verify"] += watch.lap();
     return rows;
 }

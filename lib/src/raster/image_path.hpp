@@ -3,22 +3,14 @@
 #include "gl/context.hpp"
 #include "interop/channel_order.hpp"
 #include "interop/image_reducer.hpp"
+#include "raster/route.hpp"
 
 namespace nusselt::raster {
-
-/// Which way ID images take. Nothing in it is automatic.
-struct Route {
-    Transport transport;
-    Reduce reduce;
-    IdEncoding encoding;
-    std::string device;
-    std::optional<std::size_t> memory_budget;
-};
 
 /// ID images and their way to verified rows. The context must be current for prepare() and take().
 class ImagePath {
 public:
-    /// Sends a test pattern down the path, and throws Error if it does not arrive.
+    /// Sends a test pattern down the path and reduces known images. Throws Error if either goes wrong.
     ImagePath(std::shared_ptr<gl::Context> context, Route route,
               std::unique_ptr<interop::ImageReducer> reducer);
     ImagePath(const ImagePath&) = delete;
@@ -26,6 +18,7 @@ public:
     ~ImagePath();
 
     [[nodiscard]] const gl::Context& context() const { return *context_; }
+    [[nodiscard]] const Route& route() const { return route_; }
     [[nodiscard]] IdEncoding encoding() const { return route_.encoding; }
     [[nodiscard]] const gl::IdImages& images() const { return *images_; }
     void describe(Report& report) const;
@@ -43,7 +36,7 @@ public:
     /// Waits for OpenGL and takes a batch. The images may then be drawn again.
     void take(const BatchLayout& layout, StepTimes& times);
 
-    /// The rows of that batch. Throws Error (path_failed) if a stamp or a checksum is wrong.
+    /// The rows of that batch. Throws Fault (lost_work) if a stamp or a checksum is wrong.
     const RowBatch& collect(StepTimes& times);
 
 private:
@@ -55,6 +48,7 @@ private:
     std::unique_ptr<interop::ImageReducer> reducer_;
     std::unique_ptr<gl::IdImages> images_;
     interop::ChannelOrder order_;
+    std::string reported_order_;
     std::vector<std::uint32_t> weights_;
 
     std::size_t slot_count_ = 0;

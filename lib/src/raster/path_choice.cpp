@@ -30,7 +30,8 @@ bool allows(Option asked, Option value) {
 
 class Chooser {
 public:
-    explicit Chooser(EngineOptions options) : options_(std::move(options)) {}
+    Chooser(EngineOptions options, std::span<const Route> failed)
+        : options_(std::move(options)), failed_(failed) {}
 
     ChosenPath choose() {
         std::vector<Way> ways(all_ways.begin(), all_ways.end());
@@ -131,10 +132,12 @@ private:
         for (const IdEncoding encoding : {IdEncoding::r32ui, IdEncoding::rgba8}) {
             if (path || !allows(options_.ids, encoding)) continue;
             try_to(pair, [&] {
+                const Route route{way.transport, way.reduce, encoding, device_name, options_.memory_budget};
+                if (std::find(failed_.begin(), failed_.end(), route) != failed_.end())
+                    fail(ErrorCode::path_unavailable, "it has failed");
                 const gl::Scope scope(*context);
-                path = std::make_unique<ImagePath>(
-                    context, Route{way.transport, way.reduce, encoding, device_name, options_.memory_budget},
-                    make_reducer(way, *context, device, encoding));
+                path = std::make_unique<ImagePath>(context, route,
+                                                   make_reducer(way, *context, device, encoding));
             });
         }
         return path;
@@ -151,6 +154,7 @@ private:
     }
 
     EngineOptions options_;
+    std::span<const Route> failed_;
     std::vector<std::shared_ptr<gl::Context>> contexts_;
     std::vector<std::string> reasons_;
     std::string no_window_;
@@ -158,8 +162,8 @@ private:
 
 }  // namespace
 
-ChosenPath choose_path(const EngineOptions& options) {
-    return Chooser(options).choose();
+ChosenPath choose_path(const EngineOptions& options, std::span<const Route> failed) {
+    return Chooser(options, failed).choose();
 }
 
 }  // namespace nusselt::raster

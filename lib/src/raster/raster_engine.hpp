@@ -9,9 +9,10 @@ namespace nusselt::raster {
 /// Finds visibility by drawing hemicubes in OpenGL.
 class RasterEngine final : public Backend {
 public:
-    explicit RasterEngine(const EngineOptions& options);
+    explicit RasterEngine(const EngineOptions& options, std::span<const Route> failed = {});
     ~RasterEngine() override;
 
+    void describe(Report& report) const override;
     void run(const Job& job, const RowSink& sink, Report& report) override;
     [[nodiscard]] double crowding() const override { return hemicube_crowding; }
     [[nodiscard]] int resolution_for(const Job& job) const override { return RasterRun::resolution_for(job); }

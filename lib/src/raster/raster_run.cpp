@@ -1,7 +1,8 @@
 #include "raster/raster_run.hpp"
 
+#include "job/pace.hpp"
 #include "projection/fixed_point.hpp"
-#include "util/fail.hpp"
+#include "util/fault.hpp"
 
 #include <nusselt/texture_reducer.hpp>
 
@@ -26,8 +27,8 @@ RasterRun::RasterRun(ImagePath& path, const gl::Shaders& shaders, const Job& job
     const auto layers =
         std::min<std::size_t>({static_cast<std::size_t>(path.batch_size(side, 3 * side, slots, list_bytes)),
                                limit / std::max(list_bytes, image_bytes), job.view_count()});
-    path.prepare({side, 3 * side, std::max(static_cast<int>(layers), 1)}, apportion(hemicube_weights(side)),
-                 slots);
+    path.prepare({side, 3 * side, std::max(static_cast<int>(layers / job.batch_divisor()), 1)},
+                 apportion(hemicube_weights(side)), slots);
     renderer_ =
         std::make_unique<gl::Renderer>(shaders, path.images(), job.geometry(), job.side_ids(), job.sky());
 }
@@ -40,40 +41,56 @@ Batcher RasterRun::batcher() const {
     return {job_.row_count(), [this](std::size_t row) { return plan_views(job_.row_plan(row)); }};
 }
 
-void RasterRun::run(const RowSink& sink, StepTimes& times) {
+void RasterRun::run(const RowSink& sink, Report& report) {
+    StepTimes& times = report.seconds;
     RowAssembler assembler(job_.columns(), job_.columns().slots(), sink);
     Batcher batches = batcher();
     const auto view_count = static_cast<double>(job_.view_count());
     double views_done = 0;
     job_.announce(0);
 
+    // A view costs about its pixels, and each triangle on each face.
+    const std::size_t view_cost = path_.images().shape().pixels() + 5 * job_.geometry().mesh.triangles.size();
+    Pace pace(0.1, 3e7 / static_cast<double>(view_cost), 1);
+    const auto next_batch = [&] { return batches.next({.views = std::min(limits().views, pace.work())}); };
+    Stopwatch batch_watch;
     Batch drawing;
-    Batch upcoming = batches.next(limits());
+    Batch upcoming = next_batch();
     while (!drawing.views.empty() || !upcoming.views.empty()) {
         {
             // Callbacks run outside this scope, and so find the caller's own context and state.
             const gl::Scope scope(path_.context());
-            if (!drawing.views.empty()) path_.take(drawing.layout, times);
+            if (!drawing.views.empty()) {
+                path_.take(drawing.layout, times);
+                pace.note(drawing.views.size(), batch_watch.lap());
+            }
             Stopwatch watch;
             if (!upcoming.views.empty()) draw(upcoming);
             times["render"] += watch.lap();
         }
         const Batch taken = std::exchange(drawing, std::move(upcoming));
-        if (!taken.views.empty()) hand_over(taken, assembler, times);
+        if (!taken.views.empty()) hand_over(taken, assembler, report);
         views_done += static_cast<double>(taken.views.size());
         if (views_done > 0 && views_done < view_count) job_.announce(views_done / view_count);
         Stopwatch watch;
-        upcoming = batches.next(limits());
+        upcoming = next_batch();
         times["sampling"] += watch.lap();
     }
     assembler.fill_up_to(job_.row_count());
     job_.announce(1);
 }
 
-void RasterRun::hand_over(const Batch& batch, RowAssembler& assembler, StepTimes& times) {
+void RasterRun::hand_over(const Batch& batch, RowAssembler& assembler, Report& report) {
+    StepTimes& times = report.seconds;
     const RowBatch& rows = path_.collect(times);
     if (rows.invalid_pixels > 0) {
-        fail(ErrorCode::path_failed, "{} pixels arrived with IDs that were never drawn", rows.invalid_pixels);
+        report.invalid_pixels += rows.invalid_pixels;
+        fail(FaultKind::lost_work, "{} pixels arrived with IDs out of range", rows.invalid_pixels);
+    }
+    for (std::size_t segment = 0; job_.sky() != nullptr && segment < rows.extents.size(); ++segment) {
+        const auto slots = rows.slots_of(segment);
+        if (!slots.empty() && slots.back() == job_.columns().slots().background())
+            fail(FaultKind::lost_work, "the draw of the sky was lost");
     }
     Stopwatch watch;
     assembler.add(rows, batch.layout);

@@ -29,10 +29,10 @@ public:
     void draw(const Batch& batch) const { renderer_->draw(batch.views, path_.next_stamp()); }
 
     /// Does the whole job. The host works on each batch's rows while the next is drawn.
-    void run(const RowSink& sink, StepTimes& times);
+    void run(const RowSink& sink, Report& report);
 
 private:
-    void hand_over(const Batch& batch, RowAssembler& assembler, StepTimes& times);
+    void hand_over(const Batch& batch, RowAssembler& assembler, Report& report);
 
     ImagePath& path_;
     const Job& job_;

@@ -1,5 +1,7 @@
 #include "rays/float_frame.hpp"
 
+#include "rays/ray_backend.hpp"
+
 namespace nusselt::rays {
 
 namespace {
@@ -22,7 +24,7 @@ FloatFrame::FloatFrame(const Geometry& geometry) : scale_(std::exp2(-std::ceil(s
         padding_ = 1.5 * std::max(blur_at(place(bounds.low)), blur_at(place(bounds.high)));
 }
 
-FloatFitness float_fitness(const Job& job, std::size_t rays_per_view) {
+FloatFitness float_fitness(const Job& job) {
     const Receivers& receivers = job.receivers();
     const Geometry& geometry = receivers.geometry();
     const FloatFrame frame(geometry);
@@ -41,7 +43,7 @@ FloatFitness float_fitness(const Job& job, std::size_t rays_per_view) {
         const double blur =
             FloatFrame::blur_at(frame.place(bounds.centre())) / (glm::length(bounds.size()) * frame.scale());
         const double noise =
-            0.5 / std::sqrt(static_cast<double>(job.whole_view_counts()[row] * rays_per_view));
+            0.5 / std::sqrt(static_cast<double>(job.whole_view_counts()[row] * rays_per_view(job)));
         blurred += blur > std::max(5e-4, noise) ? 1 : 0;
         lost += blur > std::max(5e-2, noise) ? 1 : 0;
     }

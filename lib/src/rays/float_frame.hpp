@@ -35,6 +35,6 @@ struct FloatFitness {
     [[nodiscard]] bool is_sound() const { return 10 * blurred_rows <= rows; }
 };
 
-FloatFitness float_fitness(const Job& job, std::size_t rays_per_view);
+FloatFitness float_fitness(const Job& job);
 
 }  // namespace nusselt::rays

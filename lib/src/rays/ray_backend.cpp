@@ -1,63 +1,44 @@
 #include "rays/ray_backend.hpp"
 
+#include "job/pace.hpp"
 #include "matrix/verify.hpp"
 #include "rays/beam_plan.hpp"
-#include "util/fail.hpp"
+
 #include "util/stopwatch.hpp"
 
 namespace nusselt::rays {
 
-namespace {
-
-// Sizes batches by how long they take: long enough to hide their fixed cost, and short enough for a display's
-// watchdog and for a request to stop. Results do not depend on it.
-class Pace {
-public:
-    [[nodiscard]] BatchLimits limit(BatchLimits limits) const {
-        limits.tally = static_cast<std::size_t>(rays_);
-        return limits;
-    }
-
-    void note(std::size_t rays, double seconds) {
-        rays_ = std::clamp(static_cast<double>(rays) * aim / (seconds + 1e-9), fewest_rays,
-                           std::min(16 * rays_, most_rays));
-    }
-
-private:
-    static constexpr double aim = 0.05;
-    static constexpr double fewest_rays = 1 << 18;
-    static constexpr double most_rays = 1 << 30;
-
-    double rays_ = fewest_rays;
-};
-
-}  // namespace
-
 void RayBackend::run(const Job& job, const RowSink& sink, Report& report) {
     StepTimes& times = report.seconds;
     Stopwatch watch;
-    describe(report);
+
     const FloatFrame frame(job.geometry());
     // Declared before the tracer, which may still be reading them when an error unwinds.
     Batch<Beam> tracing;
     const std::unique_ptr<Tracer> tracer = make_tracer(job, frame);
     times["setup"] += watch.lap();
 
-    const std::size_t view_rays = rays_per_view(resolution_for(job));
+    const std::size_t view_rays = rays_per_view(job);
     Batcher<Beam> batcher(job.row_count(), [&](std::size_t row) {
         return plan_beams(job.row_plan(row), frame, view_rays, tracer->most_rays_in_beam());
     });
     RowAssembler assembler(job.columns(), job.columns().slots(), sink);
     const double all_rays = static_cast<double>(job.view_count()) * static_cast<double>(view_rays);
     double rays_done = 0;
-    Pace pace;
+    constexpr double fewest_rays = 1 << 18;
+    Pace pace(0.05, fewest_rays, fewest_rays);
+    const auto next_batch = [&] {
+        BatchLimits limits = tracer->limits();
+        limits.tally = pace.work();
+        return batcher.next(limits);
+    };
     job.announce(0);
 
-    tracing = batcher.next(pace.limit(tracer->limits()));
+    tracing = next_batch();
     Stopwatch batch_watch;
     if (!tracing.views.empty()) tracer->start(tracing);
     while (!tracing.views.empty()) {
-        Batch<Beam> upcoming = batcher.next(pace.limit(tracer->limits()));
+        Batch<Beam> upcoming = next_batch();
         times["sampling"] += watch.lap();
         const RowBatch& rows = tracer->finish();
         pace.note(tracing.tally, batch_watch.lap());
@@ -65,7 +46,7 @@ void RayBackend::run(const Job& job, const RowSink& sink, Report& report) {
         if (!tracing.views.empty()) tracer->start(tracing);
         times["trace"] += watch.lap();
 
-        verify_sums(rows, traced.layout, job.columns().slots().count() - 1, report.device);
+        verify_sums(rows, traced.layout, job.columns().slots().count() - 1);
         times["verify"] += watch.lap();
         assembler.add(rows, traced.layout);
         times["rows"] += watch.lap();

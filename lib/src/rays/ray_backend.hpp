@@ -36,13 +36,12 @@ public:
     void run(const Job& job, const RowSink& sink, Report& report) final;
 
 protected:
-    virtual void describe(Report& report) const = 0;
     /// The arguments outlive the tracer.
     virtual std::unique_ptr<Tracer> make_tracer(const Job& job, const FloatFrame& frame) = 0;
 };
 
-constexpr std::size_t rays_per_view(int resolution) {
-    return std::size_t{3} * resolution * resolution;
+inline std::size_t rays_per_view(const Job& job) {
+    return directions_per_view(RayBackend::usual_resolution_for(job));
 }
 
 }  // namespace nusselt::rays

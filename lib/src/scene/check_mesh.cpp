@@ -1,6 +1,7 @@
 #include "scene/check_mesh.hpp"
 
 #include "util/fail.hpp"
+#include "util/limits.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -11,8 +12,9 @@ namespace nusselt {
 namespace {
 
 void check_ring(const Mesh& mesh, std::span<const std::uint32_t> corners, std::size_t face) {
-    if (corners.size() < 3) {
-        fail(ErrorCode::bad_input, "face {} has {} corners, and needs at least 3", face, corners.size());
+    if (corners.size() < 3 || corners.size() > most_corners_of_face) {
+        fail(ErrorCode::bad_input, "face {} has {} corners, and needs at least 3 and at most {}", face,
+             corners.size(), most_corners_of_face);
     }
     for (const std::uint32_t corner : corners) {
         if (corner >= mesh.positions.size()) {
@@ -28,12 +30,13 @@ void check_ring(const Mesh& mesh, std::span<const std::uint32_t> corners, std::s
     }
 }
 
-void complete_labels(std::vector<std::string>& names, std::vector<std::uint32_t>& of_face, std::size_t faces,
+template <typename Label>
+void complete_labels(std::vector<Label>& names, std::vector<std::uint32_t>& of_face, std::size_t faces,
                      std::string_view kind) {
     if (of_face.empty()) {
         if (names.size() > 1)
             fail(ErrorCode::bad_input, "there are {} {}s, but face_{}s is empty", names.size(), kind, kind);
-        if (names.empty()) names.emplace_back("default");
+        if (names.empty()) names.push_back({"default"});
         of_face.resize(faces);
     }
     if (of_face.size() != faces) {
@@ -58,6 +61,13 @@ void complete_and_check(Mesh& mesh) {
         mesh.face_sizes.assign(mesh.corners.size() / 3, 3);
     }
     const std::size_t faces = mesh.face_sizes.size();
+    if (faces > most_faces())
+        fail(ErrorCode::bad_input, "there are {} faces, and room for {}", faces, most_faces());
+    for (const std::vector<Uv>* uvs : {&mesh.uvs, &mesh.lightmap_uvs}) {
+        if (!uvs->empty() && uvs->size() != mesh.corners.size())
+            fail(ErrorCode::bad_input, "there are {} texture coordinates for {} corners", uvs->size(),
+                 mesh.corners.size());
+    }
     const std::size_t needed =
         std::accumulate(mesh.face_sizes.begin(), mesh.face_sizes.end(), std::size_t{0});
     if (needed != mesh.corners.size()) {

@@ -4,9 +4,6 @@
 
 namespace nusselt {
 
-/// Beyond this, the squares of areas overflow.
-constexpr double largest_coordinate = 1e60;
-
 /// Fills in what the caller may leave empty. Throws Error (bad_input) unless every index is in range and
 /// every corner is a point.
 void complete_and_check(Mesh& mesh);

@@ -3,6 +3,7 @@
 #include "io/read_scene.hpp"
 #include "scene/surfaces.hpp"
 #include "util/fail.hpp"
+#include "util/text.hpp"
 
 namespace nusselt {
 
@@ -46,12 +47,21 @@ Scene Scene::load(std::span<const std::filesystem::path> files, const SceneOptio
     SceneFiles read = read_scene(files, options.up);
     SceneOptions settled = options;
     settled.up = read.up;
-    return Scene(
-        std::make_shared<SceneData>(build_scene(std::move(read.mesh), settled, std::move(read.warnings))));
+    try {
+        return Scene(std::make_shared<SceneData>(
+            build_scene(std::move(read.mesh), settled, std::move(read.warnings))));
+    } catch (const Error& error) {
+        fail(error.code(), "{}: {}",
+             list_some(files.size(), [&](std::size_t i) { return files[i].string(); }), error.what());
+    }
 }
 
 std::vector<Surface> Scene::surfaces(GroupBy by) const {
     return describe_surfaces(*data_, by);
+}
+
+std::size_t Scene::surface_count(GroupBy by) const {
+    return Grouping(*data_, by).size();
 }
 
 UpAxis Scene::up() const {

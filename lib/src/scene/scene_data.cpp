@@ -1,9 +1,11 @@
 #include "scene/scene_data.hpp"
 
 #include "scene/check_mesh.hpp"
+#include "scene/inspection.hpp"
 #include "scene/pattern.hpp"
 #include "scene/surfaces.hpp"
 #include "util/fail.hpp"
+#include "util/limits.hpp"
 #include "util/text.hpp"
 
 #include <unordered_map>
@@ -20,6 +22,9 @@ Labels make_labels(const std::vector<std::string>& names, std::vector<std::uint3
     for (std::uint32_t& index : of_face) {
         std::optional<std::uint32_t>& number = renumbered[index];
         if (!number) {
+            if (names[index].size() > longest_name)
+                fail(ErrorCode::bad_input, "the name that begins '{}' has {} bytes, and the limit is {}",
+                     to_utf8(names[index].substr(0, 40)), names[index].size(), longest_name);
             const auto [place, is_new] =
                 by_name.try_emplace(to_utf8(names[index]), to_index(labels.names.size()));
             if (is_new) labels.names.push_back(place->first);
@@ -31,52 +36,38 @@ Labels make_labels(const std::vector<std::string>& names, std::vector<std::uint3
     return labels;
 }
 
-std::vector<FaceRole> assign_roles(const Labels& objects, const SceneOptions& options) {
-    std::vector<FaceRole> object_roles(objects.names.size());
-    const auto mark = [&](const std::vector<std::string>& patterns, bool FaceRole::*role,
-                          std::string_view use) {
-        for (const std::string& pattern : patterns) {
-            bool matched = false;
-            for (std::size_t object = 0; object < object_roles.size(); ++object) {
-                if (matches(pattern, objects.names[object])) matched = object_roles[object].*role = true;
-            }
-            if (matched) continue;
-            fail(ErrorCode::bad_input, "{}: no object is called '{}'; the scene has {}", use, pattern,
-                 list_some(objects.names.size(), [&](std::size_t i) { return objects.names[i]; }));
-        }
-    };
-    mark(options.flip, &FaceRole::flipped, "flip");
-    mark(options.two_sided, &FaceRole::two_sided, "two-sided");
-    mark(options.blockers, &FaceRole::blocker, "blockers");
-
-    std::vector<FaceRole> roles;
-    roles.reserve(objects.of_face.size());
-    for (const std::uint32_t object : objects.of_face) roles.push_back(object_roles[object]);
-    return roles;
+// A pattern that matches no object may match the names of faces.
+void assign_role(const Labels& objects, const std::string& pattern, std::string_view use,
+                 bool FaceRole::*role, std::vector<FaceRole>& roles) {
+    std::vector<bool> chosen;
+    chosen.reserve(objects.names.size());
+    for (const std::string& name : objects.names) chosen.push_back(matches(pattern, name));
+    std::optional<FaceNames> face_name;
+    if (std::find(chosen.begin(), chosen.end(), true) == chosen.end()) face_name.emplace(objects);
+    bool matched = false;
+    for (std::uint32_t face = 0; face < roles.size(); ++face) {
+        if (face_name ? matches(pattern, (*face_name)(face)) : chosen[objects.of_face[face]])
+            matched = roles[face].*role = true;
+    }
+    if (matched) return;
+    fail(ErrorCode::bad_input, "{}: no object is called '{}'; the scene has {}", use, pattern,
+         list_some(objects.names.size(), [&](std::size_t i) { return objects.names[i]; }));
 }
 
-void add_warnings(SceneData& scene) {
-    const Findings& findings = scene.geometry.findings;
-    const FaceNames name(scene.objects);
-    const auto warn = [&](std::size_t count, std::string_view what, const auto& item) {
-        if (count == 0) return;
-        scene.warnings.push_back(
-            fmt::format("{} {}: {}", counted(count, "face"), what, list_some(count, item)));
-    };
-    warn(findings.without_area.size(), "without area, kept as zeros",
-         [&](std::size_t i) { return name(findings.without_area[i]); });
-    warn(findings.warped.size(), "not planar, folded into triangles",
-         [&](std::size_t i) { return name(findings.warped[i]); });
-    warn(findings.covered.size(), "covered by a coincident face, which takes over that area",
-         [&](std::size_t i) {
-             return fmt::format("{} (by {})", name(findings.covered[i].first),
-                                name(findings.covered[i].second));
-         });
+std::vector<FaceRole> assign_roles(const Labels& objects, const SceneOptions& options) {
+    std::vector<FaceRole> roles(objects.of_face.size());
+    for (const std::string& pattern : options.flip)
+        assign_role(objects, pattern, "flip", &FaceRole::flipped, roles);
+    for (const std::string& pattern : options.two_sided)
+        assign_role(objects, pattern, "two-sided", &FaceRole::two_sided, roles);
+    for (const std::string& pattern : options.blockers)
+        assign_role(objects, pattern, "blockers", &FaceRole::blocker, roles);
+    return roles;
 }
 
 }  // namespace
 
-SceneData build_scene(Mesh mesh, const SceneOptions& options, std::vector<std::string> warnings) {
+SceneData build_scene(Mesh mesh, const SceneOptions& options, FileWarnings warnings) {
     if (options.max_edge && !(*options.max_edge > 0 && std::isfinite(*options.max_edge))) {
         fail(ErrorCode::bad_input, "the longest edge must be a length above zero, not {}", *options.max_edge);
     }
@@ -85,14 +76,22 @@ SceneData build_scene(Mesh mesh, const SceneOptions& options, std::vector<std::s
     complete_and_check(mesh);
 
     SceneData scene;
-    scene.objects = make_labels(mesh.objects, std::move(mesh.face_objects));
-    scene.materials = make_labels(mesh.materials, std::move(mesh.face_materials));
+    scene.objects = make_labels(mesh.objects, mesh.face_objects);
+    std::vector<std::string> material_names;
+    material_names.reserve(mesh.materials.size());
+    for (const Material& material : mesh.materials)
+        material_names.push_back(material.name.empty() ? "default" : material.name);
+    scene.materials = make_labels(material_names, mesh.face_materials);
     scene.up = options.up.value_or(UpAxis::z);
     scene.north = options.north;
     scene.has_blockers = !options.blockers.empty();
-    scene.warnings = std::move(warnings);
-    scene.geometry = prepare_geometry(mesh, assign_roles(scene.objects, options), options.max_edge);
-    add_warnings(scene);
+    scene.warnings = std::move(warnings.of_shape);
+    scene.appearance_warnings = std::move(warnings.of_appearance);
+    scene.roles = assign_roles(scene.objects, options);
+    scene.max_edge = options.max_edge;
+    scene.source = std::move(mesh);
+    scene.geometry = prepare_geometry(scene.source, scene.roles, scene.max_edge);
+    inspect(scene);
     return scene;
 }
 

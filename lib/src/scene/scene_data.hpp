@@ -12,7 +12,16 @@ struct Labels {
     std::vector<std::uint32_t> of_face;
 };
 
+/// What reading a scene's files has found wrong.
+struct FileWarnings {
+    std::vector<std::string> of_shape{};
+    std::vector<std::string> of_appearance{};  ///< These matter only to radiosity.
+};
+
 struct detail::SceneData {
+    Mesh source;  ///< As it was given, with what the caller may leave empty filled in.
+    std::vector<FaceRole> roles;
+    std::optional<double> max_edge;
     Geometry geometry;
     Labels objects;
     Labels materials;
@@ -20,11 +29,16 @@ struct detail::SceneData {
     double north = 0;
     bool has_blockers = false;
     std::vector<std::string> warnings;
+    std::vector<std::string> appearance_warnings;
+    // These two matter only if the scene is meant to be an enclosure, and are empty if there is no such
+    // thing.
+    std::string outward_shell;  ///< A warning.
+    std::string open_edges;     ///< Where they are.
 };
 
 using detail::SceneData;
 
-/// Checks the mesh and the options, and prepares the geometry. `warnings` come from reading the mesh.
-SceneData build_scene(Mesh mesh, const SceneOptions& options, std::vector<std::string> warnings = {});
+/// Checks the mesh and the options, and prepares the geometry.
+SceneData build_scene(Mesh mesh, const SceneOptions& options, FileWarnings warnings = {});
 
 }  // namespace nusselt

@@ -13,6 +13,18 @@ inline std::string_view name_of(EngineKind engine) {
     return std::array{"auto", "raster", "ray", "embree"}.at(static_cast<std::size_t>(engine));
 }
 
+/// Automatic for a name that is none.
+inline EngineKind engine_named(std::string_view name) {
+    for (const EngineKind kind : {EngineKind::raster, EngineKind::ray, EngineKind::embree}) {
+        if (name_of(kind) == name) return kind;
+    }
+    return EngineKind::automatic;
+}
+
+inline std::string_view name_of(GroupBy by) {
+    return std::array{"patch", "face", "object", "material"}.at(static_cast<std::size_t>(by));
+}
+
 inline std::string_view name_of(Transport transport) {
     return std::array{"auto", "gl-sharing", "external-memory", "host"}.at(
         static_cast<std::size_t>(transport));
@@ -28,6 +40,12 @@ inline std::string_view name_of(IdEncoding ids) {
 
 inline std::string_view name_of(GlContext context) {
     return std::array{"auto", "egl", "glfw", "current"}.at(static_cast<std::size_t>(context));
+}
+
+/// The path of a report, in a few words.
+inline std::string path_name(const Report& report) {
+    const std::string way = " (" + report.transport + ", " + report.reduce + ", " + report.ids + ")";
+    return report.engine + (report.engine == "raster" ? way : "") + " on " + report.device;
 }
 
 }  // namespace nusselt

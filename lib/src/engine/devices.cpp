@@ -1,0 +1,32 @@
+#include <nusselt/devices.hpp>
+
+#include "cl/device.hpp"
+#include "gl/context.hpp"
+
+namespace nusselt {
+
+std::vector<Device> opencl_devices() {
+    return ocl::guarded([] {
+        std::vector<Device> devices;
+        for (const cl::Device& device : ocl::list_devices()) {
+            const std::string platform = cl::Platform(ocl::platform_of(device)).getInfo<CL_PLATFORM_NAME>();
+            devices.push_back({ocl::name_of(device), platform + " " + device.getInfo<CL_DRIVER_VERSION>(),
+                               ocl::is_gpu(device)});
+        }
+        return devices;
+    });
+}
+
+std::vector<Device> opengl_devices(GlContext context) {
+    const auto open = [&]() -> std::vector<std::shared_ptr<gl::Context>> {
+        if (context == GlContext::glfw) return {gl::make_glfw_context()};
+        if (context == GlContext::current) return {gl::borrow_current_context()};
+        return gl::make_all_egl_contexts();
+    };
+    std::vector<Device> devices;
+    for (const auto& opened : open())
+        devices.push_back({opened->renderer(), opened->version(), !opened->is_software()});
+    return devices;
+}
+
+}  // namespace nusselt

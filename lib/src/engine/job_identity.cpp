@@ -1,0 +1,79 @@
+#include "engine/job_identity.hpp"
+
+#include "util/option_names.hpp"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+namespace nusselt {
+
+namespace {
+
+class Digest {
+public:
+    template <typename Values>
+    Digest& add(const Values& values) {
+        const std::array<std::uint64_t, 1> count{values.size()};
+        for (const std::span<const std::byte> bytes :
+             {std::as_bytes(std::span<const std::uint64_t>(count)),
+              std::as_bytes(std::span(values.data(), values.size()))}) {
+            if (bytes.empty()) continue;
+            crc_ = crc32_z(crc_, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+            adler_ = adler32_z(adler_, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+        }
+        return *this;
+    }
+
+    [[nodiscard]] std::string text() const { return fmt::format("{:08x}{:08x}", crc_, adler_); }
+
+private:
+    uLong crc_ = 0;
+    uLong adler_ = 1;
+};
+
+std::string digest_of(const SceneData& scene) {
+    const Mesh& mesh = scene.source;
+    Digest digest;
+    digest.add(mesh.positions).add(mesh.corners).add(mesh.face_sizes);
+    for (const Hole& hole : mesh.holes) digest.add(std::array{hole.face}).add(hole.corners);
+    return digest.add(scene.objects.of_face).add(scene.materials.of_face).text();
+}
+
+std::string digest_of(std::span<const FaceRole> roles, bool FaceRole::*role) {
+    std::vector<std::uint32_t> faces;
+    for (std::size_t face = 0; face < roles.size(); ++face) {
+        if (roles[face].*role) faces.push_back(to_index(face));
+    }
+    return Digest().add(faces).text();
+}
+
+template <typename Number>
+std::string text_of(const std::optional<Number>& number) {
+    return number ? fmt::format("{}", *number) : "unset";
+}
+
+}  // namespace
+
+io::Settings identity_of(const Job& job, EngineKind engine) {
+    const SceneData& scene = job.scene();
+    const FactorOptions& options = job.options();
+    return {{"scene", digest_of(scene)},
+            {"max-edge", text_of(scene.max_edge)},
+            {"flip", digest_of(scene.roles, &FaceRole::flipped)},
+            {"two-sided", digest_of(scene.roles, &FaceRole::two_sided)},
+            {"blockers", digest_of(scene.roles, &FaceRole::blocker)},
+            {"sky", job.sky() == nullptr ? "none"
+                                         : fmt::format("{} {} {}", job.sky()->patch_count(),
+                                                       scene.up == UpAxis::y ? 'y' : 'z', scene.north)},
+            {"by", std::string(name_of(options.by))},
+            {"sensors", options.sensors ? Digest().add(*options.sensors).text() : "none"},
+            {"rows", fmt::format("{} {} {}", options.rows.first, options.rows.step,
+                                 options.rows.count(job.receivers().size()))},
+            {"columns", std::to_string(job.columns().count)},
+            {"resolution", text_of(options.resolution)},
+            {"samples", text_of(options.samples)},
+            {"seed", std::to_string(options.seed)},
+            {"engine", std::string(name_of(engine))}};
+}
+
+}  // namespace nusselt

@@ -1,0 +1,48 @@
+#include "engine/leak_watch.hpp"
+
+#include "scene/surfaces.hpp"
+
+#include <fmt/core.h>
+#include <glm/matrix.hpp>
+
+namespace nusselt {
+
+namespace {
+
+// Less than the first share may be rounding. More than the second is a window or a door, and meant.
+constexpr double least_leak = 1e-5;
+constexpr double largest_leak = 0.02;
+// An enclosure has faces across every direction, unlike two plates or a duct. For a cube this is 1/27.
+constexpr double least_spread = 1e-4;
+
+}  // namespace
+
+void LeakWatch::add(const Row& row) {
+    if (job_.sky() != nullptr || job_.receivers().are_sensors() || job_.scene().open_edges.empty()) return;
+    const Geometry& geometry = job_.geometry();
+    for (const std::uint32_t patch : job_.receivers().patches_of(row.index)) {
+        area_ += geometry.patches[patch].area;
+        escaped_ += geometry.patches[patch].area * row.escaped;
+        for (const Quad& quad : geometry.cells_of(patch)) {
+            const Cell cell(geometry.mesh, quad);
+            facing_ += glm::outerProduct(cell.area_vector(), cell.normal());
+        }
+    }
+    worst_ = std::max(worst_, {row.escaped, row.index});
+}
+
+std::vector<std::string> LeakWatch::warnings() const {
+    const SceneData& scene = job_.scene();
+    if (job_.sky() != nullptr) return {};
+    if (!scene.outward_shell.empty()) return {scene.outward_shell};
+    const double share = area_ > 0 ? escaped_ / area_ : 0;
+    if (share < least_leak || share > largest_leak || glm::determinant(facing_ / area_) < least_spread)
+        return {};
+    return {fmt::format(
+        "the enclosure leaks: {:.2g} of all radiation escapes, and {:.2g} from {}. There are open edges on "
+        "{}; close the gap, unless it is meant",
+        share, worst_.first, describe_surfaces(scene, job_.options().by)[worst_.second].name,
+        scene.open_edges)};
+}
+
+}  // namespace nusselt

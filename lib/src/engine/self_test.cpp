@@ -1,0 +1,161 @@
+#include "engine/self_test.hpp"
+
+#include "cl/program_cache.hpp"
+#include "util/fault.hpp"
+
+#include <numbers>
+
+namespace nusselt {
+
+namespace {
+
+using std::numbers::pi;
+using Polygon = std::vector<Vec>;
+
+// About three times the sampling error of these jobs.
+constexpr double surface_tolerance = 4e-3;
+constexpr double sky_tolerance = 1e-3;
+constexpr std::size_t emitter_count = 2;
+
+// A turn about an axis that nothing is aligned with.
+Vec askew(const Vec& p) {
+    return Vec(2 * p.x - p.y + 2 * p.z, 2 * p.x + 2 * p.y - p.z, -p.x + 2 * p.y + 2 * p.z) / 3.0;
+}
+
+// Lambert's formula, for an element that looks up at a polygon wholly above it.
+double factor_from(const Vec& point, const Polygon& polygon) {
+    double sum = 0;
+    for (std::size_t i = 0; i < polygon.size(); ++i) {
+        const Vec a = polygon[i] - point;
+        const Vec b = polygon[(i + 1) % polygon.size()] - point;
+        const Vec across = glm::cross(a, b);
+        sum += std::atan2(glm::length(across), glm::dot(a, b)) * glm::normalize(across).z;
+    }
+    return std::abs(sum) / (2 * pi);
+}
+
+// By Gauss's rule of 3 x 3 points. A triangle is a quad whose last corner is its first.
+double factor_between(const Polygon& emitter, const Polygon& target) {
+    const TriangleMesh corners{emitter, {}};
+    const Cell cell(corners, {0, 1, 2, emitter.size() == 4 ? 3U : 0U});
+    const double off = std::sqrt(0.15);
+    const std::array<Vec2, 3> rule{{{0.5 - off, 5.0 / 18}, {0.5, 8.0 / 18}, {0.5 + off, 5.0 / 18}}};
+    double sum = 0;
+    for (const Vec2& u : rule) {
+        for (const Vec2& v : rule)
+            sum += u.y * v.y * cell.stretch({u.x, v.x}) * factor_from(cell.at({u.x, v.x}), target);
+    }
+    return sum / cell.area();
+}
+
+// A quad and a triangle on the floor of a room with one wall missing and one turned away. The ceiling hides
+// more faces than one byte can number, so that the walls' IDs need two.
+struct Room {
+    Room() {
+        faces = {{{0.8, 0.8, 0}, {1.8, 0.8, 0}, {1.8, 1.5, 0}, {0.8, 1.5, 0}},
+                 {{2.2, 1, 0}, {3.2, 1.4, 0}, {2.5, 2.2, 0}}};
+        for (int i = 0; i < 300; ++i) {
+            const double x = 1.5 + 0.003 * i;
+            faces.push_back({{x, 1.2, 2.2}, {x, 1.8, 2.2}, {x + 0.002, 1.2, 2.2}});
+        }
+        first_seen = faces.size();
+        faces.insert(faces.end(), {{{0, 0, 2}, {0, 3, 2}, {1.5, 3, 2}, {1.5, 0, 2}},
+                                   {{1.5, 0, 2}, {1.5, 3, 2}, {4, 3, 2}, {4, 0, 2}},
+                                   {{0, 0, 0}, {0, 3, 0}, {0, 3, 2}, {0, 0, 2}},
+                                   {{0, 0, 0}, {0, 0, 2}, {4, 0, 2}, {4, 0, 0}},
+                                   {{4, 0, 0}, {4, 3, 0}, {4, 3, 2}, {4, 0, 2}}});
+        Mesh mesh;
+        for (const Polygon& face : faces) {
+            mesh.face_sizes.push_back(to_index(face.size()));
+            for (const Vec& corner : face) {
+                mesh.corners.push_back(to_index(mesh.positions.size()));
+                mesh.positions.push_back(to_array(askew(corner)));
+            }
+        }
+        scene = build_scene(mesh, {});
+    }
+
+    // The columns, then the backs of faces, then what escapes.
+    [[nodiscard]] std::vector<double> row_of(std::size_t emitter) const {
+        std::vector<double> row(faces.size() + 2);
+        row.back() = 1;
+        for (std::size_t face = first_seen; face < faces.size(); ++face) {
+            const double factor = factor_between(faces[emitter], faces[face]);
+            row[face + 1 < faces.size() ? face : faces.size()] = factor;
+            row.back() -= factor;
+        }
+        return row;
+    }
+
+    std::vector<Polygon> faces;
+    std::size_t first_seen = 0;
+    SceneData scene;
+};
+
+void require_near(double found, double known, double tolerance, std::size_t row, std::size_t column) {
+    // What is hidden stays hidden, whatever the noise.
+    if (std::abs(found - known) <= (known == 0 ? 1e-4 : tolerance)) return;
+    ocl::ProgramCache::clear();
+    fail(FaultKind::unfit,
+         "the self-test got {:.4f} for entry ({}, {}), which is {:.4f}; the driver's compiler may have made "
+         "wrong code",
+         found, row, column, known);
+}
+
+std::vector<std::vector<double>> dense_rows(Backend& backend, Job& job, std::size_t batch_divisor) {
+    job.divide_batches(batch_divisor);
+    std::vector<std::vector<double>> rows;
+    const auto keep = [&](const Row& row) {
+        std::vector<double>& dense = rows.emplace_back(job.columns().count);
+        for (std::size_t i = 0; i < row.columns.size(); ++i) dense[row.columns[i]] = row.factors[i];
+        dense.insert(dense.end(), {row.backface, row.escaped});
+    };
+    Report ignored;
+    backend.run(job, keep, ignored);
+    return rows;
+}
+
+void test_surfaces(Backend& backend, const Room& room, std::size_t batch_divisor) {
+    const FactorOptions options{.rows = {.end = emitter_count}, .resolution = 24, .samples = 16};
+    Job job(room.scene, options);
+    const auto rows = dense_rows(backend, job, batch_divisor);
+    for (std::size_t row = 0; row < emitter_count; ++row) {
+        const std::vector<double> known = room.row_of(row);
+        for (std::size_t column = 0; column < known.size(); ++column)
+            require_near(rows.at(row)[column], known[column], surface_tolerance, row, column);
+    }
+}
+
+// A tilted sensor above the room. The factor to a patch wholly in front of it is the integral of a cosine.
+void test_sky(Backend& backend, const Room& room, std::size_t batch_divisor) {
+    const Vec normal = glm::normalize(Vec(0.5, 0.3, 0.8));
+    const FactorOptions options{
+        .sensors = {{{to_array(10.0 * normal), to_array(normal)}}}, .resolution = 64, .samples = 4};
+    Job job(room.scene, options, SkyDome{});
+    const std::vector<double> row = dense_rows(backend, job, batch_divisor).at(0);
+    const Sky& sky = *job.sky();
+    for (std::size_t band = 0; band + 2 < sky.band_starts.size(); ++band) {
+        const double low = static_cast<double>(band) * sky.band_height;
+        const double high = low + sky.band_height;
+        const std::uint32_t count = sky.band_starts[band + 1] - sky.band_starts[band];
+        const double width = 2 * pi / count;
+        const double level =
+            (sky.band_height + (std::sin(2 * high) - std::sin(2 * low)) / 2) * std::sin(width / 2);
+        const double upward = width * (std::cos(2 * low) - std::cos(2 * high)) / 4;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const Vec flux(level * std::sin(i * width), level * std::cos(i * width), upward);
+            const std::uint32_t patch = sky.band_starts[band] + i;
+            if (glm::dot(glm::normalize(flux), normal) > 0.3)
+                require_near(row[patch], glm::dot(flux, normal) / pi, sky_tolerance, 0, patch);
+        }
+    }
+}
+
+}  // namespace
+
+void self_test(Backend& backend, Target target, std::size_t batch_divisor) {
+    const Room room;
+    (target == Target::sky ? test_sky : test_surfaces)(backend, room, batch_divisor);
+}
+
+}  // namespace nusselt

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "job/backend.hpp"
+
+namespace nusselt {
+
+/// A job for the sky runs other code than one for surfaces, so each has its own test.
+enum class Target { surfaces, sky };
+
+/// Runs a small job whose answer is known in closed form. Throws Fault (unfit) if the engine gets it wrong,
+/// and whatever the engine throws.
+void self_test(Backend& backend, Target target, std::size_t batch_divisor);
+
+}  // namespace nusselt

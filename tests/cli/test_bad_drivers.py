@@ -1,0 +1,108 @@
+"""The command and its doctor on machines that lack drivers, or have bad ones."""
+
+import json
+import os
+
+import pytest
+from conftest import INPUTS, ROOT, Table, assert_cube, run
+
+LAYER = os.environ.get("NUSSELT_TEST_LAYER", str(ROOT / "build" / "tests" / "libnusselt_test_layer.so"))
+CUBE = INPUTS / "bom-crlf.obj"
+# One thread makes this worth a GPU.
+LARGE = ("--by", "object", "--resolution", 64, "--samples", 64, "--threads", 1)
+WRONG_CODE = {"kind": "edit_code", "old_code": "approach < 0.0f", "new_code": "approach > 0.0f"}
+NO_BUILD = {"kind": "edit_code", "old_code": "#define NOTHING", "new_code": "#define NOTHINK"}
+
+
+@pytest.fixture
+def driver(tmp_path):
+    """Gives the environment for a faulty driver, and sees to it that the fault fired."""
+    log = tmp_path / "fired"
+    yield lambda **control: os.environ | {
+        "OPENCL_LAYERS": LAYER,
+        "NUSSELT_LAYER": json.dumps(control),
+        "NUSSELT_LAYER_LOG": str(log),
+        "NUSSELT_CACHE_DIR": str(tmp_path / "cache"),
+    }
+    assert log.exists()
+
+
+def without(tmp_path, *apis):
+    environment = dict(os.environ)
+    (tmp_path / "nothing").mkdir(exist_ok=True)
+    if "opencl" in apis:
+        environment.pop("OCL_ICD_FILENAMES", None)
+        environment["OCL_ICD_VENDORS"] = str(tmp_path / "nothing")
+    if "opengl" in apis:
+        environment.pop("DISPLAY", None)
+        environment["__EGL_VENDOR_LIBRARY_FILENAMES"] = str(tmp_path / "nothing" / "absent.json")
+    return environment
+
+
+@pytest.mark.parametrize(
+    "fault, cause",
+    [
+        ({"kind": "refuse_launch", "after": 4}, "CL_OUT_OF_RESOURCES"),
+        ({"kind": "drop_launch", "kernel": "trace"}, "stale"),
+        (WRONG_CODE, "self-test"),
+        (NO_BUILD, "NOTHING"),
+    ],
+)
+def test_auto_is_right_and_a_named_path_fails(tmp_path, driver, fault, cause):
+    environment = driver(poses_as_gpu=True, **fault)
+    done = run("factors", CUBE, *LARGE, "-o", "-", "--report", tmp_path / "r.json", env=environment)
+    assert_cube(Table(done.stdout))
+    report = json.loads((tmp_path / "r.json").read_text())
+    assert report["engine"] == "embree" and cause in " ".join(report["fallbacks"]) and cause in done.stderr
+
+    done = run("factors", CUBE, *LARGE, "--engine", "ray", "-o", tmp_path / "f.csv", env=environment, status=3)
+    assert cause in done.stderr and not (tmp_path / "f.csv").exists()
+
+
+def test_wrong_code_does_not_stay_in_the_cache(driver):
+    run("factors", CUBE, "--engine", "ray", env=driver(poses_as_gpu=True, **WRONG_CODE), status=3)
+    assert_cube(Table(run("factors", CUBE, *LARGE, "--engine", "ray", "-o", "-", env=driver(poses_as_gpu=True)).stdout))
+
+
+@pytest.mark.parametrize(
+    "missing, refused", [(["opencl"], ["ray"]), (["opengl"], ["raster"]), (["opencl", "opengl"], ["ray", "raster"])]
+)
+def test_what_is_left_is_used(tmp_path, missing, refused):
+    environment = without(tmp_path, *missing)
+    assert_cube(Table(run("factors", CUBE, *LARGE, "-o", "-", env=environment).stdout))
+    for engine in ("ray", "raster"):
+        done = run("factors", CUBE, "--samples", 1, "--engine", engine, env=environment, status=3 * (engine in refused))
+        assert ("error: there is no Open" in done.stderr) == (engine in refused)
+
+
+def doctor(environment, *words):
+    return json.loads(run("doctor", "--json", *words, env=environment).stdout)
+
+
+def test_doctor_with_no_driver(tmp_path):
+    environment = without(tmp_path, "opencl", "opengl")
+    findings = doctor(environment)
+    assert [(path["engine"], path["status"]) for path in findings["paths"]] == [("embree", "ok")]
+    assert findings["version"] == 1 and "no OpenCL device" in findings["opencl"]["reason"]
+    advice = run("doctor", env=environment).stdout.split("Advice")[1]
+    assert "pocl-opencl-icd" in advice and "libegl-mesa0" in advice
+
+
+def test_doctor_shows_pairs_and_channel_orders(driver):
+    environment = driver(channel_of_byte=[2, 1, 0, 3], shares_textures=True)
+    environment.pop("DISPLAY", None)
+    findings = doctor(environment)
+    assert findings["opengl"]["egl"]["devices"] and findings["opencl"]["devices"]
+    paths = {(p["transport"], p["reduce"]): p for p in reversed(findings["paths"]) if p["engine"] == "raster"}
+    assert paths["host", "openmp"]["channel_order"] == "RGBA"
+    shared = paths["gl-sharing", "opencl"]
+    assert (shared["reported_channel_order"], shared["channel_order"]) == ("RGBA", "BGRA")
+    assert all(path["status"] == "ok" or path["reason"] for path in findings["paths"])
+
+
+@pytest.mark.parametrize("kind, status", [("crash", "crashed"), ("hang", "hung")])
+def test_doctor_outlives_a_driver(tmp_path, driver, kind, status):
+    environment = without(tmp_path, "opengl") | {k: v for k, v in driver(kind=kind).items() if k not in os.environ}
+    findings = doctor(environment, "--timeout", 10)
+    assert {path["engine"]: path["status"] for path in findings["paths"]} == {"embree": "ok", "ray": status}
+    assert "Update it" in findings["advice"][-1]

@@ -1,0 +1,343 @@
+// Every fault is injected from outside: by the OpenCL layer, or through GLEW's pointers.
+#include "gl/api.hpp"
+#include "job/pace.hpp"
+#include "support/paths.hpp"
+
+namespace nusselt::test {
+namespace {
+
+using layer::control;
+
+// A few rows of a job that is worth a GPU, in many batches.
+const FactorOptions for_rays{.rows = {.step = 9}, .resolution = 16, .samples = 2};
+const FactorOptions for_a_gpu{.rows = {.step = 201}, .resolution = 32, .samples = 8};
+const FactorOptions for_raster{.rows = {.step = 9}, .resolution = 32, .samples = 2};
+constexpr std::size_t small_budget = 100'000;
+
+const Scene& room(int n = 3) {
+    static const Scene small(scenes::benchmark_room(3));
+    static const Scene large(scenes::benchmark_room(10));
+    return n == 3 ? small : large;
+}
+
+bool mentions(const Report& report, const std::string& piece) {
+    return std::any_of(report.fallbacks.begin(), report.fallbacks.end(),
+                       [&](const std::string& line) { return line.find(piece) != std::string::npos; });
+}
+
+// Rays differ between the engines only where rounding decides.
+void expect_right_rays(const FormFactors& result, const Scene& scene, const FactorOptions& options) {
+    const auto expected = Engine({.engine = EngineKind::embree}).form_factors(scene, options);
+    ASSERT_EQ(result.matrix.row_count(), expected.matrix.row_count());
+    double worst = 0;
+    for (std::size_t i = 0; i < expected.matrix.row_count(); ++i) {
+        for (std::size_t j = 0; j < expected.matrix.column_count; ++j)
+            worst = std::max(worst, std::abs(result.matrix.at(i, j) - expected.matrix.at(i, j)));
+    }
+    EXPECT_LT(worst, 1.5e-3);
+}
+
+void expect_right_raster(const FormFactors& result) {
+    static const auto expected = Engine({.reduce = Reduce::openmp}).form_factors(room(), for_raster);
+    expect_same_bits(result, expected);
+}
+
+struct Case {
+    const char* name;
+    layer::Fault fault;
+    const char* cause;
+};
+
+std::string name_of_case(const testing::TestParamInfo<Case>& info) {
+    return info.param.name;
+}
+
+// In mid-run: the self-test takes the first few chances.
+class MidRun : public testing::TestWithParam<Case> {
+protected:
+    static void arm(const char* kernel, int times) {
+        control().fault = GetParam().fault;
+        if (control().fault.kernel == "main") control().fault.kernel = kernel;
+        control().fault.after = 4;
+        control().fault.times = times;
+    }
+
+    void TearDown() override { EXPECT_GT(control().faults_fired, 0); }
+
+    static Engine tested(EngineOptions options) {
+        options.memory_budget = small_budget;
+        Engine engine(options);
+        std::ignore = engine.form_factors(room(), {.rows = {.end = 0}});
+        return engine;
+    }
+
+    static constexpr int for_ever = 1 << 30;
+};
+
+TEST_P(MidRun, OnceIsDoneAgainByTheRayEngine) {
+    Engine engine = tested({.engine = EngineKind::ray});
+    const auto clean = engine.form_factors(room(), for_rays);
+    arm("trace", 1);
+    const auto result = engine.form_factors(room(), for_rays);
+    expect_same_bits(result, clean);
+    expect_right_rays(result, room(), for_rays);
+    EXPECT_TRUE(mentions(result.report, GetParam().cause)) << testing::PrintToString(result.report.fallbacks);
+    EXPECT_TRUE(mentions(result.report, "done again"));
+}
+
+TEST_P(MidRun, OnceIsDoneAgainByTheRasterEngine) {
+    Engine engine = tested({.transport = Transport::host, .reduce = Reduce::opencl});
+    arm("accumulate", 1);
+    const auto result = engine.form_factors(room(), for_raster);
+    expect_right_raster(result);
+    EXPECT_EQ(result.report.reduce, "opencl");
+    EXPECT_TRUE(mentions(result.report, "done again")) << testing::PrintToString(result.report.fallbacks);
+}
+
+TEST_P(MidRun, ForGoodEndsANamedPath) {
+    Engine engine = tested({.engine = EngineKind::ray});
+    arm("trace", for_ever);
+    expect_error(ErrorCode::path_failed, {"ray on", GetParam().cause},
+                 [&] { std::ignore = engine.form_factors(room(), for_rays); });
+    control().fault = {};
+    expect_right_rays(engine.form_factors(room(), for_rays), room(), for_rays);
+}
+
+TEST_P(MidRun, ForGoodHandsOverToEmbree) {
+    control().poses_as_gpu = true;
+    std::vector<double> progress;
+    FactorOptions options = for_a_gpu;
+    options.progress = [&](double share) {
+        if (share > 0.3 && control().fault.kind.empty()) arm("trace", for_ever);
+        progress.push_back(share);
+    };
+    const auto result = Engine({.memory_budget = small_budget}).form_factors(room(10), options);
+    expect_right_rays(result, room(10), for_a_gpu);
+    EXPECT_EQ(result.report.engine, "embree");
+    EXPECT_TRUE(mentions(result.report, GetParam().cause));
+    EXPECT_FALSE(mentions(result.report, "at row 0 ")) << "finished rows are kept";
+    EXPECT_TRUE(std::is_sorted(progress.begin(), progress.end()));
+}
+
+TEST_P(MidRun, ForGoodHandsOverToOpenMp) {
+    const Transport shared = gl_is_software() ? Transport::gl_sharing : Transport::host;
+    provide(shared);
+    Engine engine = tested({.engine = EngineKind::raster});
+    arm("accumulate", for_ever);
+    const auto result = engine.form_factors(room(), for_raster);
+    expect_right_raster(result);
+    EXPECT_EQ(result.report.reduce, "openmp");
+    EXPECT_TRUE(mentions(result.report, "failed at row"));
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    , MidRun,
+    testing::Values(
+        Case{"dropped_launch", {"drop_launch", "main"}, "stale"},
+        Case{"dropped_compaction", {"drop_launch", "compact"}, "checksums"},
+        Case{"half_a_launch", {"halve_launch"}, "lost"},
+        Case{"out_of_resources", {"refuse_launch", "main"}, "CL_OUT_OF_RESOURCES"},
+        Case{"failed_event", {"fail_event", "main"}, "the event of a launch gave CL_OUT_OF_RESOURCES"},
+        Case{"dead_queue", {"kill_queue", "main"}, "CL_INVALID_COMMAND_QUEUE"}),
+    name_of_case);
+
+TEST(DriverFaults, AnyOneCopyMayBeDropped) {
+    Engine engine({.engine = EngineKind::ray, .memory_budget = small_budget});
+    const auto clean = engine.form_factors(room(), for_rays);
+    for (const char* kind : {"drop_read", "drop_write"}) {
+        for (int after = 0; after < 10; ++after) {
+            control().fault = {.kind = kind, .after = after, .times = 1};
+            expect_same_bits(engine.form_factors(room(), for_rays), clean);
+        }
+    }
+    EXPECT_EQ(control().faults_fired, 20);
+}
+
+TEST(DriverFaults, ADeadQueueGetsANewContext) {
+    Engine engine({.engine = EngineKind::ray});
+    control().fault = {.kind = "kill_queue", .times = 1};
+    const int contexts = control().contexts_made;
+    expect_right_rays(engine.form_factors(room(), for_rays), room(), for_rays);
+    EXPECT_EQ(control().contexts_made, contexts + 1);
+}
+
+TEST(DriverFaults, AFailedLaunchAnswersTheUsualQuestions) {
+    control().fault = {"refuse_launch"};
+    expect_error(ErrorCode::path_failed,
+                 {"kernel trace", "out of bounds? Not", "work size? No", "Memory? Not"},
+                 [] { std::ignore = Engine({.engine = EngineKind::ray}).form_factors(room(), for_rays); });
+}
+
+TEST(DriverFaults, IdsOutOfRangeAreCountedAndDoneAgain) {
+    Engine engine({.transport = Transport::host, .reduce = Reduce::opencl, .memory_budget = small_budget});
+    std::ignore = engine.self_test();
+    control().fault = {.kind = "spoil_ids", .after = 3, .times = 1};
+    const auto result = engine.form_factors(room(), for_raster);
+    expect_right_raster(result);
+    EXPECT_EQ(result.report.invalid_pixels, 7U);
+    EXPECT_TRUE(mentions(result.report, "7 pixels arrived with IDs out of range"));
+}
+
+TEST(DriverFaults, AStaleSharedImageIsDoneAgain) {
+    if (!gl_is_software()) GTEST_SKIP() << "the real driver shares here";
+    for (const Transport transport : {Transport::gl_sharing, Transport::external_memory}) {
+        provide(transport);
+        Engine engine({.transport = transport, .memory_budget = small_budget});
+        std::ignore = engine.self_test();
+        control().fault = {.kind = "skip_acquire", .after = 3, .times = 1};
+        const auto result = engine.form_factors(room(), for_raster);
+        expect_right_raster(result);
+        EXPECT_TRUE(mentions(result.report, "stale"));
+    }
+}
+
+// Drops the third call through one of GLEW's pointers.
+template <auto& Pointer>
+class DroppedCall {
+public:
+    DroppedCall() {
+        calls = 0;
+        real = std::exchange(Pointer, [](auto... arguments) {
+            if (++calls != 3) real(arguments...);
+        });
+    }
+    DroppedCall(const DroppedCall&) = delete;
+    DroppedCall& operator=(const DroppedCall&) = delete;
+    ~DroppedCall() { Pointer = real; }
+
+    static inline int calls = 0;
+    static inline std::remove_reference_t<decltype(Pointer)> real = nullptr;
+};
+
+template <auto& Pointer>
+void expect_dropped_call_is_caught(Engine& engine, const Scene& scene, const SkyFactors& clean,
+                                   const char* cause) {
+    const DroppedCall<Pointer> dropped;
+    const auto result = engine.sky_factors(scene, for_raster);
+    EXPECT_GT(dropped.calls, 3);
+    EXPECT_EQ(result.matrix.values, clean.matrix.values);
+    EXPECT_TRUE(mentions(result.report, cause)) << cause;
+}
+
+TEST(DriverFaults, ADroppedDrawIsDoneAgain) {
+    const Scene scene(scenes::benchmark_room(3), {.flip = {"wall*"}});
+    Engine engine({.reduce = Reduce::openmp, .memory_budget = small_budget});
+    const auto clean = engine.sky_factors(scene, for_raster);
+    expect_dropped_call_is_caught<glMultiDrawArraysIndirect>(engine, scene, clean, "stale");
+    expect_dropped_call_is_caught<glDispatchCompute>(engine, scene, clean, "stale");
+    expect_dropped_call_is_caught<glGetTextureSubImage>(engine, scene, clean, "stale");
+    expect_dropped_call_is_caught<glDrawArraysInstanced>(engine, scene, clean, "draw of the sky");
+}
+
+TEST(DriverFaults, AFailedAllocationMakesBatchesSmaller) {
+    control().fault = {.kind = "allocation", .limit = 120'000};
+    const FactorOptions all_rows{.resolution = 8, .samples = 1};
+    const auto rays = Engine({.engine = EngineKind::ray}).form_factors(room(), all_rows);
+    EXPECT_TRUE(mentions(rays.report, "smaller batches"));
+    const auto raster =
+        Engine({.transport = Transport::host, .reduce = Reduce::opencl}).form_factors(room(), for_raster);
+    EXPECT_TRUE(mentions(raster.report, "CL_MEM_OBJECT_ALLOCATION_FAILURE"));
+    expect_right_raster(raster);
+
+    control().fault.limit = 100;
+    expect_error(ErrorCode::path_failed, {"CL_MEM_OBJECT_ALLOCATION_FAILURE"},
+                 [] { std::ignore = Engine({.engine = EngineKind::ray}).form_factors(room(), for_rays); });
+    control().fault = {};
+    expect_same_bits(rays, Engine({.engine = EngineKind::ray}).form_factors(room(), all_rows));
+}
+
+class BadCode : public testing::TestWithParam<Case> {};
+
+TEST_P(BadCode, IsCaughtBeforeTheFirstRow) {
+    control().fault = GetParam().fault;
+    control().poses_as_gpu = true;
+    try {
+        std::ignore = Engine({.engine = EngineKind::ray}).self_test();
+        ADD_FAILURE() << "the self-test passed";
+    } catch (const Error& error) {
+        EXPECT_NE(std::string(error.what()).find(GetParam().cause), std::string::npos) << error.what();
+    }
+    const Scene outdoors(scenes::benchmark_room(10), {.flip = {"wall*"}});
+    const auto sky = Engine().sky_factors(outdoors, for_a_gpu);
+    const auto factors = Engine().form_factors(room(10), for_a_gpu);
+    EXPECT_TRUE(mentions(sky.report, GetParam().cause) || mentions(factors.report, GetParam().cause));
+    expect_right_rays(factors, room(10), for_a_gpu);
+    const auto right_sky = Engine({.engine = EngineKind::embree}).sky_factors(outdoors, for_a_gpu);
+    for (std::size_t patch = 0; patch < sky.matrix.column_count; ++patch)
+        EXPECT_NEAR(sky.matrix.at(0, patch), right_sky.matrix.at(0, patch), 2e-4);
+}
+
+layer::Fault edit(const char* old_code, const char* new_code) {
+    return {.kind = "edit_code", .old_code = old_code, .new_code = new_code};
+}
+
+// None of these upsets a checksum.
+INSTANTIATE_TEST_SUITE_P(
+    , BadCode,
+    testing::Values(Case{"no_build", edit("#define NOTHING", "#define NOTHINK"), "NOTHING"},
+                    Case{"sides_swapped", edit("approach < 0.0f", "approach > 0.0f"), "self-test"},
+                    Case{"farther_hit", edit("&& distance < hit->distance", ""), "self-test"},
+                    Case{"one_origin", edit("shares.z, shares.w", "0.1f, 0.1f"), "self-test"},
+                    Case{"sky_mirrored", edit("atan2pi(d.x, d.y)", "atan2pi(-d.x, d.y)"), "self-test"}),
+    name_of_case);
+
+TEST(DriverFaults, AWrongReductionIsCaughtBeforeTheFirstRow) {
+    provide(Transport::gl_sharing);
+    control().fault = edit("id < id_count ? id :", "id < id_count ? (id == 4001 ? 4000 : id) :");
+    const auto result = Engine({.engine = EngineKind::raster}).form_factors(room(), for_raster);
+    EXPECT_EQ(result.report.reduce, "openmp");
+    EXPECT_TRUE(mentions(result.report, "self-test of the reduction"));
+    expect_right_raster(result);
+    expect_error(ErrorCode::path_unavailable, {"wrong code"},
+                 [] { const Engine engine({.reduce = Reduce::opencl}); });
+}
+
+TEST(DriverFaults, SizesAdaptToASmallDevice) {
+    const auto clean = Engine({.engine = EngineKind::ray}).form_factors(room(), for_rays);
+    for (const auto& [kind, limit] :
+         {std::pair("work_group", 12U), {"kernel_group", 8U}, {"local_memory", 100U}}) {
+        control().fault = {.kind = kind, .limit = limit};
+        control().faults_fired = 0;
+        const auto rays = Engine({.engine = EngineKind::ray}).form_factors(room(), for_rays);
+        expect_same_bits(rays, clean);
+        EXPECT_TRUE(rays.report.fallbacks.empty());
+        expect_right_raster(Engine({.transport = Transport::host, .reduce = Reduce::opencl})
+                                .form_factors(room(), for_raster));
+        EXPECT_GT(control().faults_fired, 0);
+    }
+}
+
+TEST(DriverFaults, AnUnfitDeviceGetsNoLaunch) {
+    provide(Transport::gl_sharing);
+    control().fault = {"no_images"};
+    expect_error(ErrorCode::path_unavailable, {"no images"},
+                 [] { const Engine engine({.transport = Transport::gl_sharing}); });
+    control().fault = {.kind = "local_memory", .limit = 0};
+    expect_error(ErrorCode::path_unavailable, {"local memory"},
+                 [] { const Engine engine({.engine = EngineKind::ray}); });
+    const auto result = Engine({.engine = EngineKind::raster}).form_factors(room(), for_raster);
+    EXPECT_TRUE(mentions(result.report, "local memory"));
+    expect_right_raster(result);
+    EXPECT_EQ(control().launches, 0);
+}
+
+TEST(DriverFaults, TheCallersOwnErrorIsNoFault) {
+    int calls = 0;
+    expect_error(ErrorCode::path_failed, {"mine"}, [&] {
+        Engine().for_each_row(
+            room(),
+            [&](const Row& /*row*/) { throw Error(ErrorCode::path_failed, ++calls == 1 ? "mine" : "again"); },
+            for_rays);
+    });
+}
+
+TEST(Pace, KeepsBatchesNearTheirTime) {
+    Pace pace(0.1, 100, 1);
+    pace.note(100, 2);
+    EXPECT_NEAR(static_cast<double>(pace.work()), 5, 1);
+    pace.note(5, 1e-6);
+    EXPECT_LE(pace.work(), 16U * 5);
+}
+
+}  // namespace
+}  // namespace nusselt::test
