@@ -162,7 +162,7 @@ TEST(DriverFaults, ADeadQueueGetsANewContext) {
 }
 
 TEST(DriverFaults, AFailedLaunchAnswersTheUsualQuestions) {
-    control().fault = {"refuse_launch"};
+    control().fault = {"refuse_launch", "trace"};
     expect_error(ErrorCode::path_failed,
                  {"kernel trace", "out of bounds? Not", "work size? No", "Memory? Not"},
                  [] { std::ignore = Engine({.engine = EngineKind::ray}).form_factors(room(), for_rays); });

@@ -11,7 +11,7 @@ namespace {
 std::string mutated(std::string bytes, std::mt19937& random) {
     const std::vector<std::string> tokens{"-1", "0", "4294967296", "1e308", "nan",  "\n", "\\",
                                           "\"", "/", "#",          " ",     "\xFF", "["};
-    for (unsigned edits = 1 + random() % 3; edits > 0; --edits) {
+    for (std::size_t edits = 1 + random() % 3; edits > 0; --edits) {
         const std::size_t place = random() % (bytes.size() + 1);
         const std::array<std::string, 4> pieces{
             tokens[random() % tokens.size()], std::string(1, static_cast<char>(random())),

@@ -97,18 +97,19 @@ TEST_P(Reductions, OpenMp) {
 }
 
 TEST_P(Reductions, OpenCl) {
-    const ocl::Queue queue(ocl::list_devices().front());
     const ImageShape& shape = GetParam().shape;
-    const auto image = [&](const cl::ImageFormat& format) {
-        return cl::Image2DArray(queue.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, format, shape.layers,
-                                shape.width, shape.height + 1, 0, 0, pixels_.data());
-    };
-    const std::map<ocl::Source, cl::Memory> sources{
-        {ocl::Source::buffer,
-         cl::Buffer(queue.context, CL_MEM_COPY_HOST_PTR, 4 * pixels_.size(), pixels_.data())},
-        {ocl::Source::r32ui_images, image({CL_R, CL_UNSIGNED_INT32})},
-        {ocl::Source::rgba8_images, image({CL_RGBA, CL_UNORM_INT8})}};
-    for (const auto& [source, memory] : sources) {
+    for (const ocl::Source source :
+         {ocl::Source::buffer, ocl::Source::r32ui_images, ocl::Source::rgba8_images}) {
+        // Oclgrind needs a new context for new buffers.
+        const ocl::Queue queue(ocl::list_devices().front());
+        const auto image = [&](const cl::ImageFormat& format) -> cl::Memory {
+            return cl::Image2DArray(queue.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, format,
+                                    shape.layers, shape.width, shape.height + 1, 0, 0, pixels_.data());
+        };
+        const cl::ImageFormat format = source == ocl::Source::r32ui_images
+                                           ? cl::ImageFormat(CL_R, CL_UNSIGNED_INT32)
+                                           : cl::ImageFormat(CL_RGBA, CL_UNORM_INT8);
+        const cl::Memory memory = source == ocl::Source::buffer ? queue.upload(pixels_) : image(format);
         ocl::ReductionKernels kernels(queue, source);
         EXPECT_EQ(kernels.read_first_row(queue, memory, shape),
                   std::vector(pixels_.begin(), pixels_.begin() + shape.width));

@@ -12,9 +12,13 @@ namespace {
 enum ViewNote { view_weight, view_segment, view_stamp, view_invalid_pixels };
 enum SegmentNote { first_view, end_view, first_entry, entry_count };
 
-cl::Buffer make_zeros(const Queue& queue, std::size_t words) {
+cl::Buffer make_zeros(const Queue& queue, const cl::Program& program, std::size_t words) {
     cl::Buffer buffer(queue.context, CL_MEM_READ_WRITE, words * sizeof(cl_uint));
-    queue.commands.enqueueFillBuffer(buffer, cl_uint{0}, 0, words * sizeof(cl_uint));
+    Kernel clear(queue, program, "clear", 64);
+    set_arguments(clear.handle, buffer, cl_ulong{words});
+    Launches launches(queue);
+    launches.launch(clear, {divide_up(words, 16)}, {bytes_of(buffer)});
+    launches.wait();
     return buffer;
 }
 
@@ -33,8 +37,8 @@ RowSums::RowSums(const Queue& queue, const cl::Program& program, std::size_t slo
       slot_count_(to_index(slot_count)),
       most_views_(most_views),
       most_entries_(most_entries),
-      totals_(make_zeros(queue, slot_count * most_views)),
-      marks_(make_zeros(queue, divide_up(slot_count, 32) * most_views)),
+      totals_(make_zeros(queue, program, slot_count * most_views)),
+      marks_(make_zeros(queue, program, divide_up(slot_count, 32) * most_views)),
       ledger_(queue.context, CL_MEM_READ_WRITE, (1 + 2 * most_views) * sizeof(cl_uint4)),
       slots_(queue.context, CL_MEM_READ_WRITE, most_entries * sizeof(cl_uint)),
       sums_(queue.context, CL_MEM_READ_WRITE, most_entries * sizeof(cl_ulong)) {

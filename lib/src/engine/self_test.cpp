@@ -48,8 +48,8 @@ double factor_between(const Polygon& emitter, const Polygon& target) {
     return sum / cell.area();
 }
 
-// A quad and a triangle on the floor of a room with one wall missing and one turned away. The ceiling hides
-// more faces than one byte can number, so that the walls' IDs need two.
+// A quad and a triangle on the floor of a room with one wall missing and one turned away. Each wall has a
+// twin close behind it, and the ceiling hides so many faces that the walls' IDs need two bytes.
 struct Room {
     Room() {
         faces = {{{0.8, 0.8, 0}, {1.8, 0.8, 0}, {1.8, 1.5, 0}, {0.8, 1.5, 0}},
@@ -58,12 +58,19 @@ struct Room {
             const double x = 1.5 + 0.003 * i;
             faces.push_back({{x, 1.2, 2.2}, {x, 1.8, 2.2}, {x + 0.002, 1.2, 2.2}});
         }
+        const std::vector<Polygon> seen{{{0, 0, 2}, {0, 3, 2}, {1.5, 3, 2}, {1.5, 0, 2}},
+                                        {{1.5, 0, 2}, {1.5, 3, 2}, {4, 3, 2}, {4, 0, 2}},
+                                        {{0, 0, 0}, {0, 3, 0}, {0, 3, 2}, {0, 0, 2}},
+                                        {{0, 0, 0}, {0, 0, 2}, {4, 0, 2}, {4, 0, 0}},
+                                        {{4, 0, 0}, {4, 3, 0}, {4, 3, 2}, {4, 0, 2}}};
+        for (const Polygon& face : seen) {
+            const Vec middle = (face[0] + face[2]) / 2.0;
+            Polygon& twin = faces.emplace_back();
+            for (const Vec& corner : face)
+                twin.push_back(glm::mix(Vec(2, 1.5, 1), glm::mix(middle, corner, 0.95), 1.002));
+        }
         first_seen = faces.size();
-        faces.insert(faces.end(), {{{0, 0, 2}, {0, 3, 2}, {1.5, 3, 2}, {1.5, 0, 2}},
-                                   {{1.5, 0, 2}, {1.5, 3, 2}, {4, 3, 2}, {4, 0, 2}},
-                                   {{0, 0, 0}, {0, 3, 0}, {0, 3, 2}, {0, 0, 2}},
-                                   {{0, 0, 0}, {0, 0, 2}, {4, 0, 2}, {4, 0, 0}},
-                                   {{4, 0, 0}, {4, 3, 0}, {4, 3, 2}, {4, 0, 2}}});
+        faces.insert(faces.end(), seen.begin(), seen.end());
         Mesh mesh;
         for (const Polygon& face : faces) {
             mesh.face_sizes.push_back(to_index(face.size()));
