@@ -81,6 +81,18 @@ protected:
         return rows;
     }
 
+    void expect_right_sums(const ocl::Queue& queue, ocl::Source source, const cl::Memory& memory) const {
+        const ImageShape& shape = GetParam().shape;
+        ocl::ReductionKernels kernels(queue, source);
+        EXPECT_EQ(kernels.read_first_row(queue, memory, shape),
+                  std::vector(pixels_.begin(), pixels_.begin() + shape.width));
+        ocl::Reduction reduction(queue, kernels, shape, setup_);
+        for (int round = 0; round < 2; ++round) {
+            reduction.start(memory, layout_);
+            EXPECT_TRUE(outcome_of(reduction.download()) == by_plain_loop());
+        }
+    }
+
     std::mt19937 random_{1};
     std::vector<std::uint32_t> weights_;
     ReductionSetup setup_;
@@ -96,29 +108,20 @@ TEST_P(Reductions, OpenMp) {
     }
 }
 
-TEST_P(Reductions, OpenCl) {
+TEST_P(Reductions, OpenClOnBuffers) {
+    const ocl::Queue queue(ocl::list_devices().front());
+    expect_right_sums(queue, ocl::Source::buffer, queue.upload(pixels_));
+}
+
+TEST_P(Reductions, OpenClOnImages) {
+    const ocl::Queue queue(ocl::list_devices().front());
     const ImageShape& shape = GetParam().shape;
-    for (const ocl::Source source :
-         {ocl::Source::buffer, ocl::Source::r32ui_images, ocl::Source::rgba8_images}) {
-        // Oclgrind needs a new context for new buffers.
-        const ocl::Queue queue(ocl::list_devices().front());
-        const auto image = [&](const cl::ImageFormat& format) -> cl::Memory {
-            return cl::Image2DArray(queue.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, format,
-                                    shape.layers, shape.width, shape.height + 1, 0, 0, pixels_.data());
-        };
-        const cl::ImageFormat format = source == ocl::Source::r32ui_images
-                                           ? cl::ImageFormat(CL_R, CL_UNSIGNED_INT32)
-                                           : cl::ImageFormat(CL_RGBA, CL_UNORM_INT8);
-        const cl::Memory memory = source == ocl::Source::buffer ? queue.upload(pixels_) : image(format);
-        ocl::ReductionKernels kernels(queue, source);
-        EXPECT_EQ(kernels.read_first_row(queue, memory, shape),
-                  std::vector(pixels_.begin(), pixels_.begin() + shape.width));
-        ocl::Reduction reduction(queue, kernels, shape, setup_);
-        for (int round = 0; round < 2; ++round) {
-            reduction.start(memory, layout_);
-            EXPECT_TRUE(outcome_of(reduction.download()) == by_plain_loop());
-        }
-    }
+    const auto image = [&](const cl::ImageFormat& format) {
+        return cl::Image2DArray(queue.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, format, shape.layers,
+                                shape.width, shape.height + 1, 0, 0, pixels_.data());
+    };
+    expect_right_sums(queue, ocl::Source::r32ui_images, image({CL_R, CL_UNSIGNED_INT32}));
+    expect_right_sums(queue, ocl::Source::rgba8_images, image({CL_RGBA, CL_UNORM_INT8}));
 }
 
 INSTANTIATE_TEST_SUITE_P(, Reductions,
