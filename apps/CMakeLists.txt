@@ -1,12 +1,18 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(nusselt_cli cli/arguments.cpp cli/child.cpp cli/commands.cpp cli/doctor.cpp cli/examination.cpp
+# The command and the viewer take the same flags.
+add_library(nusselt_arguments STATIC cli/arguments.cpp cli/light_arguments.cpp)
+nusselt_target_defaults(nusselt_arguments)
+target_include_directories(nusselt_arguments PUBLIC cli)
+target_compile_definitions(nusselt_arguments PRIVATE NUSSELT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(nusselt_arguments PUBLIC Nusselt::nusselt PRIVATE CLI11::CLI11)
+
+add_executable(nusselt_cli cli/child.cpp cli/commands.cpp cli/doctor.cpp cli/examination.cpp cli/light_output.cpp
     cli/main.cpp cli/progress_bar.cpp cli/shared_work.cpp cli/signals.cpp cli/summary.cpp)
 nusselt_target_defaults(nusselt_cli)
 set_target_properties(nusselt_cli PROPERTIES OUTPUT_NAME nusselt)
-target_compile_definitions(nusselt_cli PRIVATE NUSSELT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(nusselt_cli PRIVATE Nusselt::nusselt CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
-    OpenMP::OpenMP_CXX)
+target_link_libraries(nusselt_cli PRIVATE
+    nusselt_arguments fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 
 if(NUSSELT_WITH_MPI)
     set(MPI_CXX_SKIP_MPICXX ON)

@@ -17,6 +17,8 @@ find_library(CLIPPER_LIBRARY polyclipping REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
 find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
+find_path(TINYEXR_INCLUDE_DIR tinyexr.h REQUIRED)
+find_library(TINYEXR_LIBRARY tinyexr REQUIRED)
 if(NUSSELT_WITH_VULKAN)
     find_package(Vulkan)
 endif()
@@ -25,12 +27,12 @@ endif()
 add_library(nusselt_internals INTERFACE)
 target_include_directories(nusselt_internals INTERFACE ${PROJECT_SOURCE_DIR}/lib/src)
 target_include_directories(nusselt_internals SYSTEM INTERFACE
-    ${CLIPPER_INCLUDE_DIR} ${FAST_FLOAT_INCLUDE_DIR} ${TINYGLTF_INCLUDE_DIR})
+    ${CLIPPER_INCLUDE_DIR} ${FAST_FLOAT_INCLUDE_DIR} ${TINYGLTF_INCLUDE_DIR} ${TINYEXR_INCLUDE_DIR})
 target_link_libraries(nusselt_internals INTERFACE
     OpenCL::OpenCL OpenGL::OpenGL OpenGL::EGL OpenGL::GLX OpenGL::GLU GLEW::GLEW glfw glm::glm
     OpenMP::OpenMP_CXX embree fmt::fmt nlohmann_json::nlohmann_json PkgConfig::Minizip
     PkgConfig::Stb ZLIB::ZLIB
-    ${CLIPPER_LIBRARY} ${TINYGLTF_LIBRARY})
+    ${CLIPPER_LIBRARY} ${TINYGLTF_LIBRARY} ${TINYEXR_LIBRARY})
 target_compile_definitions(nusselt_internals INTERFACE NUSSELT_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 if(NUSSELT_WITH_VULKAN AND Vulkan_FOUND)
     target_link_libraries(nusselt_internals INTERFACE Vulkan::Vulkan)

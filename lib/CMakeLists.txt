@@ -1,6 +1,7 @@
 set(sources
     src/cl/api.cpp
     src/cl/device.cpp
+    src/cl/device_matrix.cpp
     src/cl/launches.cpp
     src/cl/program_cache.cpp
     src/cl/ray_engine.cpp
@@ -12,6 +13,7 @@ set(sources
     src/embree/embree_engine.cpp
     src/embree/flat_bvh.cpp
     src/embree/packet.cpp
+    src/embree/ray_caster.cpp
     src/embree/scene.cpp
     src/engine/devices.cpp
     src/engine/engine.cpp
@@ -23,6 +25,7 @@ set(sources
     src/engine/recovery.cpp
     src/engine/self_test.cpp
     src/engine/texture_reducer.cpp
+    src/geometry/adjacency.cpp
     src/geometry/box_tree.cpp
     src/geometry/face_cutter.cpp
     src/geometry/first_hit.cpp
@@ -52,6 +55,7 @@ set(sources
     src/interop/openmp_reducer.cpp
     src/io/checkpoint.cpp
     src/io/companion.cpp
+    src/io/glb_writer.cpp
     src/io/gltf_appearance.cpp
     src/io/gltf_model.cpp
     src/io/input_file.cpp
@@ -67,6 +71,7 @@ set(sources
     src/io/read_texture.cpp
     src/io/save.cpp
     src/io/text_reader.cpp
+    src/io/write_image.cpp
     src/io/write_npz.cpp
     src/io/write_report.cpp
     src/io/write_text.cpp
@@ -74,9 +79,30 @@ set(sources
     src/matrix/row_assembler.cpp
     src/matrix/sparse_matrix.cpp
     src/matrix/verify.cpp
+    src/pictures/atlas.cpp
+    src/pictures/bake.cpp
+    src/pictures/exposure.cpp
+    src/pictures/framing.cpp
+    src/pictures/lens.cpp
+    src/pictures/lightmap.cpp
+    src/pictures/render.cpp
+    src/pictures/shader.cpp
     src/projection/fixed_point.cpp
     src/projection/hemicube.cpp
     src/projection/sky.cpp
+    src/radiosity/anderson.cpp
+    src/radiosity/appearance.cpp
+    src/radiosity/contacts.cpp
+    src/radiosity/direct_light.cpp
+    src/radiosity/fans.cpp
+    src/radiosity/lighting.cpp
+    src/radiosity/meshing.cpp
+    src/radiosity/model.cpp
+    src/radiosity/piece.cpp
+    src/radiosity/radiosity.cpp
+    src/radiosity/solution.cpp
+    src/radiosity/stage.cpp
+    src/radiosity/transfer.cpp
     src/raster/image_path.cpp
     src/raster/known_images.cpp
     src/raster/path_choice.cpp

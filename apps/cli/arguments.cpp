@@ -1,68 +1,10 @@
 #include "arguments.hpp"
 
-#include <CLI/CLI.hpp>
-
-#include <charconv>
+#include "flags.hpp"
 
 namespace nusselt::cli {
 
 namespace {
-
-template <typename Value>
-using Choices = std::vector<std::pair<std::string, Value>>;
-
-template <typename Value, typename Target>
-void add_choice(CLI::App& group, const std::string& flag, Target& target, const Choices<Value>& choices,
-                const std::string& help) {
-    std::string names;
-    for (const auto& choice : choices) names += (names.empty() ? "" : "|") + choice.first;
-    const auto take = [flag, &target, choices, names](const std::string& given) {
-        for (const auto& [name, value] : choices) {
-            if (name != given) continue;
-            target = value;
-            return;
-        }
-        throw CLI::ValidationError(flag, "'" + given + "' is none of " + names);
-    };
-    group.add_option_function<std::string>(flag, take, help)->type_name(names);
-}
-
-template <typename Number>
-Number to_number(const std::string& flag, std::string_view text) {
-    Number number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error == std::errc() && end == text.data() + text.size()) return number;
-    throw CLI::ValidationError(flag,
-                               "'" + std::string(text) + "' is not " +
-                                   (std::is_integral_v<Number> ? "a whole number in range" : "a number"));
-}
-
-template <typename Number, typename Target>
-void add_number(CLI::App& group, const std::string& flag, Target& target, const std::string& name,
-                const std::string& help) {
-    const auto take = [flag, &target](const std::string& given) { target = to_number<Number>(flag, given); };
-    group.add_option_function<std::string>(flag, take, help)->type_name(name);
-}
-
-void add_file(CLI::App& command, const std::string& flag, std::optional<std::filesystem::path>& target,
-              const std::string& help) {
-    command
-        .add_option_function<std::string>(
-            flag, [&target](const std::string& given) { target = given; }, help)
-        ->type_name("FILE");
-}
-
-void add_names(CLI::App& group, const std::string& flag, std::vector<std::string>& target,
-               const std::string& help) {
-    const auto take = [flag, &target](const std::vector<std::string>& lists) {
-        for (const std::string& list : lists) {
-            for (const std::string& pattern : CLI::detail::split(list, ',')) target.push_back(pattern);
-        }
-    };
-    group.add_option_function<std::vector<std::string>>(flag, take, help)
-        ->allow_extra_args(false)
-        ->type_name("NAMES");
-}
 
 void add_scene_options(CLI::App& group, Arguments& arguments) {
     add_choice<GroupBy>(group, "--by", arguments.factors.by,
@@ -119,11 +61,11 @@ void add_engine_options(CLI::App& group, Arguments& arguments) {
 }
 
 // Such as 512M or 2G.
-std::size_t to_bytes(const std::string& text) {
+std::size_t to_bytes(const std::string& flag, const std::string& text) {
     const std::size_t unit = text.empty() ? std::string::npos : std::string_view("KMGkmg").find(text.back());
     if (unit == std::string::npos)
-        throw CLI::ValidationError("--memory", "'" + text + "' does not end in K, M or G");
-    return std::size_t{to_number<std::uint32_t>("--memory", text.substr(0, text.size() - 1))}
+        throw CLI::ValidationError(flag, "'" + text + "' does not end in K, M or G");
+    return std::size_t{to_number<std::uint32_t>(flag, text.substr(0, text.size() - 1))}
            << (10 * (unit % 3 + 1));
 }
 
@@ -147,42 +89,103 @@ void add_machine_options(CLI::App& group, Arguments& arguments) {
     add_names(group, "--device", arguments.devices,
               "The OpenCL device, by number or name; with mpirun, one for each rank");
     add_number<int>(group, "--threads", arguments.engine.threads, "N", "Threads on the CPU (default: all)");
-    group
-        .add_option_function<std::string>(
-            "--memory", [&](const std::string& text) { arguments.engine.memory_budget = to_bytes(text); },
-            "For the batches in flight, such as 512M")
-        ->type_name("SIZE");
-    group
-        .add_option_function<std::string>(
-            "--rows", [&](const std::string& text) { arguments.factors.rows = to_rows(text); },
-            "Only these rows, counted from 0 and without END")
-        ->type_name("FIRST:END[:STEP]");
+    add_text(group, "--memory", "SIZE", "For the batches in flight, such as 512M",
+             [&](const std::string& text) { arguments.engine.memory_budget = to_bytes("--memory", text); });
 }
 
-CLI::App* add_command(CLI::App& app, const std::string& name, const std::string& help, Arguments& arguments) {
-    CLI::App* command = app.add_subcommand(name, help);
+void add_light_options(CLI::App& group, Arguments& arguments) {
+    LightArguments& light = arguments.light;
+    add_text(group, "--sun", "AZIMUTH,ALTITUDE",
+             "Add daylight, with the sun so many degrees from north and up", [&](const std::string& text) {
+                 const auto degrees = to_numbers<double>("--sun", text, "AZIMUTH,ALTITUDE");
+                 light.sun = {degrees[0], degrees[1]};
+             });
+    add_triple(group, "--sun-colour", light.sun_colour, "R,G,B",
+               "The irradiance of a surface that faces the sun");
+    add_triple(group, "--sky", light.sky, "R,G,B", "The irradiance of open level ground from the sky");
+    add_triple(group, "--ground", light.ground, "R,G,B", "The same for all that lies below the horizon");
+    add_choice<bool>(group, "--mirrors", light.matte_mirrors, {{"matte", true}, {"black", false}},
+                     "What becomes of them (default: black in a bake, else matte)");
+    RadiosityOptions& radiosity = arguments.radiosity;
+    add_number<int>(group, "--refinement", radiosity.refinement, "N",
+                    "How often patches at shadow edges may be halved (default: 3)");
+    add_number<double>(group, "--residual", radiosity.residual, "SHARE",
+                       "Stop when a bounce changes less than this (default: 1e-5)");
+    add_text(group, "--matrix-memory", "SIZE",
+             "For the stored matrix, such as 2G; other rows are gathered anew",
+             [&](const std::string& text) { radiosity.matrix_budget = to_bytes("--matrix-memory", text); });
+    add_number<double>(group, "--exposure", arguments.picture.exposure, "STOPS",
+                       "Show light times 2 to this power (default: to suit)");
+}
+
+void add_camera_options(CLI::App& group, PictureArguments& picture) {
+    add_triple(group, "--camera", picture.camera, "X,Y,Z", "Where it stands (default: it frames the scene)");
+    add_triple(group, "--look-at", picture.look_at, "X,Y,Z",
+               "What it looks at (default: the middle of the scene)");
+    add_number<double>(group, "--fov", picture.field_of_view, "DEGREES",
+                       "From top to bottom (default: 40; with --camera, 60)");
+    add_text(group, "--size", "WIDTHxHEIGHT", "In pixels (default: 1024x768)", [&](const std::string& text) {
+        const auto sides = to_numbers<int>("--size", text, "WIDTHxHEIGHT", 'x');
+        picture.render = {sides[0], sides[1]};
+    });
+}
+
+void add_lightmap_options(CLI::App& group, PictureArguments& picture) {
+    group.add_flag("--lightmap", picture.wants_lightmap,
+                   "Put the light of a GLB in a texture, not in vertex colours");
+    add_number<double>(group, "--texel-density", picture.lightmap.texel_density, "N",
+                       "Lay out charts with N texels for each unit of length");
+    add_number<int>(group, "--lightmap-size", picture.lightmap.side, "N",
+                    "Texels along a side, if no density is given (default: 1024)");
+    group.add_flag("--indirect", picture.lightmap.indirect_only,
+                   "Leave out what comes straight from lamps, lights and the sun");
+}
+
+// Flags that are added to what this returns stand under that heading.
+CLI::App& under(const char* heading, CLI::App& command) {
+    command.option_defaults()->group(heading);
+    return command;
+}
+
+CLI::Option* add_shared_options(CLI::App& command, Arguments& arguments) {
+    add_scene_options(under("Scene", command), arguments);
+    add_engine_options(under("Engine", command), arguments);
+    add_machine_options(under("Machine", command), arguments);
     const auto take_scenes = [&arguments](const std::vector<std::string>& names) {
         arguments.scenes.assign(names.begin(), names.end());
     };
-    command->add_option_function<std::vector<std::string>>("SCENE", take_scenes, "OBJ, glTF, GLB, PLY or STL")
-        ->required()
+    return under("Options", command)
+        .add_option_function<std::vector<std::string>>("SCENE", take_scenes, "OBJ, glTF, GLB, PLY or STL")
         ->type_name("FILE");
-    add_file(*command, "-o,--output", arguments.output,
-             ".csv, .npz, .mtx, or - for CSV here (default: a summary)");
-    add_file(*command, "--sensors", arguments.sensors, "Rows are these points: x y z nx ny nz on each line");
-    command
-        ->add_option_function<std::string>(
-            "--checkpoint", [&arguments](const std::string& file) { arguments.factors.checkpoint = file; },
-            "Save finished rows here, and resume from them")
-        ->type_name("FILE");
-    add_file(*command, "--report", arguments.report, "Write the path taken and its times as JSON");
-    command->option_defaults()->group("Scene");
-    add_scene_options(*command, arguments);
-    command->option_defaults()->group("Engine");
-    add_engine_options(*command, arguments);
-    command->option_defaults()->group("Machine");
-    add_machine_options(*command, arguments);
-    command->option_defaults()->group("Options");
+}
+
+CLI::App& add_command(CLI::App& app, Command which, const std::string& name, const std::string& help,
+                      const std::string& outputs, Arguments& arguments) {
+    CLI::App& command =
+        *app.add_subcommand(name, help)->callback([which, &arguments] { arguments.command = which; });
+    add_file(command, "-o,--output", arguments.output, outputs);
+    add_file(command, "--report", arguments.report, "Write the path taken and its times as JSON");
+    add_shared_options(command, arguments)->required();
+    return command;
+}
+
+CLI::App& add_table_command(CLI::App& app, Command which, const std::string& name, const std::string& help,
+                            Arguments& arguments) {
+    CLI::App& command = add_command(app, which, name, help,
+                                    ".csv, .npz, .mtx, or - for CSV here (default: a summary)", arguments);
+    add_file(command, "--sensors", arguments.sensors, "Rows are these points: x y z nx ny nz on each line");
+    add_text(command, "--checkpoint", "FILE", "Save finished rows here, and resume from them",
+             [&](const std::string& file) { arguments.factors.checkpoint = file; });
+    add_text(command, "--rows", "FIRST:END[:STEP]", "Only these rows, counted from 0 and without END",
+             [&](const std::string& text) { arguments.factors.rows = to_rows(text); });
+    return command;
+}
+
+CLI::App& add_light_command(CLI::App& app, Command which, const std::string& name, const std::string& help,
+                            const std::string& outputs, Arguments& arguments) {
+    CLI::App& command = add_command(app, which, name, help, outputs, arguments);
+    command.get_option("--output")->required();
+    add_light_options(under("Light", command), arguments);
     return command;
 }
 
@@ -204,42 +207,66 @@ void fill_in_optional_values(std::vector<std::string>& words) {
     }
 }
 
+// False if help or the version was asked for.
+bool parse(CLI::App& app, std::vector<std::string> words) {
+    app.set_version_flag("--version", "nusselt " NUSSELT_VERSION);
+    fill_in_optional_values(words);
+    std::reverse(words.begin(), words.end());
+    try {
+        app.parse(words);
+        return true;
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return false;
+    } catch (const CLI::ParseError& error) {
+        throw Error(ErrorCode::bad_input, std::string(error.what()) + " (see --help)");
+    }
+}
+
 }  // namespace
 
 std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
     Arguments arguments;
     CLI::App app("Form factors (view factors) on the GPU.", "nusselt");
-    app.set_version_flag("--version", "nusselt " NUSSELT_VERSION);
     app.require_subcommand(0, 1);
-    add_command(app, "factors", "Form factors between surfaces", arguments);
-    CLI::App* sky =
-        add_command(app, "sky", "Sky view factors, and the factor to each patch of the sky", arguments);
-    sky->add_option_function<std::string>(
-           "--dome", [&](const std::string& name) { arguments.dome = to_dome(name); },
-           "The patches of the sky (default: tregenza)")
-        ->type_name("tregenza|reinhart:M");
-
-    CLI::App* doctor = app.add_subcommand("doctor", "Test every device and path, and say what to mend");
-    doctor->add_flag("--json", arguments.json, "Write the findings as JSON");
-    add_number<double>(*doctor, "--timeout", arguments.timeout, "SECONDS",
+    add_table_command(app, Command::factors, "factors", "Form factors between surfaces", arguments);
+    CLI::App& sky = add_table_command(app, Command::sky, "sky",
+                                      "Sky view factors, and the factor to each patch of the sky", arguments);
+    add_text(sky, "--dome", "tregenza|reinhart:M", "The patches of the sky (default: tregenza)",
+             [&](const std::string& name) { arguments.dome = to_dome(name); });
+    CLI::App& render =
+        add_light_command(app, Command::render, "render", "A picture of the scene, lit by radiosity",
+                          ".png or .exr", arguments);
+    add_camera_options(under("Camera", render), arguments.picture);
+    CLI::App& bake =
+        add_light_command(app, Command::bake, "bake", "The scene's light, as a model, a lightmap or a table",
+                          ".glb; .exr or .png for the lightmap; .csv, or - for CSV here", arguments);
+    add_lightmap_options(under("Lightmap", bake), arguments.picture);
+    CLI::App& doctor =
+        *app.add_subcommand("doctor", "Test every device and path, and say what to mend")->callback([&] {
+            arguments.command = Command::doctor;
+        });
+    doctor.add_flag("--json", arguments.json, "Write the findings as JSON");
+    add_number<double>(doctor, "--timeout", arguments.timeout, "SECONDS",
                        "When a trial counts as hung (default: 60)");
 
-    fill_in_optional_values(words);
-    std::reverse(words.begin(), words.end());
-    try {
-        app.parse(words);
-    } catch (const CLI::Success& request) {
-        app.exit(request);
-        return {};
-    } catch (const CLI::ParseError& error) {
-        throw Error(ErrorCode::bad_input, std::string(error.what()) + " (see --help)");
-    }
+    if (!parse(app, std::move(words))) return {};
     if (app.get_subcommands().empty())
         throw Error(ErrorCode::bad_input, "a command is needed\n\n" + app.help());
-    if (sky->parsed()) arguments.command = Command::sky;
-    if (doctor->parsed()) arguments.command = Command::doctor;
     if (!(arguments.timeout > 0 && arguments.timeout < 1e6))
         throw Error(ErrorCode::bad_input, "--timeout is out of range");
+    return arguments;
+}
+
+std::optional<Arguments> parse_viewer_arguments(std::vector<std::string> words) {
+    Arguments arguments;
+    CLI::App app("Watch radiosity converge, and look at form factors.", "nusselt-view");
+    add_shared_options(app, arguments);
+    app.remove_option(app.get_option("--by"));
+    add_light_options(under("Light", app), arguments);
+    add_camera_options(under("Camera", app), arguments.picture);
+    if (!parse(app, std::move(words))) return {};
+    if (!arguments.devices.empty()) arguments.engine.device = arguments.devices.front();
     return arguments;
 }
 

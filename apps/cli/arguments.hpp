@@ -6,7 +6,26 @@
 
 namespace nusselt::cli {
 
-enum class Command { factors, sky, doctor };
+enum class Command { factors, sky, render, bake, doctor };
+
+/// What is asked of the light, on top of the scene's own.
+struct LightArguments {
+    std::optional<SunPosition> sun;
+    std::optional<Rgb> sun_colour;
+    std::optional<Rgb> sky;
+    std::optional<Rgb> ground;
+    std::optional<bool> matte_mirrors;
+};
+
+struct PictureArguments {
+    RenderOptions render;
+    std::optional<Vec3> camera;
+    std::optional<Vec3> look_at;
+    std::optional<double> field_of_view;
+    std::optional<double> exposure;
+    bool wants_lightmap = false;
+    LightmapOptions lightmap;
+};
 
 struct Arguments {
     Command command = Command::factors;
@@ -19,11 +38,23 @@ struct Arguments {
     EngineOptions engine;
     FactorOptions factors;
     SkyDome dome;
+    RadiosityOptions radiosity;
+    LightArguments light;
+    PictureArguments picture;
     bool json = false;
     double timeout = 60;  ///< Seconds for each of the doctor's trials.
 };
 
 /// Gives nothing if help or the version was asked for, and has been printed. Throws Error for bad usage.
 std::optional<Arguments> parse_arguments(std::vector<std::string> words);
+
+/// The same for the viewer, which has no commands.
+std::optional<Arguments> parse_viewer_arguments(std::vector<std::string> words);
+
+/// All that the arguments say of radiosity in this scene.
+RadiosityOptions radiosity_options(const Arguments& arguments, const Scene& scene);
+
+/// What is not given is chosen to frame the scene.
+Camera camera_for(const Solution& solution, const PictureArguments& picture);
 
 }  // namespace nusselt::cli

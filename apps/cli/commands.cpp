@@ -1,5 +1,6 @@
 #include "commands.hpp"
 
+#include "light_output.hpp"
 #include "progress_bar.hpp"
 #include "shared_work.hpp"
 #include "summary.hpp"
@@ -28,6 +29,8 @@ public:
             throw Error(ErrorCode::bad_input,
                         "each device needs a process of its own; start them with mpirun");
         }
+        if (is_about_light() && ranks.count() > 1)
+            throw Error(ErrorCode::bad_input, "render and bake run in one process, without mpirun");
         // Preparing the scene uses threads too.
         if (arguments_.engine.threads > 0)
             omp_set_num_threads(std::min(*arguments_.engine.threads, omp_get_num_procs()));
@@ -39,7 +42,7 @@ public:
         const Scene scene = Scene::load(arguments_.scenes, arguments_.scene);
         warn(scene.warnings());
 
-        Report report = arguments_.command == Command::sky ? compute_sky(scene) : compute_factors(scene);
+        Report report = compute(scene);
         if (!is_first()) return;
         warn(std::span(report.warnings).subspan(scene.warnings().size()));
         for (const auto& [step, seconds] : steps_) report.seconds[step] += seconds;
@@ -54,6 +57,10 @@ private:
 
     // Of several ranks, only the first speaks and writes.
     [[nodiscard]] bool is_first() const { return ranks_.own() == 0; }
+
+    [[nodiscard]] bool is_about_light() const {
+        return arguments_.command == Command::render || arguments_.command == Command::bake;
+    }
 
     void warn(std::span<const std::string> warnings) const {
         for (const std::string& warning : warnings) {
@@ -84,6 +91,7 @@ private:
             taken.push_back(*output);
         }
         if (arguments_.report) check_writable(*arguments_.report);
+        if (is_about_light()) return check_light_output(arguments_);
         if (arguments_.output) check_output(*arguments_.output, 0, 0);
     }
 
@@ -133,15 +141,36 @@ private:
         return factors.report;
     }
 
-    Report compute_sky(const Scene& scene) {
-        SkyFactors sky = start_engine().sky_factors(scene, arguments_.factors, arguments_.dome);
-        gather(sky, ranks_);
-        if (!is_first()) return {};
+    void print_compass(const Scene& scene) const {
         const bool y_up = scene.up() == UpAxis::y;
         const double north = arguments_.scene.north;
         (arguments_.output ? std::cerr : std::cout) << fmt::format(
             "Up is {}, and north is {}{}.\n", y_up ? "+Y" : "+Z",
             north == 0 ? "" : fmt::format("{} degrees counter-clockwise from ", north), y_up ? "-Z" : "+Y");
+    }
+
+    Report compute(const Scene& scene) {
+        if (is_about_light()) return compute_light(scene);
+        return arguments_.command == Command::sky ? compute_sky(scene) : compute_factors(scene);
+    }
+
+    Report compute_light(const Scene& scene) {
+        print_compass(scene);
+        steps_["load"] = lap();
+        const Solution solution =
+            Radiosity(scene, radiosity_options(arguments_, scene), arguments_.engine).solve();
+        lap();
+        Report report = solution.report();
+        write_light(solution, arguments_, report.warnings);
+        steps_["write"] = lap();
+        return report;
+    }
+
+    Report compute_sky(const Scene& scene) {
+        SkyFactors sky = start_engine().sky_factors(scene, arguments_.factors, arguments_.dome);
+        gather(sky, ranks_);
+        if (!is_first()) return {};
+        print_compass(scene);
 
         if (arguments_.output) return write(sky);
         print_sky_summary(sky, std::cout);

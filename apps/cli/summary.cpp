@@ -116,6 +116,9 @@ void print_path(const Report& report, std::ostream& out) {
     out << fmt::format("{} patches, {} views at resolution {}, {:.2f} s\n", report.patches, report.views,
                        report.resolution, report.seconds.at("total"));
     out << fmt::format("engine {} on {}, because {}\n", report.engine, report.device, report.choice);
+    if (!report.matrix.empty())
+        out << fmt::format("residual {:.1e} after {} steps; matrix: {}\n", report.residual, report.iterations,
+                           report.matrix);
     if (report.resumed_rows > 0) out << report.resumed_rows << " rows came from the checkpoint\n";
     if (report.engine == "raster")
         out << fmt::format("transport {}, reduce {}, ids {}\n", report.transport, report.reduce, report.ids);

@@ -145,7 +145,7 @@ float3 origin_at(__global const Beam* beam, float u, float v) {
 // `compass` is east, north and up; see Sky in sky.hpp.
 uint sky_patch_at(float3 direction, __global const float4* compass, __global const uint* band_starts) {
     const float3 d = (float3)(dot(direction, compass[0].xyz), dot(direction, compass[1].xyz), dot(direction, compass[2].xyz));
-    if (!(d.z > 0.0f)) return 0;
+    if (!(d.z > 0.0f)) return band_starts[0] - 1;
     const uint band = (uint)(atan2(d.z, native_sqrt(dot(d.xy, d.xy))) / compass[2].w);
     const uint count = band_starts[band + 1] - band_starts[band];
     const uint nearest = (uint)((0.5f * atan2pi(d.x, d.y) + 1.0f) * count + 0.5f);

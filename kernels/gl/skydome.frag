@@ -1,4 +1,4 @@
-// Gives each pixel that saw no triangle the ID of its sky patch; 0 is the ground.
+// Gives each pixel that saw no triangle the ID of its sky patch; the ground comes before the first.
 
 layout(early_fragment_tests) in;
 
@@ -22,7 +22,7 @@ float angle_of(float y, float x) {
 void main() {
     vec3 direction = pixel_ray() * face_compass;
     if (direction.z <= 0.0) {
-        write_id(0u);
+        write_id(band_starts[0] - 1u);
         return;
     }
     uint band = uint(angle_of(direction.z, length(direction.xy)) / band_height);

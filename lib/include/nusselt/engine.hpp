@@ -77,10 +77,17 @@ struct RowRange {
     }
 };
 
+/// Reinhart's dome, with 144 M² + 1 patches in Radiance's order. M = 1 is Tregenza's.
+struct SkyDome {
+    int subdivisions = 1;  ///< M, from 1 to 32.
+};
+
 struct FactorOptions {
     GroupBy by = GroupBy::face;
     std::optional<std::vector<Sensor>> sensors{};  ///< If set, these are the rows.
     RowRange rows{};
+    /// If set, nothing escapes: the ground and the patches of this dome are columns too, after the surfaces.
+    std::optional<SkyDome> dome{};
     /// R: a view is 3R² pixels or rays. Even, 2 to 4096. Unset: the library chooses.
     std::optional<int> resolution{};
     std::optional<int> samples{};  ///< Views for each patch or sensor. Unset: the library chooses.
@@ -94,11 +101,6 @@ struct FactorOptions {
 
 /// What stands behind each row that these options select.
 [[nodiscard]] std::vector<Surface> describe_rows(const Scene& scene, const FactorOptions& options);
-
-/// Reinhart's dome, with 144 M² + 1 patches in Radiance's order. M = 1 is Tregenza's.
-struct SkyDome {
-    int subdivisions = 1;  ///< M, from 1 to 32.
-};
 
 /// Computes factors. It owns its devices; use it from one thread at a time, and not from its own callbacks.
 /// Every call may throw Error, and the engine stays usable. If a driver fails, the rows so far are
@@ -125,6 +127,9 @@ public:
 
     [[nodiscard]] SkyFactors sky_factors(const Scene& scene, const FactorOptions& options = {},
                                          SkyDome dome = {});
+
+    /// What the first view of the first row sees. Only the raster engine has images.
+    [[nodiscard]] IdImage id_image(const Scene& scene, const FactorOptions& options);
 
     /// Runs now the jobs of known answer that otherwise come before a path's first work.
     Report self_test();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nusselt/engine.hpp>
+#include <nusselt/radiosity.hpp>
 #include <nusselt/results.hpp>
 
 #include <cstddef>
@@ -17,11 +18,15 @@ namespace nusselt {
 void save(const FormFactors& factors, const std::filesystem::path& file);
 void save(const SkyFactors& factors, const std::filesystem::path& file);
 
+/// Writes CSV, whole or not at all.
+void save(const Radiosities& radiosities, const std::filesystem::path& file);
+
 /// Writes JSON, whole or not at all.
 void save(const Report& report, const std::filesystem::path& file);
 
 void write_csv(const FormFactors& factors, std::ostream& out);
 void write_csv(const SkyFactors& factors, std::ostream& out);
+void write_csv(const Radiosities& radiosities, std::ostream& out);
 
 /// Throws Error (cannot_write) now if the file could not be made after the work.
 void check_writable(const std::filesystem::path& file);

@@ -23,6 +23,7 @@ struct Material {
     Texture reflectance_map{};  ///< If set, it multiplies `reflectance`.
     Texture emission_map{};     ///< If set, it multiplies `emission`.
     bool two_sided = false;     ///< The backs of its faces are lit too.
+    Rgb mirror{};               ///< What it reflects if it is a mirror. See RadiosityOptions::matte_mirrors.
 };
 
 /// A light without extent.

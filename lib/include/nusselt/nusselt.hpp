@@ -11,6 +11,8 @@
 #include <nusselt/error.hpp>
 #include <nusselt/files.hpp>
 #include <nusselt/mesh.hpp>
+#include <nusselt/pictures.hpp>
+#include <nusselt/radiosity.hpp>
 #include <nusselt/results.hpp>
 #include <nusselt/scene.hpp>
 #include <nusselt/texture_reducer.hpp>

@@ -29,8 +29,11 @@ struct Report {
     std::uint64_t views = 0;
     int resolution = 0;
     int threads = 0;
-    std::size_t resumed_rows = 0;             ///< Taken from the checkpoint.
-    std::uint64_t invalid_pixels = 0;         ///< Pixels whose ID was out of range.
+    std::size_t resumed_rows = 0;      ///< Taken from the checkpoint.
+    std::uint64_t invalid_pixels = 0;  ///< Pixels whose ID was out of range.
+    std::string matrix{};              ///< Where a radiosity solver keeps its form factors; else empty.
+    int iterations = 0;                ///< Of that solver.
+    double residual = 0;               ///< What it has reached.
     std::map<std::string, double> seconds{};  ///< "total", and each step.
     std::vector<std::string> warnings{};
     /// Each better path that could not run, and each fault of a driver with what was done about it.
@@ -72,6 +75,16 @@ struct FormFactors {
     std::vector<double> backface{};
     std::vector<double> blocked{};  ///< Empty unless the scene has blockers.
     Report report{};
+};
+
+/// One hemicube, laid out as hemicube_weights() says.
+struct IdImage {
+    static constexpr std::uint32_t escaped = 0xFFFFFFFF;
+
+    int resolution = 0;
+    std::uint32_t column_count =
+        0;  ///< IDs below this are columns. It is itself a back, and the next a blocker.
+    std::vector<std::uint32_t> ids{};
 };
 
 struct Product {

@@ -44,8 +44,9 @@ struct Surface {
 };
 
 namespace detail {
+struct Access;
 struct SceneData;
-}
+}  // namespace detail
 
 /// Geometry that is ready for any engine. It never changes, is cheap to copy, and threads may share it.
 /// All ways to make one throw Error (bad_input).
@@ -76,6 +77,7 @@ public:
 
 private:
     friend class Engine;
+    friend struct detail::Access;
     explicit Scene(std::shared_ptr<const detail::SceneData> data);
 
     std::shared_ptr<const detail::SceneData> data_;

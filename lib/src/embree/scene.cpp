@@ -40,15 +40,12 @@ bool do_quads_pay(const std::vector<Triangle>& triangles) {
     return 3 * pairs > triangles.size();
 }
 
-}  // namespace
-
-TracedScene::TracedScene(const Device& device, const Job& job, const rays::FloatFrame& frame)
-    : handle(rtcNewScene(device.get()), rtcReleaseScene), ids(job.side_ids()) {
-    const TriangleMesh& mesh = job.geometry().mesh;
+std::shared_ptr<RTCSceneTy> commit(const Device& device, const TriangleMesh& mesh,
+                                   const rays::FloatFrame& frame, const std::vector<Quad>& primitives,
+                                   bool as_quads) {
+    std::shared_ptr<RTCSceneTy> handle(rtcNewScene(device.get()), rtcReleaseScene);
     rtcSetSceneFlags(handle.get(), RTC_SCENE_FLAG_ROBUST);
-    if (!mesh.triangles.empty()) {
-        const bool as_quads = do_quads_pay(mesh.triangles);
-        const std::vector<Quad> primitives = list_primitives(mesh.triangles, as_quads, ids);
+    if (!primitives.empty()) {
         const std::shared_ptr<RTCGeometryTy> shape(
             rtcNewGeometry(device.get(), as_quads ? RTC_GEOMETRY_TYPE_QUAD : RTC_GEOMETRY_TYPE_TRIANGLE),
             rtcReleaseGeometry);
@@ -71,6 +68,22 @@ TracedScene::TracedScene(const Device& device, const Job& job, const rays::Float
     }
     rtcCommitScene(handle.get());
     device.check("building its BVH");
+    return handle;
+}
+
+}  // namespace
+
+std::shared_ptr<RTCSceneTy> commit_triangles(const Device& device, const TriangleMesh& mesh,
+                                             const rays::FloatFrame& frame) {
+    std::vector<SideIds> no_ids(mesh.triangles.size());
+    return commit(device, mesh, frame, list_primitives(mesh.triangles, false, no_ids), false);
+}
+
+TracedScene::TracedScene(const Device& device, const Job& job, const rays::FloatFrame& frame)
+    : ids(job.side_ids()) {
+    const TriangleMesh& mesh = job.geometry().mesh;
+    const bool as_quads = do_quads_pay(mesh.triangles);
+    handle = commit(device, mesh, frame, list_primitives(mesh.triangles, as_quads, ids), as_quads);
 }
 
 }  // namespace nusselt::embree

@@ -6,6 +6,10 @@
 
 namespace nusselt::embree {
 
+/// Watertight, with a primitive for each triangle.
+std::shared_ptr<RTCSceneTy> commit_triangles(const Device& device, const TriangleMesh& mesh,
+                                             const rays::FloatFrame& frame);
+
 /// A job's triangles in Embree, watertight.
 struct TracedScene {
     TracedScene(const Device& device, const Job& job, const rays::FloatFrame& frame);

@@ -2,35 +2,15 @@
 
 #include "engine/job_run.hpp"
 
-#include "util/fail.hpp"
+#include "raster/raster_engine.hpp"
 #include "util/stopwatch.hpp"
-
-#include <omp.h>
+#include "util/thread_limit.hpp"
 
 #include <numeric>
 
 namespace nusselt {
 
 namespace {
-
-constexpr int most_threads = 4096;
-
-// OpenMP keeps this setting for each thread, so no other thread notices.
-class ThreadLimit {
-public:
-    explicit ThreadLimit(std::optional<int> threads) {
-        if (!threads) return;
-        if (*threads < 1 || *threads > most_threads)
-            fail(ErrorCode::bad_input, "there can be 1 to {} threads, not {}", most_threads, *threads);
-        omp_set_num_threads(*threads);
-    }
-    ThreadLimit(const ThreadLimit&) = delete;
-    ThreadLimit& operator=(const ThreadLimit&) = delete;
-    ~ThreadLimit() { omp_set_num_threads(before_); }
-
-private:
-    int before_ = omp_get_max_threads();
-};
 
 std::vector<Surface> select_rows(const std::vector<Surface>& surfaces, const FactorOptions& options) {
     std::vector<Surface> rows(
@@ -94,12 +74,15 @@ FormFactors Engine::form_factors(const Scene& scene, const FactorOptions& option
     const std::vector<Surface> surfaces = scene.surfaces(options.by);
     result.rows = select_rows(surfaces, options);
     for (const Surface& column : surfaces) result.column_names.push_back(column.name);
+    for (std::size_t patch = 0; result.column_names.size() < result.matrix.column_count; ++patch)
+        result.column_names.push_back(patch == 0 ? "(ground)" : fmt::format("(sky {})", patch));
     return result;
 }
 
 Product Engine::apply(const Scene& scene, std::span<const double> x, std::size_t vector_count,
                       const FactorOptions& options) {
-    const std::size_t columns = scene.surface_count(options.by);
+    const std::size_t columns = scene.surface_count(options.by) +
+                                (options.dome ? Sky(*options.dome, scene.up(), 0).patch_count() : 0);
     if (vector_count == 0 || x.size() % vector_count != 0 || x.size() / vector_count != columns) {
         fail(ErrorCode::bad_input, "x has {} values, for {} vectors of {} columns", x.size(), vector_count,
              columns);
@@ -127,6 +110,15 @@ SkyFactors Engine::sky_factors(const Scene& scene, const FactorOptions& options,
     });
     result.rows = describe_rows(scene, options);
     return result;
+}
+
+IdImage Engine::id_image(const Scene& scene, const FactorOptions& options) {
+    if (state_->engines.asked_for() != EngineKind::raster)
+        fail(ErrorCode::bad_input, "only the engine raster has ID images");
+    const ThreadLimit limit(state_->threads);
+    const Job job(*scene.data_, options);
+    Report ignored;
+    return dynamic_cast<raster::RasterEngine&>(state_->engines.choose(job, ignored)).first_image(job);
 }
 
 // A job of no rows has all that comes before the first.

@@ -1,6 +1,7 @@
 #include "engine/self_test.hpp"
 
 #include "cl/program_cache.hpp"
+#include "geometry/element_factor.hpp"
 #include "util/fault.hpp"
 
 #include <numbers>
@@ -22,18 +23,6 @@ Vec askew(const Vec& p) {
     return Vec(2 * p.x - p.y + 2 * p.z, 2 * p.x + 2 * p.y - p.z, -p.x + 2 * p.y + 2 * p.z) / 3.0;
 }
 
-// Lambert's formula, for an element that looks up at a polygon wholly above it.
-double factor_from(const Vec& point, const Polygon& polygon) {
-    double sum = 0;
-    for (std::size_t i = 0; i < polygon.size(); ++i) {
-        const Vec a = polygon[i] - point;
-        const Vec b = polygon[(i + 1) % polygon.size()] - point;
-        const Vec across = glm::cross(a, b);
-        sum += std::atan2(glm::length(across), glm::dot(a, b)) * glm::normalize(across).z;
-    }
-    return std::abs(sum) / (2 * pi);
-}
-
 // By Gauss's rule of 3 x 3 points. A triangle is a quad whose last corner is its first.
 double factor_between(const Polygon& emitter, const Polygon& target) {
     const TriangleMesh corners{emitter, {}};
@@ -43,7 +32,8 @@ double factor_between(const Polygon& emitter, const Polygon& target) {
     double sum = 0;
     for (const Vec2& u : rule) {
         for (const Vec2& v : rule)
-            sum += u.y * v.y * cell.stretch({u.x, v.x}) * factor_from(cell.at({u.x, v.x}), target);
+            sum += u.y * v.y * cell.stretch({u.x, v.x}) *
+                   element_factor(cell.at({u.x, v.x}), cell.normal(), target);
     }
     return sum / cell.area();
 }
@@ -87,9 +77,10 @@ struct Room {
         std::vector<double> row(faces.size() + 2);
         row.back() = 1;
         for (std::size_t face = first_seen; face < faces.size(); ++face) {
-            const double factor = factor_between(faces[emitter], faces[face]);
-            row[face + 1 < faces.size() ? face : faces.size()] = factor;
-            row.back() -= factor;
+            row[face] = factor_between(faces[emitter], faces[face]);
+            const double to_back = factor_between(faces[emitter], {faces[face].rbegin(), faces[face].rend()});
+            row[faces.size()] += to_back;
+            row.back() -= row[face] + to_back;
         }
         return row;
     }

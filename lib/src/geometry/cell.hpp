@@ -14,6 +14,7 @@ struct Cell {
                   mesh.vertices[quad[3]]} {}
 
     [[nodiscard]] bool is_triangle() const { return corners[0] == corners[3]; }
+    [[nodiscard]] std::span<const Vec> outline() const { return {corners.data(), is_triangle() ? 3U : 4U}; }
     [[nodiscard]] TrianglePoints first_half() const { return {corners[0], corners[1], corners[2]}; }
     [[nodiscard]] TrianglePoints second_half() const { return {corners[0], corners[2], corners[3]}; }
 

@@ -14,6 +14,49 @@ namespace {
 // Areas that differ by less than this share are the same area, written twice.
 constexpr double same_area = 1e-5;
 
+// Whether the triangles still fill the quad, and lie so flat that views placed on it clear them.
+bool is_intact(const Geometry& geometry, const Quad& quad, std::span<const Quad> triangles, double area) {
+    const Cell cell(geometry.mesh, quad);
+    if (std::abs(area - cell.area()) > 1e-9 * area || area == 0) return false;
+    const Plane plane(cell.corners[0], cell.area_vector());
+    const double limit = geometry.tolerance.at(cell.first_half()) / 8;
+    return std::all_of(triangles.begin(), triangles.end(), [&](const Quad& triangle) {
+        return std::all_of(triangle.begin(), triangle.end(), [&](std::uint32_t corner) {
+            return std::abs(plane.height_of(geometry.mesh.vertices[corner])) <= limit;
+        });
+    });
+}
+
+void collect_cells(Geometry& geometry, std::span<const std::optional<Quad>> quads) {
+    std::vector<std::size_t> starts(geometry.patches.size() + 1);
+    for (const Triangle& triangle : geometry.mesh.triangles) {
+        ++starts[triangle.front + 1];
+        if (triangle.back != no_patch) ++starts[triangle.back + 1];
+    }
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<Quad> triangles(starts.back());
+    std::vector<std::size_t> next = starts;
+    for (const auto& [c, front, back] : geometry.mesh.triangles) {
+        triangles[next[front]++] = {c[0], c[1], c[2], c[0]};
+        if (back != no_patch) triangles[next[back]++] = {c[0], c[2], c[1], c[0]};
+    }
+
+    geometry.cell_starts = {0};
+    for (std::size_t patch = 0; patch < geometry.patches.size(); ++patch) {
+        const auto own = std::span(triangles).subspan(starts[patch], starts[patch + 1] - starts[patch]);
+        double& area = geometry.patches[patch].area;
+        for (const Quad& triangle : own) area += Cell(geometry.mesh, triangle).area();
+        const std::optional<Quad>& quad = quads[patch];
+        if (quad && is_intact(geometry, *quad, own, area)) {
+            geometry.cells.push_back(*quad);
+            area = Cell(geometry.mesh, *quad).area();
+        } else {
+            geometry.cells.insert(geometry.cells.end(), own.begin(), own.end());
+        }
+        geometry.cell_starts.push_back(geometry.cells.size());
+    }
+}
+
 class Preparation {
 public:
     Preparation(const Mesh& mesh, std::span<const FaceRole> roles) : input_(mesh), roles_(roles) {}
@@ -27,9 +70,7 @@ public:
         const std::size_t vertices_before = mesh.vertices.size();
         note_covered(overlay(mesh, rank_patches(), result_.tolerance));
         if (mesh.vertices.size() > vertices_before) weld(mesh, result_.tolerance);
-        split_t_junctions(mesh, result_.tolerance);
-        collect_cells();
-        result_.tree = BoxTree::of_triangles(mesh);
+        finish_geometry(result_, quads_);
         return std::move(result_);
     }
 
@@ -111,49 +152,6 @@ private:
         result_.findings.covered.assign(winners.begin(), winners.end());
     }
 
-    void collect_cells() {
-        std::vector<std::size_t> starts(result_.patches.size() + 1);
-        for (const Triangle& triangle : result_.mesh.triangles) {
-            ++starts[triangle.front + 1];
-            if (triangle.back != no_patch) ++starts[triangle.back + 1];
-        }
-        std::partial_sum(starts.begin(), starts.end(), starts.begin());
-        std::vector<Quad> triangles(starts.back());
-        std::vector<std::size_t> next = starts;
-        for (const auto& [c, front, back] : result_.mesh.triangles) {
-            triangles[next[front]++] = {c[0], c[1], c[2], c[0]};
-            if (back != no_patch) triangles[next[back]++] = {c[0], c[2], c[1], c[0]};
-        }
-
-        result_.cell_starts = {0};
-        for (std::size_t patch = 0; patch < result_.patches.size(); ++patch) {
-            const auto own = std::span(triangles).subspan(starts[patch], starts[patch + 1] - starts[patch]);
-            double& area = result_.patches[patch].area;
-            for (const Quad& triangle : own) area += Cell(result_.mesh, triangle).area();
-            const std::optional<Quad>& quad = quads_[patch];
-            if (quad && is_intact(*quad, own, area)) {
-                result_.cells.push_back(*quad);
-                area = Cell(result_.mesh, *quad).area();
-            } else {
-                result_.cells.insert(result_.cells.end(), own.begin(), own.end());
-            }
-            result_.cell_starts.push_back(result_.cells.size());
-        }
-    }
-
-    // Whether the triangles still fill the quad, and lie so flat that views placed on it clear them.
-    [[nodiscard]] bool is_intact(const Quad& quad, std::span<const Quad> triangles, double area) const {
-        const Cell cell(result_.mesh, quad);
-        if (std::abs(area - cell.area()) > 1e-9 * area || area == 0) return false;
-        const Plane plane(cell.corners[0], cell.area_vector());
-        const double limit = result_.tolerance.at(cell.first_half()) / 8;
-        return std::all_of(triangles.begin(), triangles.end(), [&](const Quad& triangle) {
-            return std::all_of(triangle.begin(), triangle.end(), [&](std::uint32_t corner) {
-                return std::abs(plane.height_of(result_.mesh.vertices[corner])) <= limit;
-            });
-        });
-    }
-
     const Mesh& input_;
     std::span<const FaceRole> roles_;
     Geometry result_;
@@ -162,6 +160,12 @@ private:
 };
 
 }  // namespace
+
+void finish_geometry(Geometry& geometry, std::span<const std::optional<Quad>> quads) {
+    split_t_junctions(geometry.mesh, geometry.tolerance);
+    collect_cells(geometry, quads);
+    geometry.tree = BoxTree::of_triangles(geometry.mesh);
+}
 
 Geometry prepare_geometry(const Mesh& mesh, std::span<const FaceRole> roles, std::optional<double> max_edge) {
     return Preparation(mesh, roles).run(max_edge);

@@ -45,6 +45,10 @@ struct Geometry {
     }
 };
 
+/// The last steps, for welded triangles that do not overlap: closes cracks, and fills in the areas, the cells
+/// and the tree. `quads` has each patch's outline if that is a quad.
+void finish_geometry(Geometry& geometry, std::span<const std::optional<Quad>> quads);
+
 /// `mesh` must be valid, and have its face sizes filled in. `roles` has one entry for each face.
 Geometry prepare_geometry(const Mesh& mesh, std::span<const FaceRole> roles, std::optional<double> max_edge);
 

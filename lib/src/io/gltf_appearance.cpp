@@ -5,6 +5,8 @@
 
 #include <glm/trigonometric.hpp>
 
+#include <numbers>
+
 namespace nusselt::io {
 
 namespace {
@@ -100,7 +102,9 @@ void GltfAppearance::add_light(const tinygltf::Node& node, const glm::dmat4& tra
     const tinygltf::Value index = property_of(node.extensions, "KHR_lights_punctual", "light");
     if (!index.IsInt()) return;
     const tinygltf::Light& given = model_.at(model_->lights, index.GetNumberAsInt(), "light");
-    Light light{.intensity = scaled(given.color, given.intensity, 1),
+    // glTF has emission as luminance, which is radiosity over pi. Its lights must keep their proportion to
+    // that.
+    Light light{.intensity = scaled(given.color, given.intensity / std::numbers::pi, 1),
                 .position = to_array(transform[3]),
                 .direction = to_array(-transform[2]),
                 .inner_angle = glm::degrees(given.spot.innerConeAngle),

@@ -48,6 +48,10 @@ private:
         } else if (keyword == "ke") {
             material.emission = colour();
             has_ke_ = true;
+        } else if (keyword == "ks") {
+            // Blender writes 0.5 for any material.
+            const Rgb shine = colour();
+            if (std::max({shine[0], shine[1], shine[2]}) > 0.5) material.mirror = shine;
         } else if (keyword == "map_kd") {
             material.reflectance_map = texture();
             if (!has_kd_) material.reflectance = {1, 1, 1};

@@ -35,6 +35,10 @@ void save(const SkyFactors& factors, const std::filesystem::path& file) {
     save_table(factors, file);
 }
 
+void save(const Radiosities& radiosities, const std::filesystem::path& file) {
+    io::write_file(file, [&](std::ostream& out) { write_csv(radiosities, out); });
+}
+
 void check_writable(const std::filesystem::path& file) {
     const io::OutputFile trial(file);
 }

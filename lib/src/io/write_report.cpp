@@ -13,26 +13,29 @@ constexpr int report_version = 1;
 }
 
 void save(const Report& report, const std::filesystem::path& file) {
-    const nlohmann::ordered_json json{{"version", report_version},
-                                      {"engine", report.engine},
-                                      {"choice", report.choice},
-                                      {"transport", report.transport},
-                                      {"reduce", report.reduce},
-                                      {"ids", report.ids},
-                                      {"context", report.context},
-                                      {"channel_order", report.channel_order},
-                                      {"reported_channel_order", report.reported_channel_order},
-                                      {"device", report.device},
-                                      {"renderer", report.renderer},
-                                      {"patches", report.patches},
-                                      {"views", report.views},
-                                      {"resolution", report.resolution},
-                                      {"threads", report.threads},
-                                      {"resumed_rows", report.resumed_rows},
-                                      {"invalid_pixels", report.invalid_pixels},
-                                      {"seconds", report.seconds},
-                                      {"warnings", report.warnings},
-                                      {"fallbacks", report.fallbacks}};
+    nlohmann::ordered_json json{{"version", report_version},
+                                {"engine", report.engine},
+                                {"choice", report.choice},
+                                {"transport", report.transport},
+                                {"reduce", report.reduce},
+                                {"ids", report.ids},
+                                {"context", report.context},
+                                {"channel_order", report.channel_order},
+                                {"reported_channel_order", report.reported_channel_order},
+                                {"device", report.device},
+                                {"renderer", report.renderer},
+                                {"patches", report.patches},
+                                {"views", report.views},
+                                {"resolution", report.resolution},
+                                {"threads", report.threads},
+                                {"resumed_rows", report.resumed_rows},
+                                {"invalid_pixels", report.invalid_pixels},
+                                {"seconds", report.seconds},
+                                {"warnings", report.warnings},
+                                {"fallbacks", report.fallbacks}};
+    if (!report.matrix.empty())
+        json.update(
+            {{"matrix", report.matrix}, {"iterations", report.iterations}, {"residual", report.residual}});
     // A file's name in a warning need not be UTF-8.
     const std::string text = json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace);
     io::write_file(file, [&](std::ostream& out) { out << text << '\n'; });

@@ -78,6 +78,15 @@ void write_csv(const SkyFactors& factors, std::ostream& out) {
     }
 }
 
+void write_csv(const Radiosities& radiosities, std::ostream& out) {
+    require_sizes(radiosities.values.size() == radiosities.rows.size());
+    out << "name,area,r,g,b\n";
+    for (std::size_t i = 0; i < radiosities.rows.size() && out; ++i) {
+        const Surface& row = radiosities.rows[i];
+        out << fmt::format("{},{},{}\n", csv_text(row.name), row.area, fmt::join(radiosities.values[i], ","));
+    }
+}
+
 void io::write_matrix_market(const SparseMatrix& matrix, std::ostream& out) {
     out << "%%MatrixMarket matrix coordinate real general\n"
         << fmt::format("{} {} {}\n", matrix.row_count(), matrix.column_count, matrix.values.size());

@@ -27,8 +27,11 @@ Job::Job(const SceneData& scene, const FactorOptions& options, std::optional<Sky
         fail(ErrorCode::bad_input,
              "every object is a blocker and there are no sensors, so there are no rows");
     }
-    if (dome) sky_.emplace(*dome, scene.up, scene.north);
-    columns_.count = sky_ ? sky_->patch_count() : to_index(grouping_.size());
+    if (dome && options.dome)
+        fail(ErrorCode::bad_input, "the sky's factors take their dome as an argument, not as an option");
+    const std::uint32_t surfaces = dome ? 0 : to_index(grouping_.size());
+    if (dome || options.dome) sky_.emplace(dome ? *dome : *options.dome, scene.up, scene.north, surfaces);
+    columns_.count = surfaces + (sky_ ? sky_->patch_count() : 0);
 
     range_ = options.rows;
     if (range_.step == 0 || range_.first > range_.end) {
@@ -63,7 +66,7 @@ std::uint64_t Job::whole_view_count() const {
 std::vector<SideIds> Job::side_ids() const {
     const auto id_of = [&](std::uint32_t patch) {
         const std::uint32_t group = grouping_.group_of(patch);
-        return sky_ || group == Grouping::no_group ? columns_.blocked_id() : group;
+        return (sky_ && !options_.dome) || group == Grouping::no_group ? columns_.blocked_id() : group;
     };
     std::vector<SideIds> ids;
     ids.reserve(geometry().mesh.triangles.size());

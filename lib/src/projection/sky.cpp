@@ -24,7 +24,8 @@ double angle_of(double y, double x) {
 
 }  // namespace
 
-Sky::Sky(SkyDome dome, UpAxis up_axis, double north_degrees) : band_starts{1} {
+Sky::Sky(SkyDome dome, UpAxis up_axis, double north_degrees, std::uint32_t first_id)
+    : band_starts{first_id + 1} {
     const int m = dome.subdivisions;
     if (m < 1 || m > most_sky_subdivisions) {
         fail(ErrorCode::bad_input, "a Reinhart dome has 1 to {} subdivisions, not {}", most_sky_subdivisions,
@@ -44,7 +45,7 @@ Sky::Sky(SkyDome dome, UpAxis up_axis, double north_degrees) : band_starts{1} {
 
 std::uint32_t Sky::patch_at(const Vec& direction) const {
     const Vec d(glm::dot(direction, east), glm::dot(direction, north), glm::dot(direction, up));
-    if (!(d.z > 0)) return 0;
+    if (!(d.z > 0)) return ground();
     const auto band = static_cast<std::size_t>(angle_of(d.z, std::sqrt(d.x * d.x + d.y * d.y)) / band_height);
     const std::uint32_t count = band_starts[band + 1] - band_starts[band];
     const auto nearest = static_cast<std::uint32_t>(angle_of(d.x, d.y) * count / std::numbers::pi + 1) / 2;

@@ -14,9 +14,11 @@ constexpr int most_sky_subdivisions = 32;
 /// from the patch centred on north; the cap is last.
 struct Sky {
     /// Throws Error (bad_input) for a dome that does not exist.
-    Sky(SkyDome dome, UpAxis up_axis, double north_degrees);
+    /// All numbers of patches are raised by `first_id`.
+    Sky(SkyDome dome, UpAxis up_axis, double north_degrees, std::uint32_t first_id = 0);
 
-    [[nodiscard]] std::uint32_t patch_count() const { return band_starts.back(); }
+    [[nodiscard]] std::uint32_t patch_count() const { return band_starts.back() - ground(); }
+    [[nodiscard]] std::uint32_t ground() const { return band_starts.front() - 1; }
 
     /// The patch that a direction of any length points to.
     [[nodiscard]] std::uint32_t patch_at(const Vec& direction) const;

@@ -17,6 +17,8 @@ public:
     [[nodiscard]] double crowding() const override { return hemicube_crowding; }
     [[nodiscard]] int resolution_for(const Job& job) const override { return RasterRun::resolution_for(job); }
 
+    [[nodiscard]] IdImage first_image(const Job& job) const;
+
     [[nodiscard]] ImagePath& path() const { return *chosen_.path; }
     [[nodiscard]] const gl::Shaders& shaders() const { return *shaders_; }
 

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <nusselt/radiosity.hpp>
+
+#include <filesystem>
+
+namespace nusselt {
+
+struct Image {
+    int width = 0;
+    int height = 0;
+    std::vector<float> pixels{};  ///< Linear red, green and blue, row by row from the top.
+    double exposure = 0;          ///< For display, values are multiplied by 2 to this power.
+};
+
+/// Writes .png, exposed and with its highlights rolled off, or .exr with the values as they are. The file
+/// appears whole or not at all.
+void save(const Image& image, const std::filesystem::path& file);
+
+/// In the scene's coordinates. It is held upright.
+struct Camera {
+    Vec3 position{};
+    Vec3 target{};
+    double field_of_view = 40;  ///< From top to bottom, in degrees.
+};
+
+/// The view from outside that shows the most of the scene, in a picture of this width over height.
+[[nodiscard]] Camera frame(const Solution& solution, double aspect, double field_of_view = 40);
+
+/// One that suits the scene as a whole.
+[[nodiscard]] double exposure_for(const Solution& solution);
+
+struct RenderOptions {
+    int width = 1024;
+    int height = 768;
+    std::optional<Camera> camera{};  ///< Unset: frame().
+};
+
+/// Each pixel's radiosity, with an exposure that suits the picture. Direct light is found for each pixel, so
+/// shadows are sharper than the patches. The camera sees through the backs of faces, and through blockers.
+[[nodiscard]] Image render(const Solution& solution, const RenderOptions& options = {});
+
+struct LightmapOptions {
+    /// For each unit of length. Unset: the mesh's own layout if it has a sound one, or else as `side` allows.
+    std::optional<double> texel_density{};
+    int side = 1024;  ///< In texels: of the mesh's own layout, or roughly of ours if no density is given.
+    bool indirect_only = false;  ///< Leaves out what comes straight from lamps, lights and the sun.
+};
+
+struct Lightmap {
+    Image irradiance{};
+    std::vector<std::string> warnings{};
+};
+
+/// The same solution and options always give the same layout, here and in save_glb().
+[[nodiscard]] Lightmap bake_lightmap(const Solution& solution, const LightmapOptions& options = {});
+
+struct GlbOptions {
+    std::optional<LightmapOptions> lightmap{};  ///< Unset: the light is in vertex colours.
+    std::optional<double> exposure{};           ///< Unset: exposure_for().
+};
+
+/// Writes a model that looks lit in any glTF viewer, whole or not at all. Returns any warnings.
+std::vector<std::string> save_glb(const Solution& solution, const std::filesystem::path& file,
+                                  const GlbOptions& options = {});
+
+}  // namespace nusselt

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "embree/device.hpp"
+#include "geometry/first_hit.hpp"
+#include "rays/float_frame.hpp"
+
+namespace nusselt::embree {
+
+/// Single rays through a geometry, for shadows and cameras. Threads may share it.
+class RayCaster {
+public:
+    explicit RayCaster(const Geometry& geometry);
+
+    /// How far from a surface a ray must start, at this point, to clear it.
+    [[nodiscard]] double clearance(const Vec& point) const;
+
+    /// Whether anything lies between the origin and the origin + `reach` times the direction.
+    [[nodiscard]] bool is_blocked(const Vec& origin, const Vec& direction, double reach) const;
+    /// `direction` has length one. What is nearer than `start` is passed through.
+    [[nodiscard]] std::optional<Hit> first_hit(const Vec& origin, const Vec& direction,
+                                               double start = 0) const;
+
+private:
+    [[nodiscard]] RTCRay make_ray(const Vec& origin, const Vec& direction, double start, double end) const;
+
+    Device device_;
+    rays::FloatFrame frame_;
+    std::shared_ptr<RTCSceneTy> scene_;
+};
+
+}  // namespace nusselt::embree

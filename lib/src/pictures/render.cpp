@@ -1,0 +1,94 @@
+#include "pictures/exposure.hpp"
+#include "pictures/lens.hpp"
+#include "scene/access.hpp"
+#include "util/fail.hpp"
+#include "util/limits.hpp"
+#include "util/thread_limit.hpp"
+
+namespace nusselt {
+
+using namespace pictures;
+
+namespace {
+
+constexpr std::uint32_t samples_per_pixel = 8;
+constexpr int rays_per_sample = 3;
+
+class Renderer {
+public:
+    Renderer(const detail::SolutionData& solution, const Camera& camera, const Vec2& size)
+        : solution_(solution),
+          shader_(solution),
+          lens_(*solution.model->stage, camera, size.x / size.y),
+          size_(size) {}
+
+    // The radiosity, and the share of the pixel that the scene covers.
+    [[nodiscard]] std::pair<Vec, double> pixel(int x, int y) const {
+        Vec sum{0};
+        double covered = 0;
+        std::optional<Spot> last;
+        Vec gathered{0};
+        // Neighbours get other runs of numbers, which turns bands in penumbras into fine grain.
+        const auto first_number =
+            static_cast<std::uint32_t>(RowRandom(x, y).bits() % 4096) * samples_per_pixel;
+        for (std::uint32_t i = 0; i < samples_per_pixel; ++i) {
+            const Vec2 within = (Vec2(i, i * 5 % samples_per_pixel) + 0.5) / double{samples_per_pixel};
+            const Vec direction = lens_.direction_at((Vec2(x, y) + within) / size_);
+            const std::optional<Spot> spot = lens_.look(direction).spot;
+            if (!spot) {
+                sum += background(direction);
+                continue;
+            }
+            // It changes slowly, and costs a search.
+            if (!last || last->triangle != spot->triangle) gathered = shader_.gathered(*spot).irradiance;
+            last = spot;
+            sum +=
+                shader_.radiosity(*spot, gathered + shader_.direct(*spot, rays_per_sample, first_number + i));
+            ++covered;
+        }
+        return {sum / double{samples_per_pixel}, covered / samples_per_pixel};
+    }
+
+private:
+    [[nodiscard]] Vec background(const Vec& direction) const {
+        const double rise = glm::dot(direction, solution_.model->stage->up());
+        return glm::mix(to_vec(solution_.lighting.ground), to_vec(solution_.lighting.sky),
+                        glm::smoothstep(-0.1, 0.05, rise));
+    }
+
+    const detail::SolutionData& solution_;
+    Shader shader_;
+    Lens lens_;
+    Vec2 size_;
+};
+
+}  // namespace
+
+Image render(const Solution& solution, const RenderOptions& options) {
+    const int width = options.width;
+    const int height = options.height;
+    if (std::min(width, height) < 1 || std::max(width, height) > largest_texture_side)
+        fail(ErrorCode::bad_input, "the sides of a picture must be 1 to {}, not {} x {}",
+             largest_texture_side, width, height);
+    const ThreadLimit limit(solution.report().threads);
+    const Camera camera =
+        options.camera ? *options.camera : frame(solution, static_cast<double>(width) / height);
+    const Renderer renderer(*detail::Access::data_of(solution), camera, {width, height});
+
+    const std::size_t count = static_cast<std::size_t>(width) * height;
+    Image image{width, height, std::vector<float>(3 * count)};
+    const std::size_t meter_step = count / 50000 * 2 + 1;
+    std::vector<Brightness> meter(divide_up(count, meter_step));
+#pragma omp parallel for schedule(dynamic, 1024)
+    for (std::size_t i = 0; i < count; ++i) {
+        const auto [radiosity, covered] =
+            renderer.pixel(static_cast<int>(i % width), static_cast<int>(i / width));
+        for (int channel = 0; channel < 3; ++channel)
+            image.pixels[3 * i + channel] = static_cast<float>(radiosity[channel]);
+        if (i % meter_step == 0 && covered == 1) meter[i / meter_step] = {radiosity::luminance(radiosity), 1};
+    }
+    image.exposure = choose_exposure(std::move(meter));
+    return image;
+}
+
+}  // namespace nusselt

@@ -1,0 +1,181 @@
+#include "radiosity/direct_light.hpp"
+
+#include "geometry/element_factor.hpp"
+
+#include <glm/trigonometric.hpp>
+
+#include <numbers>
+
+namespace nusselt::radiosity {
+
+namespace {
+
+constexpr double lamp_over_mean = 4;
+constexpr double sun_radius = 0.00465;
+
+// Roberts's sequence (2018): any run of it covers the square evenly.
+Vec2 place_number(std::uint32_t number) {
+    return glm::fract(0.5 + static_cast<double>(number) * Vec2(0.7548776662466927, 0.5698402909980532));
+}
+
+}  // namespace
+
+DirectLight::DirectLight(const Stage& stage, const Lighting& lighting)
+    : stage_(stage), is_lamp_(stage.geometry().patches.size()) {
+    for (Light light : lighting.lights) {
+        light.position = to_array(to_vec(light.position) - stage.geometry().origin);
+        if (light.kind != Light::Kind::point)
+            light.direction = to_array(glm::normalize(to_vec(light.direction)));
+        if (luminance(to_vec(light.intensity)) > 0) lights_.push_back(light);
+    }
+    find_lamps(lighting);
+    if (!lamps_.empty()) cluster(0, lamps_.size(), most_clusters);
+}
+
+void DirectLight::find_lamps(const Lighting& lighting) {
+    const Geometry& geometry = stage_.geometry();
+    const auto emission_of = [&](std::uint32_t patch) {
+        if (geometry.patches[patch].is_blocker) return Vec(0);
+        return to_vec(lighting.materials[stage_.appearance.material_of(patch)].emission) *
+               stage_.emission_tints[patch];
+    };
+    double area = 0;
+    double power = 0;
+    for (std::uint32_t patch = 0; patch < is_lamp_.size(); ++patch) {
+        area += geometry.patches[patch].area;
+        power += geometry.patches[patch].area * luminance(emission_of(patch));
+    }
+    for (std::uint32_t patch = 0; patch < is_lamp_.size(); ++patch) {
+        const Vec emission = emission_of(patch);
+        is_lamp_[patch] = luminance(emission) * area > lamp_over_mean * power;
+        if (!is_lamp_[patch]) continue;
+        for (const Quad& quad : geometry.cells_of(patch)) {
+            const Cell cell(geometry.mesh, quad);
+            lamps_.push_back({cell, cell.normal(), emission, cell.area() * luminance(emission)});
+        }
+    }
+}
+
+void DirectLight::cluster(std::size_t first, std::size_t count, std::size_t room) {
+    const std::span<Lamp> lamps = std::span(lamps_).subspan(first, count);
+    Cluster all{first, count};
+    double power = 0;
+    for (Lamp& lamp : lamps) {
+        for (const Vec& corner : lamp.cell.corners) all.bounds.add(corner);
+        lamp.power_so_far = power += lamp.power;
+    }
+    if (count == 1 || room == 1) return clusters_.push_back(all);
+    const int axis = largest_axis(all.bounds.size());
+    std::stable_sort(lamps.begin(), lamps.end(), [axis](const Lamp& a, const Lamp& b) {
+        return a.cell.corners[0][axis] + a.cell.corners[2][axis] <
+               b.cell.corners[0][axis] + b.cell.corners[2][axis];
+    });
+    cluster(first, count / 2, room / 2);
+    cluster(first + count / 2, count - count / 2, room / 2);
+}
+
+Vec DirectLight::irradiance(const Vec& point, const Vec& normal, int rays, std::uint32_t number) const {
+    Vec sum = from_lamps(point, normal, rays, number);
+    for (const Light& light : lights_) sum += from_light(light, point, normal, place_number(number));
+    return sum;
+}
+
+Vec DirectLight::from_light(const Light& light, const Vec& point, const Vec& normal,
+                            const Vec2& place) const {
+    const bool is_sun = light.kind == Light::Kind::sun;
+    const Vec axis = to_vec(light.direction);
+    const double distance =
+        is_sun ? std::numeric_limits<double>::infinity() : glm::distance(point, to_vec(light.position));
+    Vec towards = is_sun ? -axis : (to_vec(light.position) - point) / distance;
+    double share = glm::dot(normal, towards) / (is_sun ? 1 : distance * distance);
+    if (light.kind == Light::Kind::spot) {
+        // The fade that KHR_lights_punctual recommends.
+        const double outer = std::cos(glm::radians(light.outer_angle));
+        const double width = std::max(std::cos(glm::radians(light.inner_angle)) - outer, 1e-3);
+        share *= std::pow(std::clamp((-glm::dot(axis, towards) - outer) / width, 0.0, 1.0), 2);
+    }
+    if (!(share > 0)) return Vec(0);
+    if (is_sun)
+        towards += sun_radius * std::sqrt(place.x) * tangent_of(towards, 2 * std::numbers::pi * place.y);
+    // A light may sit right on a surface.
+    const double reach = distance * (1 - 1e-4) - stage_.caster.clearance(point);
+    return stage_.caster.is_blocked(point, towards, reach) ? Vec(0) : share * to_vec(light.intensity);
+}
+
+// Each cluster gets rays by what it would give with nothing in the way.
+Vec DirectLight::from_lamps(const Vec& point, const Vec& normal, int rays, std::uint32_t number) const {
+    std::array<double, most_clusters> worths{};
+    double total = 0;
+    for (std::size_t i = 0; i < clusters_.size(); ++i) {
+        const auto& [first, count, bounds] = clusters_[i];
+        const Lamp& last = lamps_[first + count - 1];
+        const double radius = glm::length(bounds.size()) / 2;
+        if (count == 1) {
+            worths[i] = element_factor(point, normal, last.cell.outline()) * luminance(last.emission);
+        } else {
+            const Vec offset = bounds.centre() - point;
+            worths[i] = glm::dot(offset, normal) < -radius
+                            ? 0
+                            : last.power_so_far / (4 * (glm::dot(offset, offset) + radius * radius));
+        }
+        total += worths[i];
+    }
+    Vec sum{0};
+    for (std::size_t i = 0; i < clusters_.size(); ++i) {
+        if (worths[i] <= 0) continue;
+        const auto share = static_cast<int>(std::ceil(rays * worths[i] / total - 1e-9));
+        const std::uint32_t first = number * share + 7919 * to_index(i);
+        const Lamp& lamp = lamps_[clusters_[i].first];
+        sum += clusters_[i].count > 1
+                   ? from_cluster(clusters_[i], point, normal, std::max(share, 1), first)
+                   : worths[i] / luminance(lamp.emission) *
+                         seen_share(lamp, point, normal, std::max(share, 1), first) * lamp.emission;
+    }
+    return sum;
+}
+
+// The rays are weighted by the kernel, and scale the exact factor. So there is noise only in penumbras.
+double DirectLight::seen_share(const Lamp& lamp, const Vec& point, const Vec& normal, int rays,
+                               std::uint32_t first) const {
+    double seen = 0;
+    double all = 0;
+    for (int i = 0; i < rays; ++i) {
+        Vec2 place = place_number(first + i);
+        if (lamp.cell.is_triangle()) place.x = std::sqrt(place.x);
+        const Vec target = lamp.cell.at(place);
+        const Vec offset = target + stage_.caster.clearance(target) * lamp.normal - point;
+        const double distance = glm::length(offset);
+        const double weight = glm::dot(normal, offset) / std::pow(distance, 4);
+        if (!(weight > 0)) continue;
+        all += weight;
+        if (!stage_.caster.is_blocked(point, offset / distance, distance * (1 - 1e-5))) seen += weight;
+    }
+    if (all > 0) return seen / all;
+    // Only a corner of it rises over the horizon.
+    const auto height = [&](const Vec& a, const Vec& b) { return glm::dot(normal, a) < glm::dot(normal, b); };
+    const Vec top = glm::mix(*std::max_element(lamp.cell.corners.begin(), lamp.cell.corners.end(), height),
+                             lamp.cell.centroid(), 0.01);
+    return stage_.caster.is_blocked(point, glm::normalize(top - point),
+                                    glm::distance(top, point) * (1 - 1e-3))
+               ? 0
+               : 1;
+}
+
+Vec DirectLight::from_cluster(const Cluster& cluster, const Vec& point, const Vec& normal, int rays,
+                              std::uint32_t first) const {
+    const std::span<const Lamp> lamps = std::span(lamps_).subspan(cluster.first, cluster.count);
+    const double power = lamps.back().power_so_far;
+    Vec sum{0};
+    for (int i = 0; i < rays; ++i) {
+        const double draw = power * glm::fract((first + i) * std::numbers::phi);
+        const Lamp& lamp = *std::partition_point(
+            lamps.begin(), lamps.end() - 1, [&](const Lamp& other) { return other.power_so_far <= draw; });
+        const double factor = element_factor(point, normal, lamp.cell.outline());
+        if (factor > 0)
+            sum +=
+                factor * power / lamp.power * seen_share(lamp, point, normal, 1, first + i) * lamp.emission;
+    }
+    return sum / static_cast<double>(rays);
+}
+
+}  // namespace nusselt::radiosity

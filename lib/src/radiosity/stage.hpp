@@ -1,0 +1,26 @@
+#pragma once
+
+#include "embree/ray_caster.hpp"
+#include "radiosity/appearance.hpp"
+
+namespace nusselt::radiosity {
+
+/// The scene as it was given, with the backs of its two-sided materials, ready for shadows and colours.
+struct Stage {
+    Stage(const std::shared_ptr<const SceneData>& given, std::vector<Material> its_materials);
+    Stage(const Stage&) = delete;
+    Stage& operator=(const Stage&) = delete;
+    ~Stage() = default;
+
+    [[nodiscard]] const Geometry& geometry() const { return scene->geometry; }
+    [[nodiscard]] Vec up() const { return scene->up == UpAxis::y ? Vec(0, 1, 0) : Vec(0, 0, 1); }
+
+    std::vector<Material>
+        materials;  ///< For their maps and sides. Colours come from each solution's lighting.
+    std::shared_ptr<const SceneData> scene;
+    Appearance appearance;
+    embree::RayCaster caster;
+    std::vector<Vec> emission_tints;  ///< The mean over each patch.
+};
+
+}  // namespace nusselt::radiosity

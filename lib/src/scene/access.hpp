@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+
+namespace nusselt::detail {
+
+/// The library's way in and out of the public handles, Scene and Solution.
+struct Access {
+    template <typename Handle>
+    static const auto& data_of(const Handle& handle) {
+        return handle.data_;
+    }
+
+    template <typename Handle, typename Data>
+    static Handle make(std::shared_ptr<Data> data) {
+        return Handle(std::shared_ptr<const Data>(std::move(data)));
+    }
+};
+
+}  // namespace nusselt::detail
