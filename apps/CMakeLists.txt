@@ -24,3 +24,17 @@ if(NUSSELT_WITH_MPI AND MPI_CXX_FOUND)
 else()
     target_sources(nusselt_cli PRIVATE cli/ranks_alone.cpp)
 endif()
+
+if(NUSSELT_WITH_VIEWER)
+    pkg_check_modules(ImGui IMPORTED_TARGET imgui)
+endif()
+if(NUSSELT_WITH_VIEWER AND ImGui_FOUND)
+    add_executable(nusselt-view view/canvas.cpp view/inspector.cpp view/main.cpp view/navigator.cpp view/paint.cpp
+        view/panel.cpp view/viewer.cpp view/worker.cpp)
+    nusselt_target_defaults(nusselt-view)
+    nusselt_embed(nusselt-view apps/view/scene.frag apps/view/scene.vert)
+    list(TRANSFORM ImGui_INCLUDE_DIRS APPEND /backends OUTPUT_VARIABLE backends)
+    target_include_directories(nusselt-view SYSTEM PRIVATE ${backends})
+    target_link_libraries(nusselt-view PRIVATE
+        nusselt_arguments PkgConfig::ImGui PkgConfig::Stb GLEW::GLEW OpenGL::OpenGL glfw glm::glm fmt::fmt)
+endif()

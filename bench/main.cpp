@@ -37,6 +37,7 @@ int main(int count, char** words) {
     nusselt::bench::register_raster_benchmarks();
     nusselt::bench::register_engine_benchmarks();
     nusselt::bench::register_error_benchmarks();
+    nusselt::bench::register_radiosity_benchmarks();
     KeepingReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter);
     if (reporter.is_for_people()) nusselt::bench::print_raster_table(reporter.results);

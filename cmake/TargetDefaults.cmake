@@ -12,3 +12,19 @@ function(nusselt_target_defaults target)
         target_link_options(${target} PUBLIC ${flags})
     endif()
 endfunction()
+
+# kernels/gl/cull.comp becomes "kernels/gl/cull.comp.hpp", which holds nusselt::kernels::cull_comp.
+function(nusselt_embed target)
+    foreach(kernel IN LISTS ARGN)
+        get_filename_component(name ${kernel} NAME)
+        string(MAKE_C_IDENTIFIER ${name} name)
+        set(header ${CMAKE_CURRENT_BINARY_DIR}/${kernel}.hpp)
+        add_custom_command(OUTPUT ${header}
+            COMMAND ${CMAKE_COMMAND} -DINPUT=${PROJECT_SOURCE_DIR}/${kernel} -DOUTPUT=${header} -DNAME=${name}
+                    -P ${PROJECT_SOURCE_DIR}/cmake/EmbedKernel.cmake
+            DEPENDS ${PROJECT_SOURCE_DIR}/${kernel} ${PROJECT_SOURCE_DIR}/cmake/EmbedKernel.cmake
+            VERBATIM)
+        target_sources(${target} PRIVATE ${header})
+    endforeach()
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

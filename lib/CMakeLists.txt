@@ -134,20 +134,6 @@ else()
     list(APPEND sources src/interop/external_memory_absent.cpp)
 endif()
 
-# kernels/gl/cull.comp becomes "kernels/gl/cull.comp.hpp", which holds nusselt::kernels::cull_comp.
-file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/kernels/*/*)
-foreach(kernel IN LISTS kernels)
-    get_filename_component(name ${kernel} NAME)
-    string(MAKE_C_IDENTIFIER ${name} name)
-    set(header ${CMAKE_CURRENT_BINARY_DIR}/${kernel}.hpp)
-    add_custom_command(OUTPUT ${header}
-        COMMAND ${CMAKE_COMMAND} -DINPUT=${PROJECT_SOURCE_DIR}/${kernel} -DOUTPUT=${header} -DNAME=${name}
-                -P ${PROJECT_SOURCE_DIR}/cmake/EmbedKernel.cmake
-        DEPENDS ${PROJECT_SOURCE_DIR}/${kernel} ${PROJECT_SOURCE_DIR}/cmake/EmbedKernel.cmake
-        VERBATIM)
-    list(APPEND sources ${header})
-endforeach()
-
 # Either would keep the loop that makes rays from being vectorised.
 set_source_files_properties(src/embree/packet.cpp PROPERTIES
     COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
@@ -155,5 +141,7 @@ set_source_files_properties(src/embree/packet.cpp PROPERTIES
 add_library(nusselt STATIC ${sources})
 add_library(Nusselt::nusselt ALIAS nusselt)
 nusselt_target_defaults(nusselt)
-target_include_directories(nusselt PUBLIC include PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/kernels/*/*)
+nusselt_embed(nusselt ${kernels})
+target_include_directories(nusselt PUBLIC include)
 target_link_libraries(nusselt PRIVATE nusselt_internals)

@@ -22,6 +22,9 @@ add_executable(nusselt-tests
     fuzz/targets.cpp
     geometry/geometry_test.cpp
     projection/weights_test.cpp
+    radiosity/path_tracer.cpp
+    radiosity/pictures_test.cpp
+    radiosity/solver_test.cpp
     raster/contexts_test.cpp
     raster/paths_test.cpp
     raster/texture_reducer_test.cpp

@@ -1,6 +1,7 @@
-// The ray kernels on jobs small enough for an interpreter; tests/cl/under-oclgrind runs these and the
-// reductions. Makes no OpenGL context. Each job gets an OpenCL context of its own, because Oclgrind
-// mixes up what it knows of a buffer with that of one that was freed.
+// The kernels for rays and products, on jobs small enough for an interpreter; tests/cl/under-oclgrind runs
+// these and the reductions. Makes no OpenGL context. Each job gets an OpenCL context of its own, because
+// Oclgrind mixes up what it knows of a buffer with that of one that was freed.
+#include "cl/device_matrix.hpp"
 #include "cl/ray_engine.hpp"
 #include "support/support.hpp"
 
@@ -27,6 +28,26 @@ TEST(RayKernels, CountEveryRayOfASmallJob) {
     engine()->run(
         Job(block, options, SkyDome{}), [&](const Row& row) { blocked.push_back(row.blocked); }, report);
     EXPECT_EQ(blocked, (std::vector<double>{0, 0, 0, 0, 0, 0, 1}));
+}
+
+TEST(ProductKernels, MultiplyRowsOfAnyLength) {
+    constexpr std::uint32_t size = 70;
+    // Row i has i + 1 halves, and x is the number of the column.
+    ocl::DeviceMatrix matrix(ocl::list_devices().front(), size);
+    std::vector<glm::vec4> x;
+    for (const auto& [first, end] : {std::pair(0U, 3U), {3U, size}}) {
+        RowBlock block{first};
+        for (std::uint32_t row = first; row < end; ++row) {
+            for (std::uint32_t column = 0; column <= row; ++column) block.entries.push_back({column, 0.5});
+            block.starts.push_back(to_index(block.entries.size()));
+            x.emplace_back(row, 1, 0, 0);
+        }
+        ASSERT_TRUE(matrix.add(block));
+    }
+    std::vector<glm::vec4> y(size);
+    matrix.multiply(x, y);
+    for (std::uint32_t row = 0; row < size; ++row)
+        EXPECT_EQ(glm::vec3(y[row]), glm::vec3(row * (row + 1) / 4.0, (row + 1) / 2.0, 0));
 }
 
 }  // namespace

@@ -24,17 +24,17 @@ double pictures::choose_exposure(std::vector<Brightness> samples) {
     if (samples.empty()) return 0;
     // What is sealed off from the light does not count.
     drop_below(1e-3 * quantile(0.9));
-    return std::log2(std::min(0.2 / quantile(0.5), 1.3 / quantile(0.9)));
+    return std::log2(std::min(0.2 / quantile(0.5), 1.5 / quantile(0.93)));
 }
 
 Vec pictures::for_display(const Vec& radiosity, double exposure) {
-    constexpr double knee = 0.5;
+    constexpr double knee = 0.3;
     Vec value = std::exp2(exposure) * radiosity;
     // As on film, a colour that is far too bright turns white.
-    const double excess = std::max(radiosity::luminance(value) - 1, 0.0);
+    const double excess = std::max(radiosity::luminance(value) - 2, 0.0);
     for (int i = 0; i < 3; ++i) {
         const double over = std::max(value[i] + 0.25 * excess - knee, 0.0) / (1 - knee);
-        value[i] = std::min(value[i] + 0.25 * excess, knee) + (1 - knee) * std::tanh(over);
+        value[i] = std::min(value[i] + 0.25 * excess, knee) + (1 - knee) * over / (1 + over);
     }
     return value;
 }

@@ -12,7 +12,8 @@ using namespace pictures;
 namespace {
 
 constexpr std::uint32_t samples_per_pixel = 8;
-constexpr int rays_per_sample = 3;
+constexpr int usual_rays = 3;
+constexpr int penumbra_rays = 32;
 
 class Renderer {
 public:
@@ -22,10 +23,22 @@ public:
           lens_(*solution.model->stage, camera, size.x / size.y),
           size_(size) {}
 
-    // The radiosity, and the share of the pixel that the scene covers.
-    [[nodiscard]] std::pair<Vec, double> pixel(int x, int y) const {
-        Vec sum{0};
-        double covered = 0;
+    struct Pixel {
+        Vec radiosity{0};
+        bool is_covered = true;  // By the scene.
+        bool is_noisy = false;
+    };
+
+    [[nodiscard]] Pixel pixel(int x, int y) const {
+        const Pixel first = sample(x, y, usual_rays);
+        return first.is_noisy ? sample(x, y, penumbra_rays) : first;
+    }
+
+private:
+    [[nodiscard]] Pixel sample(int x, int y, int rays) const {
+        Pixel pixel;
+        double darkest = std::numeric_limits<double>::infinity();
+        double brightest = 0;
         std::optional<Spot> last;
         Vec gathered{0};
         // Neighbours get other runs of numbers, which turns bands in penumbras into fine grain.
@@ -36,20 +49,22 @@ public:
             const Vec direction = lens_.direction_at((Vec2(x, y) + within) / size_);
             const std::optional<Spot> spot = lens_.look(direction).spot;
             if (!spot) {
-                sum += background(direction);
+                pixel.radiosity += background(direction) / double{samples_per_pixel};
+                pixel.is_covered = false;
                 continue;
             }
             // It changes slowly, and costs a search.
             if (!last || last->triangle != spot->triangle) gathered = shader_.gathered(*spot).irradiance;
             last = spot;
-            sum +=
-                shader_.radiosity(*spot, gathered + shader_.direct(*spot, rays_per_sample, first_number + i));
-            ++covered;
+            const Vec irradiance = gathered + shader_.direct(*spot, rays, first_number + i);
+            pixel.radiosity += shader_.radiosity(*spot, irradiance) / double{samples_per_pixel};
+            darkest = std::min(darkest, radiosity::luminance(irradiance));
+            brightest = std::max(brightest, radiosity::luminance(irradiance));
         }
-        return {sum / double{samples_per_pixel}, covered / samples_per_pixel};
+        pixel.is_noisy = solution_.light->has_lamps() && darkest < 0.93 * brightest;
+        return pixel;
     }
 
-private:
     [[nodiscard]] Vec background(const Vec& direction) const {
         const double rise = glm::dot(direction, solution_.model->stage->up());
         return glm::mix(to_vec(solution_.lighting.ground), to_vec(solution_.lighting.sky),
@@ -81,11 +96,11 @@ Image render(const Solution& solution, const RenderOptions& options) {
     std::vector<Brightness> meter(divide_up(count, meter_step));
 #pragma omp parallel for schedule(dynamic, 1024)
     for (std::size_t i = 0; i < count; ++i) {
-        const auto [radiosity, covered] =
+        const auto [radiosity, is_covered, is_noisy] =
             renderer.pixel(static_cast<int>(i % width), static_cast<int>(i / width));
         for (int channel = 0; channel < 3; ++channel)
             image.pixels[3 * i + channel] = static_cast<float>(radiosity[channel]);
-        if (i % meter_step == 0 && covered == 1) meter[i / meter_step] = {radiosity::luminance(radiosity), 1};
+        if (i % meter_step == 0 && is_covered) meter[i / meter_step] = {radiosity::luminance(radiosity), 1};
     }
     image.exposure = choose_exposure(std::move(meter));
     return image;

@@ -14,6 +14,7 @@ public:
     DirectLight(const Stage& stage, const Lighting& lighting);
 
     [[nodiscard]] bool is_dark() const { return lights_.empty() && lamps_.empty(); }
+    [[nodiscard]] bool has_lamps() const { return !lamps_.empty(); }
     /// For a patch of the stage.
     [[nodiscard]] bool is_lamp(std::uint32_t patch) const { return is_lamp_[patch]; }
 

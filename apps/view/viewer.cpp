@@ -1,0 +1,221 @@
+#include "viewer.hpp"
+
+#include <GLFW/glfw3.h>
+#include <fmt/core.h>
+#include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+
+#include <algorithm>
+
+namespace nusselt::view {
+
+namespace {
+
+// A press that moves fewer pixels is a click.
+constexpr double least_drag = 4;
+// Dear ImGui needs a few frames to settle after an event.
+constexpr int frames_after_event = 3;
+
+Viewer& viewer_of(GLFWwindow* window) {
+    return *static_cast<Viewer*>(glfwGetWindowUserPointer(window));
+}
+
+}  // namespace
+
+Viewer::Viewer(GLFWwindow* window, const cli::Arguments& arguments)
+    : window_(window), given_exposure_(arguments.picture.exposure), worker_(arguments, glfwPostEmptyEvent) {
+    settings_.sun = arguments.light.sun.value_or(SunPosition{});
+    listen();
+    if (!arguments.scenes.empty()) worker_.open(arguments.scenes);
+}
+
+void Viewer::listen() {
+    glfwSetWindowUserPointer(window_, this);
+    glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int /*code*/, int action, int /*modifiers*/) {
+        if (action == GLFW_PRESS && !ImGui::GetIO().WantTextInput) viewer_of(window).on_key(key);
+    });
+    glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int /*modifiers*/) {
+        viewer_of(window).on_button(button, action == GLFW_PRESS);
+    });
+    glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
+        viewer_of(window).on_motion({x, y});
+    });
+    glfwSetScrollCallback(window_, [](GLFWwindow* window, double /*across*/, double clicks) {
+        if (viewer_of(window).pointer_.x > panel_width) viewer_of(window).navigator_.zoom(clicks);
+    });
+    glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+        viewer_of(window).worker_.open({paths, paths + count});
+    });
+}
+
+void Viewer::on_key(int key) {
+    settings_.message.clear();
+    if (key >= GLFW_KEY_1 && key <= GLFW_KEY_4) settings_.mode = static_cast<Mode>(key - GLFW_KEY_1);
+    if (key == GLFW_KEY_F) settings_.walking = !settings_.walking;
+    if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(window_, GLFW_TRUE);
+    wishes_.screenshot |= key == GLFW_KEY_P;
+    wishes_.add_daylight |= key == GLFW_KEY_L;
+    if (key != GLFW_KEY_R) return;
+    settings_.reduce = settings_.reduce == Reduce::opencl ? Reduce::openmp : Reduce::opencl;
+    wishes_.inspect_again = true;
+}
+
+void Viewer::on_button(int button, bool pressed) {
+    if (pressed) {
+        settings_.message.clear();
+        const bool in_popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+        if (pointer_.x > panel_width && !in_popup) held_button_ = button;
+        drag_length_ = 0;
+        return;
+    }
+    const bool is_click =
+        std::exchange(held_button_, {}) == GLFW_MOUSE_BUTTON_LEFT && drag_length_ < least_drag;
+    if (!is_click || !status_.lit || status_.lit->is_preview) return;
+    const glm::dvec2 size = stage_size();
+    const glm::dvec2 place(2 * (pointer_.x - panel_width) / size.x - 1, 1 - 2 * pointer_.y / size.y);
+    if (const auto patch = navigator_.patch_at(status_.lit->mesh, place, size.x / size.y)) {
+        worker_.inspect(*patch, settings_.reduce);
+        settings_.mode = Mode::factors;
+    }
+}
+
+void Viewer::on_motion(const glm::dvec2& place) {
+    const glm::dvec2 drag = place - std::exchange(pointer_, place);
+    drag_length_ += glm::length(drag);
+    if (!held_button_ || drag_length_ < least_drag) return;
+    held_button_ == GLFW_MOUSE_BUTTON_LEFT ? navigator_.turn(drag / stage_size().y, settings_.walking)
+                                           : navigator_.pan(drag / stage_size().y);
+}
+
+bool Viewer::walk(double seconds) {
+    const auto between = [this](int more, int less) {
+        return glfwGetKey(window_, more) - glfwGetKey(window_, less);
+    };
+    const glm::dvec3 way(between(GLFW_KEY_D, GLFW_KEY_A), between(GLFW_KEY_E, GLFW_KEY_Q),
+                         between(GLFW_KEY_W, GLFW_KEY_S));
+    if (ImGui::GetIO().WantTextInput || way == glm::dvec3(0)) return false;
+    navigator_.walk(way, std::min(seconds, 0.1));
+    return true;
+}
+
+glm::dvec2 Viewer::stage_size() const {
+    glm::ivec2 size;
+    glfwGetWindowSize(window_, &size.x, &size.y);
+    return glm::max(size - glm::ivec2(panel_width, 0), 1);
+}
+
+void Viewer::take_news() {
+    const Status before = std::exchange(status_, worker_.status());
+    if (status_.lit != before.lit) canvas_.set_mesh(status_.lit ? status_.lit->mesh : LitMesh{});
+    if (status_.lit && status_.lit != before.lit) {
+        const Lit& lit = *status_.lit;
+        const bool is_new = !before.lit || before.lit->scene_number != lit.scene_number;
+        if (is_new) navigator_.start(lit.camera, lit.mesh, lit.solution.refined_scene().up());
+        // After that the exposure stays, or a change of light would not show.
+        if (is_new || before.lit->is_preview) {
+            settings_.exposure = static_cast<float>(given_exposure_.value_or(lit.exposure));
+            settings_.lighting = lit.solution.lighting();
+        }
+    }
+    if (status_.inspection && status_.inspection != before.inspection) {
+        const Inspection& inspection = *status_.inspection;
+        pictures_ = {canvas_.set_picture(0, paint_ids(inspection.hemicube, 0)),
+                     canvas_.set_picture(1, paint_ids(inspection.skydome, inspection.hemicube.column_count))};
+    }
+    if (status_.lit != before.lit || status_.inspection != before.inspection ||
+        settings_.mode != painted_mode_)
+        repaint();
+}
+
+void Viewer::repaint() {
+    painted_mode_ = settings_.mode;
+    painting_ = {};
+    if (settings_.mode == Mode::factors && status_.inspection) {
+        painting_ = paint_values("Form factor for each unit of area", status_.inspection->densities, 2);
+    } else if (status_.lit && (settings_.mode == Mode::backs || settings_.mode == Mode::leaks)) {
+        const bool leaks = settings_.mode == Mode::leaks;
+        std::vector<double> shares;
+        for (const LitPatch& patch : status_.lit->solution.patches())
+            shares.push_back(leaks ? patch.escaped : patch.backface);
+        painting_ = paint_values(leaks ? "Share that escapes" : "Share that meets backs, which are magenta",
+                                 shares, 4, 1);
+    }
+    canvas_.set_paint(painting_.colours);
+}
+
+void Viewer::draw() {
+    glm::ivec2 pixels;
+    glfwGetFramebufferSize(window_, &pixels.x, &pixels.y);
+    const glm::dvec2 size = stage_size();
+    const auto left = static_cast<int>(panel_width * pixels.y / size.y);
+    canvas_.draw({{left, 0, std::max(pixels.x - left, 1), pixels.y},
+                  navigator_.transform(size.x / size.y),
+                  settings_.exposure,
+                  settings_.mode == Mode::backs,
+                  status_.inspection ? std::optional(status_.inspection->patch) : std::nullopt});
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    ImGui::NewFrame();
+    draw_panel(status_, pictures_, settings_, wishes_);
+    if (!painting_.colours.empty()) draw_legend(painting_);
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    if (!wishes_.screenshot) return;
+    try {
+        settings_.message = "Saved " + Canvas::save_screenshot(pixels.x, pixels.y);
+    } catch (const Error& error) {
+        settings_.message = error.what();
+    }
+}
+
+void Viewer::grant_wishes() {
+    Wishes wishes = std::exchange(wishes_, {});
+    if (wishes.open && settings_.path[0] != 0) worker_.open({settings_.path.data()});
+    if (!status_.lit || status_.lit->is_preview) return;
+    if (wishes.add_daylight) {
+        std::erase_if(settings_.lighting.lights,
+                      [](const Light& light) { return light.kind == Light::Kind::sun; });
+        add_daylight(settings_.lighting, status_.lit->solution.refined_scene(), settings_.sun);
+    }
+    if (wishes.relight || wishes.add_daylight) worker_.relight(settings_.lighting);
+    if (wishes.inspect_again && status_.inspection)
+        worker_.inspect(status_.inspection->patch, settings_.reduce);
+}
+
+std::string Viewer::title() const {
+    if (!status_.error.empty()) return "Nusselt: error";
+    std::string text =
+        fmt::format("Nusselt: {} ({})", status_.name, status_.is_busy ? "working" : status_.activity);
+    if (status_.inspection)
+        text += fmt::format(", {} by {}", status_.inspection->surface.name,
+                            status_.inspection->reduce == Reduce::opencl ? "OpenCL" : "OpenMP");
+    return text;
+}
+
+void Viewer::run() {
+    std::string shown_title;
+    double last_time = glfwGetTime();
+    for (int frames_due = frames_after_event; glfwWindowShouldClose(window_) == GLFW_FALSE; --frames_due) {
+        if (frames_due > 0) {
+            glfwPollEvents();
+        } else {
+            glfwWaitEvents();
+            frames_due = frames_after_event;
+        }
+        const double now = glfwGetTime();
+        if (walk(now - std::exchange(last_time, now))) frames_due = frames_after_event;
+        take_news();
+        draw();
+        glfwSwapBuffers(window_);
+        grant_wishes();
+        if (title() != shown_title) glfwSetWindowTitle(window_, (shown_title = title()).c_str());
+        // An event or news in the last frame must be drawn too.
+        const Status latest = worker_.status();
+        if (latest.is_busy != status_.is_busy || latest.lit != status_.lit ||
+            settings_.mode != painted_mode_ || ImGui::IsAnyItemActive())
+            frames_due = frames_after_event;
+    }
+}
+
+}  // namespace nusselt::view

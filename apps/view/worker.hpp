@@ -1,0 +1,83 @@
+#pragma once
+
+#include "arguments.hpp"
+#include "inspector.hpp"
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+namespace nusselt::view {
+
+/// A solution, with what it takes to draw it.
+struct Lit {
+    Solution solution;
+    LitMesh mesh;
+    double exposure;
+    Camera camera;     ///< The first one for this scene.
+    int scene_number;  ///< It rises with each scene that is opened.
+    bool is_preview;
+};
+
+/// What the worker has done so far.
+struct Status {
+    std::string name;
+    std::string activity = "no scene";
+    bool is_busy = false;
+    double progress = 0;
+    std::string error;
+    std::shared_ptr<const Lit> lit;
+    std::shared_ptr<const Inspection> inspection;
+};
+
+/// Does all that takes time on a thread of its own. Of requests that wait, only the latest of each kind
+/// counts.
+class Worker {
+public:
+    /// `wake` is called, on the worker's thread, when the status has changed.
+    Worker(cli::Arguments arguments, std::function<void()> wake);
+    Worker(const Worker&) = delete;
+    Worker& operator=(const Worker&) = delete;
+    ~Worker();
+
+    void open(std::vector<std::filesystem::path> files);
+    void relight(Lighting lighting);
+    void inspect(std::uint32_t patch, Reduce reduce);
+
+    [[nodiscard]] Status status() const;
+
+private:
+    struct Requests {
+        std::vector<std::filesystem::path> files;
+        std::optional<Lighting> lighting;
+        std::optional<std::pair<std::uint32_t, Reduce>> patch;
+
+        [[nodiscard]] bool any() const { return !files.empty() || lighting || patch; }
+    };
+
+    void ask(const std::function<void(Requests&)>& change);
+    void update(const std::function<void(Status&)>& change);
+    void serve(const std::stop_token& closing);
+    void carry_out(const Requests& requests, const std::stop_token& stop);
+    void load(const std::vector<std::filesystem::path>& files, const std::stop_token& stop);
+    void solve(bool is_preview, bool shows_every_step);
+    void publish(const Solution& solution, bool is_preview);
+
+    cli::Arguments arguments_;
+    std::function<void()> wake_;
+
+    // Only the worker's thread uses these.
+    std::optional<Radiosity> radiosity_;
+    std::optional<Camera> camera_;
+    int scene_number_ = 0;
+    std::unique_ptr<Inspector> inspector_;
+
+    mutable std::mutex lock_;
+    std::condition_variable_any asked_;
+    Requests requests_;
+    std::stop_source stop_;  // For the work on the present scene.
+    Status status_;
+    std::jthread thread_;
+};
+
+}  // namespace nusselt::view

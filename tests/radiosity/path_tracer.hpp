@@ -1,0 +1,38 @@
+#pragma once
+
+#include <nusselt/mesh.hpp>
+
+#include <glm/vec3.hpp>
+
+#include <random>
+
+namespace nusselt::test {
+
+/// A yardstick that shares no code with the solver. It takes parallelograms, one of which is the lamp, and
+/// tries them all for each ray.
+class PathTracer {
+public:
+    using Vector = glm::dvec3;
+
+    explicit PathTracer(const Mesh& mesh);
+
+    /// One path's estimate.
+    [[nodiscard]] Vector irradiance(Vector point, Vector normal, std::mt19937_64& random) const;
+
+private:
+    struct Face {
+        Vector corner;
+        Vector u;
+        Vector v;
+        Vector normal;
+        Vector reflectance;
+        Vector emission;
+    };
+
+    [[nodiscard]] std::pair<const Face*, double> nearest(const Vector& origin, const Vector& direction) const;
+
+    std::vector<Face> faces_;
+    std::size_t lamp_ = 0;
+};
+
+}  // namespace nusselt::test
