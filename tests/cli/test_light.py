@@ -66,12 +66,12 @@ def test_the_csv_solves_the_radiosity_equation(write):
     write("m.mtl", "newmtl lamp\nKd 0.2 0.3 0.4\nKe 1 2 3\nnewmtl wall\nKd 0.8 0.5 0.1\n")
     cube = (INPUTS / "bom-crlf.obj").read_text(encoding="utf-8-sig")
     scene = write("s.obj", "mtllib m.mtl\nusemtl lamp\n" + cube.replace("o ceiling", "o ceiling\nusemtl wall"))
-    result = table("bake", scene, "--max-edge", 2, "--samples", 64)
+    result = table("bake", scene, "--max-edge", 2, "--refinement", 0, "--samples", 64)
     assert result.header == ["name", "area", "r", "g", "b"]
     factors = (1 - numpy.eye(6)) / 5
     for channel, lamp, wall, emission in zip("rgb", (0.2, 0.3, 0.4), (0.8, 0.5, 0.1), (1, 2, 3)):
         known = numpy.linalg.solve(numpy.eye(6) - numpy.diag([lamp] + [wall] * 5) @ factors, [emission] + [0] * 5)
-        assert result.column(channel) == pytest.approx(known, rel=5e-3)
+        assert result.column(channel) == pytest.approx(list(known), rel=5e-3)
 
 
 def test_textures_and_the_way_up(tmp_path, write):

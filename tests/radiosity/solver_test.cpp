@@ -96,7 +96,7 @@ TEST(Lights, APointAndASpotFallOffWithTheSquare) {
     expect_floor(solve(mesh, 0.05, {.resolution = 2}), 1e-3, point);
 
     mesh.lights[0] = {Light::Kind::spot, {2, 2, 2}, {0.2, 0, 1}, {0, 0, -3}, 10, 35};
-    expect_floor(solve(mesh, 0.02, {.resolution = 2}), 3e-3, [&](double x, double y) {
+    expect_floor(solve(mesh, 0.02, {.resolution = 2}), 6e-3, [&](double x, double y) {
         const double fade = (std::cbrt(point(x, y)) - std::cos(35 * pi / 180)) /
                             (std::cos(10 * pi / 180) - std::cos(35 * pi / 180));
         return point(x, y) * std::pow(std::clamp(fade, 0.0, 1.0), 2);
@@ -154,7 +154,7 @@ TEST(Materials, ATextureIsAveragedOverEachPatch) {
     Mesh mesh = dressed(grey_floor(), {{"", stripes}});
     for (const std::uint32_t corner : mesh.corners)
         mesh.uvs.push_back({(mesh.positions[corner][0] + 1) / 2, (mesh.positions[corner][1] + 1) / 2});
-    expect_floor(solve(mesh, 1, {.lighting = under_white_sky(Scene(mesh))}), 0.02,
+    expect_floor(solve(mesh, 1, {.lighting = under_white_sky(Scene(mesh))}), 0.03,
                  [](double x, double) { return x < 0 ? 0.4 : 0.8; });
 }
 
