@@ -29,12 +29,6 @@ public:
         bool is_noisy = false;
     };
 
-    [[nodiscard]] Pixel pixel(int x, int y) const {
-        const Pixel first = sample(x, y, usual_rays);
-        return first.is_noisy ? sample(x, y, penumbra_rays) : first;
-    }
-
-private:
     [[nodiscard]] Pixel sample(int x, int y, int rays) const {
         Pixel pixel;
         double darkest = std::numeric_limits<double>::infinity();
@@ -65,6 +59,7 @@ private:
         return pixel;
     }
 
+private:
     [[nodiscard]] Vec background(const Vec& direction) const {
         const double rise = glm::dot(direction, solution_.model->stage->up());
         return glm::mix(to_vec(solution_.lighting.ground), to_vec(solution_.lighting.sky),
@@ -76,6 +71,15 @@ private:
     Lens lens_;
     Vec2 size_;
 };
+
+// Few rays can miss a penumbra in one pixel, but hardly in all around it.
+bool is_near_noise(const std::vector<std::uint8_t>& is_noisy, std::size_t pixel, std::size_t width) {
+    for (std::size_t i = 0; i < 25; ++i) {
+        const std::size_t other = pixel + (i / 5) * width + i % 5 - 2 * width - 2;
+        if (other < is_noisy.size() && is_noisy[other] != 0) return true;
+    }
+    return false;
+}
 
 }  // namespace
 
@@ -94,13 +98,21 @@ Image render(const Solution& solution, const RenderOptions& options) {
     Image image{width, height, std::vector<float>(3 * count)};
     const std::size_t meter_step = count / 50000 * 2 + 1;
     std::vector<Brightness> meter(divide_up(count, meter_step));
+    const auto shade = [&](std::size_t i, int rays) {
+        const Renderer::Pixel pixel =
+            renderer.sample(static_cast<int>(i % width), static_cast<int>(i / width), rays);
+        for (int channel = 0; channel < 3; ++channel)
+            image.pixels[3 * i + channel] = static_cast<float>(pixel.radiosity[channel]);
+        if (i % meter_step == 0 && pixel.is_covered)
+            meter[i / meter_step] = {radiosity::luminance(pixel.radiosity), 1};
+        return pixel.is_noisy;
+    };
+    std::vector<std::uint8_t> is_noisy(count);
+#pragma omp parallel for schedule(dynamic, 1024)
+    for (std::size_t i = 0; i < count; ++i) is_noisy[i] = shade(i, usual_rays) ? 1 : 0;
 #pragma omp parallel for schedule(dynamic, 1024)
     for (std::size_t i = 0; i < count; ++i) {
-        const auto [radiosity, is_covered, is_noisy] =
-            renderer.pixel(static_cast<int>(i % width), static_cast<int>(i / width));
-        for (int channel = 0; channel < 3; ++channel)
-            image.pixels[3 * i + channel] = static_cast<float>(radiosity[channel]);
-        if (i % meter_step == 0 && is_covered) meter[i / meter_step] = {radiosity::luminance(radiosity), 1};
+        if (is_near_noise(is_noisy, i, width)) shade(i, penumbra_rays);
     }
     image.exposure = choose_exposure(std::move(meter));
     return image;
