@@ -35,7 +35,7 @@ Scene box(double max_edge) {
 
 // Each time, a wall and the lamp change colour and a light moves. The median counts.
 void relight(benchmark::State& state) {
-    Radiosity radiosity(box(0.056), {.refinement = 1});
+    Radiosity radiosity(box(0.052), {.refinement = 1});
     Lighting& lighting = radiosity.lighting();
     lighting.lights.push_back({.position = {1, 0.3, 1}});
     Report report = radiosity.solve().report();
@@ -57,9 +57,9 @@ void relight(benchmark::State& state) {
 }  // namespace
 
 void register_radiosity_benchmarks() {
-    add_benchmark("radiosity/box", [](benchmark::State& state) { converge(state, box(0.0255), {}); });
+    add_benchmark("radiosity/box", [](benchmark::State& state) { converge(state, box(0.022), {}); });
     add_benchmark("radiosity/box_without_matrix",
-                  [](benchmark::State& state) { converge(state, box(0.0255), {.matrix_budget = 0}); });
+                  [](benchmark::State& state) { converge(state, box(0.022), {.matrix_budget = 0}); });
     add_benchmark("radiosity/sponza", [](benchmark::State& state) {
         const Scene scene = Scene::load(data_file("scenes/sponza.glb"));
         Lighting lighting = lighting_of(scene);

@@ -145,7 +145,7 @@ double DirectLight::seen_share(const Lamp& lamp, const Vec& point, const Vec& no
         const Vec target = lamp.cell.at(place);
         const Vec offset = target + stage_.caster.clearance(target) * lamp.normal - point;
         const double distance = glm::length(offset);
-        const double weight = glm::dot(normal, offset) / std::pow(distance, 4);
+        const double weight = glm::dot(normal, offset) / (distance * distance * distance * distance);
         if (!(weight > 0)) continue;
         all += weight;
         if (!stage_.caster.is_blocked(point, offset / distance, distance * (1 - 1e-5))) seen += weight;
