@@ -118,8 +118,14 @@ public:
           budget_(budget.value_or(
               is_gpu(device)
                   ? std::min<std::size_t>(usual_budget, device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 4)
-                  : usual_budget / 16)),
-          program_(build_tracer(queue_, false)) {}
+                  : usual_budget / 16)) {}
+
+    // Each is built when it is first needed.
+    const cl::Program& program(bool with_sky) {
+        cl::Program& built = programs_[with_sky ? 1 : 0];
+        if (built() == nullptr) built = build_tracer(queue_, with_sky);
+        return built;
+    }
 
 private:
     void describe(Report& report) const override {
@@ -130,10 +136,9 @@ private:
 
     std::unique_ptr<rays::Tracer> make_tracer(const Job& job, const rays::FloatFrame& frame) override {
         return guarded([&] {
-            if (job.sky() != nullptr && sky_program_() == nullptr) sky_program_ = build_tracer(queue_, true);
             return std::make_unique<ClTracer>(
-                queue_, job.sky() != nullptr ? sky_program_ : program_, embree::FlatBvh(builder_, job, frame),
-                job.sky(), limits_for(job, budget_, queue_.device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()));
+                queue_, program(job.sky() != nullptr), embree::FlatBvh(builder_, job, frame), job.sky(),
+                limits_for(job, budget_, queue_.device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()));
         });
     }
 
@@ -141,8 +146,7 @@ private:
     std::string name_;
     std::size_t budget_;
     embree::Device builder_;
-    cl::Program program_;
-    cl::Program sky_program_;
+    std::array<cl::Program, 2> programs_;
 };
 
 }  // namespace
@@ -152,7 +156,10 @@ std::unique_ptr<Backend> make_ray_engine(const EngineOptions& options, bool need
         const cl::Device device = list_devices(options.device).front();
         if (needs_gpu && !is_gpu(device))
             fail(ErrorCode::path_unavailable, "OpenCL has no GPU, only {}", name_of(device));
-        return std::make_unique<RayEngine>(device, options.memory_budget);
+        auto engine = std::make_unique<RayEngine>(device, options.memory_budget);
+        // An engine that is named must show at once that it can run.
+        if (!needs_gpu) engine->program(false);
+        return engine;
     });
 }
 

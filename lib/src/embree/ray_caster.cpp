@@ -4,18 +4,6 @@
 
 namespace nusselt::embree {
 
-namespace {
-
-// Embree returns with the upper halves of the vector registers in use. On Intel, the scalar code between two
-// rays then runs many times slower.
-void leave_wide_vectors() {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx")) __asm__ volatile("vzeroupper");
-#endif
-}
-
-}  // namespace
-
 RayCaster::RayCaster(const Geometry& geometry)
     : frame_(geometry), scene_(commit_triangles(device_, geometry.mesh, frame_)) {}
 
@@ -41,7 +29,6 @@ bool RayCaster::is_blocked(const Vec& origin, const Vec& direction, double reach
     rtcInitIntersectContext(&how);
     rtcOccluded1(scene_.get(), &how, &ray);
 #endif
-    leave_wide_vectors();
     return std::isinf(ray.tfar);
 }
 
@@ -55,7 +42,6 @@ std::optional<Hit> RayCaster::first_hit(const Vec& origin, const Vec& direction,
     rtcInitIntersectContext(&how);
     rtcIntersect1(scene_.get(), &how, &query);
 #endif
-    leave_wide_vectors();
     const RTCHit& hit = query.hit;
     if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
     return Hit{hit.primID, query.ray.tfar / frame_.scale(),

@@ -28,14 +28,18 @@ Appearance::Appearance(const SceneData& scene, std::span<const Material> materia
     }
 }
 
+std::vector<Vec> Appearance::outline_of(std::uint32_t face) const {
+    std::vector<Vec> outline(scene_.source.face_sizes[face]);
+    for (std::size_t i = 0; i < outline.size(); ++i) outline[i] = position(first_corners_[face] + i);
+    return outline;
+}
+
 // By the triangle of the face's fan that holds the point best.
 Uv Appearance::uv_at(const std::vector<Uv>& set, std::uint32_t patch, const Vec& point) const {
     const Mesh& mesh = scene_.source;
     const std::uint32_t face = scene_.geometry.patches[patch].face;
     const std::size_t first = first_corners_[face];
-    const auto position = [&](std::size_t corner) {
-        return to_vec(mesh.positions[mesh.corners[corner]]) - scene_.geometry.origin;
-    };
+
     Uv uv = set[first];
     double best = -std::numeric_limits<double>::infinity();
     for (std::size_t i = first + 2; i < first + mesh.face_sizes[face] && best < 0; ++i) {

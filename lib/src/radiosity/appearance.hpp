@@ -27,6 +27,9 @@ public:
         return scene_.source.face_materials[scene_.geometry.patches[patch].face];
     }
 
+    /// As it was written, relative to the geometry's origin.
+    [[nodiscard]] std::vector<Vec> outline_of(std::uint32_t face) const;
+
     /// `set` is one of the mesh's two, and not empty.
     [[nodiscard]] Uv uv_at(const std::vector<Uv>& set, std::uint32_t patch, const Vec& point) const;
     [[nodiscard]] Tint tint_at(std::uint32_t patch, const Vec& point) const;
@@ -35,6 +38,10 @@ public:
                                  std::span<const Quad> cells) const;
 
 private:
+    [[nodiscard]] Vec position(std::size_t corner) const {
+        return to_vec(scene_.source.positions[scene_.source.corners[corner]]) - scene_.geometry.origin;
+    }
+
     const SceneData& scene_;
     std::span<const Material> materials_;
     std::vector<std::size_t> first_corners_;

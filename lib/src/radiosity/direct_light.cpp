@@ -45,15 +45,44 @@ void DirectLight::find_lamps(const Lighting& lighting) {
         area += geometry.patches[patch].area;
         power += geometry.patches[patch].area * luminance(emission_of(patch));
     }
+    std::size_t first_of_face = 0;
     for (std::uint32_t patch = 0; patch < is_lamp_.size(); ++patch) {
         const Vec emission = emission_of(patch);
         is_lamp_[patch] = luminance(emission) * area > lamp_over_mean * power;
-        if (!is_lamp_[patch]) continue;
-        for (const Quad& quad : geometry.cells_of(patch)) {
+        for (const Quad& quad : is_lamp_[patch] ? geometry.cells_of(patch) : std::span<const Quad>()) {
             const Cell cell(geometry.mesh, quad);
             lamps_.push_back({cell, cell.normal(), emission, cell.area() * luminance(emission)});
         }
+        const Patch& here = geometry.patches[patch];
+        if (patch + 1 < is_lamp_.size() && geometry.patches[patch + 1].face == here.face &&
+            geometry.patches[patch + 1].is_back == here.is_back)
+            continue;
+        if (lamps_.size() > first_of_face + 1) join_lamps(first_of_face, here.face);
+        first_of_face = lamps_.size();
     }
+}
+
+// A face that was cut into patches shines as one lamp, if that is the same thing. It takes far fewer rays.
+void DirectLight::join_lamps(std::size_t first, std::uint32_t face) {
+    const TriangleMesh outline{stage_.appearance.outline_of(face), {}};
+    if (outline.vertices.size() > 4) return;
+    Lamp whole = lamps_[first];
+    const std::uint32_t last = outline.vertices.size() == 4 ? 3 : 0;
+    whole.cell = Cell(outline, {0, 1, 2, last});
+    if (glm::dot(whole.cell.area_vector(), whole.normal) < 0)
+        whole.cell = Cell(outline, last == 0 ? Quad{0, 2, 1, 0} : Quad{3, 2, 1, 0});
+    whole.power = 0;
+    for (const Lamp& part : std::span(lamps_).subspan(first)) {
+        if (part.emission != whole.emission || glm::dot(part.normal, whole.normal) < 1 - 1e-9) return;
+        whole.power += part.power;
+    }
+    const std::array<Vec, 4>& c = whole.cell.corners;
+    for (std::size_t i = 0; i < 4; ++i) {
+        if (glm::dot(area_vector({c[i], c[(i + 1) % 4], c[(i + 2) % 4]}), whole.normal) < 0) return;
+    }
+    if (std::abs(whole.cell.area() * luminance(whole.emission) - whole.power) > 1e-6 * whole.power) return;
+    lamps_.erase(lamps_.begin() + static_cast<std::ptrdiff_t>(first), lamps_.end());
+    lamps_.push_back(whole);
 }
 
 void DirectLight::cluster(std::size_t first, std::size_t count, std::size_t room) {

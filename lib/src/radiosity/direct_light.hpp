@@ -41,6 +41,7 @@ private:
     };
 
     void find_lamps(const Lighting& lighting);
+    void join_lamps(std::size_t first, std::uint32_t face);
     void cluster(std::size_t first, std::size_t count, std::size_t room);
     [[nodiscard]] Vec from_light(const Light& light, const Vec& point, const Vec& normal,
                                  const Vec2& place) const;
