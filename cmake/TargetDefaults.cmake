@@ -5,6 +5,14 @@ function(nusselt_target_defaults target)
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
         $<$<BOOL:${NUSSELT_WERROR}>:-Werror>)
+    # A unity build joins the sources of each folder.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        get_filename_component(folder ${source} DIRECTORY)
+        string(MAKE_C_IDENTIFIER "in_${folder}" group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
     if(NUSSELT_SANITIZE)
         set(flags -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
         target_compile_options(${target} PRIVATE ${flags} -fno-omit-frame-pointer)
@@ -24,7 +32,9 @@ function(nusselt_embed target)
                     -P ${PROJECT_SOURCE_DIR}/cmake/EmbedKernel.cmake
             DEPENDS ${PROJECT_SOURCE_DIR}/${kernel} ${PROJECT_SOURCE_DIR}/cmake/EmbedKernel.cmake
             VERBATIM)
-        target_sources(${target} PRIVATE ${header})
+        list(APPEND headers ${header})
     endforeach()
+    add_custom_target(${target}_kernels DEPENDS ${headers})
+    add_dependencies(${target} ${target}_kernels)
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()

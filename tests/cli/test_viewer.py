@@ -27,7 +27,8 @@ class Window:
         self.do("windowmove", self.id, 0, 0, "windowfocus", "--sync", self.id, "mousemove", PANEL + 5, 300)
 
     def do(self, *words):
-        return subprocess.check_output(["xdotool", *map(str, words)], env=self.environment, text=True, timeout=120).strip()
+        command = ["xdotool", *map(str, words)]
+        return subprocess.check_output(command, env=self.environment, text=True, timeout=120).strip()
 
     def wait(self, condition):
         deadline = time.monotonic() + 120

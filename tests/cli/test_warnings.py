@@ -57,7 +57,8 @@ def test_a_leak(write):
 
 def test_see_through_materials(write):
     write("m.mtl", "newmtl glass\nd 0.2\nnewmtl wall\nd 1\nTr 1\nnewmtl unused\nd 0\n")
-    scene = write("s.obj", "mtllib m.mtl\nusemtl wall\n" + box("room", *ROOM, True).replace("v 0 0 1\n", "v 0 0 1\nusemtl glass\n"))
+    room = box("room", *ROOM, True).replace("v 1 1 1\n", "v 1 1 1\nusemtl glass\n")
+    scene = write("s.obj", "mtllib m.mtl\nusemtl wall\n" + room)
     assert "1 see-through material treated as opaque: glass; delete" in only_warning(scene)
 
     model = json.loads((INPUTS / "mirrored.gltf").read_text())

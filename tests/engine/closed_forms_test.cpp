@@ -8,7 +8,6 @@ namespace nusselt::test {
 namespace {
 
 constexpr double target = 1e-3;
-constexpr Range unit{0, 1};
 
 class ClosedForms : public OnEveryEngine {
 protected:

@@ -6,7 +6,6 @@ namespace nusselt::test {
 namespace {
 
 constexpr double nothing = 1e-6;
-constexpr Range unit{0, 1};
 
 class HardGeometry : public OnEveryEngine {
 protected:

@@ -11,7 +11,7 @@ const Scene& room() {
     return scene;
 }
 
-const FactorOptions effort{.resolution = 46, .samples = 5};
+const FactorOptions path_effort{.resolution = 46, .samples = 5};
 const FactorOptions little_effort{.resolution = 16, .samples = 1};
 const EngineOptions fallback{
     .transport = Transport::host, .reduce = Reduce::openmp, .ids = IdEncoding::r32ui};
@@ -19,18 +19,18 @@ const EngineOptions fallback{
 using EveryPath = OnEveryPath;
 
 TEST_P(EveryPath, AgreesWithTheFallbackBitForBit) {
-    static const auto expected = Engine(fallback).form_factors(room(), effort);
+    static const auto expected = Engine(fallback).form_factors(room(), path_effort);
     static const auto expected_sky =
-        Engine(fallback).sky_factors(Scene(unit_cube(), {.flip = {"*"}}), effort, {2});
+        Engine(fallback).sky_factors(Scene(unit_cube(), {.flip = {"*"}}), path_effort, {2});
     Engine engine(GetParam().options());
-    const auto result = engine.form_factors(room(), effort);
+    const auto result = engine.form_factors(room(), path_effort);
     expect_same_bits(result, expected);
     EXPECT_EQ(result.report.transport, name_of(GetParam().transport));
     EXPECT_EQ(result.report.reduce, name_of(GetParam().reduce));
     EXPECT_EQ(result.report.ids, name_of(GetParam().ids));
     EXPECT_EQ(result.report.channel_order, "RGBA");
 
-    const auto sky = engine.sky_factors(Scene(unit_cube(), {.flip = {"*"}}), effort, {2});
+    const auto sky = engine.sky_factors(Scene(unit_cube(), {.flip = {"*"}}), path_effort, {2});
     EXPECT_EQ(sky.matrix.columns, expected_sky.matrix.columns);
     EXPECT_EQ(sky.matrix.values, expected_sky.matrix.values);
 }

@@ -23,6 +23,8 @@ struct Range {
     double high;
 };
 
+constexpr Range unit{0, 1};
+
 enum class Looks { up, down };
 
 void add_level(Mesh& mesh, const std::string& object, Range x, Range y, double z, Looks looks);

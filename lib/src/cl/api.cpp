@@ -6,7 +6,7 @@ namespace nusselt::ocl {
 
 namespace {
 
-std::string_view name_of(cl_int status) {
+std::string_view name_of_status(cl_int status) {
 #define NUSSELT_NAME(code) \
     case code: return #code;
     switch (status) {
@@ -52,7 +52,7 @@ Fault to_error(const cl::Error& error) {
         status == CL_INVALID_BUFFER_SIZE ||
         (status == CL_OUT_OF_RESOURCES && std::string_view(error.what()).starts_with("clCreateBuffer"));
     return {lacks_memory ? FaultKind::out_of_memory : FaultKind::broken,
-            fmt::format("{} gave {} ({})", error.what(), name_of(status), status)};
+            fmt::format("{} gave {} ({})", error.what(), name_of_status(status), status)};
 }
 
 }  // namespace nusselt::ocl

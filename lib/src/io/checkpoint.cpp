@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view signature = "nusselt checkpoint ";
 constexpr std::string_view version = "1";
 constexpr std::size_t longest_header = 4096;
-constexpr std::size_t lead_bytes = sizeof(std::uint64_t) + sizeof(std::uint32_t);
+constexpr std::size_t block_lead_bytes = sizeof(std::uint64_t) + sizeof(std::uint32_t);
 constexpr std::size_t roomy_block = 16 * mebibyte;
 constexpr std::size_t row_lead_bytes = sizeof(std::uint32_t) + 3 * sizeof(double);
 
@@ -98,7 +98,7 @@ void Checkpoint::check_header(const Settings& settings) {
 }
 
 std::optional<std::string> Checkpoint::read_block() {
-    std::array<char, lead_bytes> lead{};
+    std::array<char, block_lead_bytes> lead{};
     if (std::fread(lead.data(), 1, lead.size(), stream_.get()) != lead.size()) return {};
     const auto size = load<std::uint64_t>(lead.data());
     std::error_code ignored;

@@ -8,7 +8,7 @@ namespace {
 
 enum class TableFormat { csv, npz, matrix_market };
 
-TableFormat format_of(const std::filesystem::path& file) {
+TableFormat table_format_of(const std::filesystem::path& file) {
     const std::string extension = io::extension_of(file);
     if (extension == ".csv") return TableFormat::csv;
     if (extension == ".npz") return TableFormat::npz;
@@ -18,7 +18,7 @@ TableFormat format_of(const std::filesystem::path& file) {
 
 template <typename Factors>
 void save_table(const Factors& factors, const std::filesystem::path& file) {
-    const TableFormat format = format_of(file);
+    const TableFormat format = table_format_of(file);
     if (format == TableFormat::npz) return io::write_npz(factors, file);
     io::write_file(file, [&](std::ostream& out) {
         format == TableFormat::csv ? write_csv(factors, out) : io::write_matrix_market(factors.matrix, out);
@@ -48,7 +48,7 @@ void discard_unfinished(const std::filesystem::path& file) {
 }
 
 void check_output(const std::filesystem::path& file, std::size_t rows, std::size_t columns) {
-    if (file == "-" || format_of(file) == TableFormat::csv) io::check_csv_size(rows, columns);
+    if (file == "-" || table_format_of(file) == TableFormat::csv) io::check_csv_size(rows, columns);
     if (file != "-") check_writable(file);
 }
 
