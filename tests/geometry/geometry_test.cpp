@@ -6,8 +6,6 @@
 namespace nusselt::test {
 namespace {
 
-constexpr Range unit{0, 1};
-
 std::vector<double> areas_of(const Mesh& mesh, const SceneOptions& options = {}, GroupBy by = GroupBy::face) {
     std::vector<double> areas;
     for (const Surface& surface : Scene(mesh, options).surfaces(by))
