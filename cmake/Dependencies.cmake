@@ -6,6 +6,7 @@ find_package(glfw3 3.3 REQUIRED)
 find_package(glm REQUIRED)
 find_package(OpenMP REQUIRED)
 find_package(embree REQUIRED)
+find_package(Eigen3 3.4 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -31,7 +32,7 @@ target_include_directories(nusselt_internals SYSTEM INTERFACE
 target_link_libraries(nusselt_internals INTERFACE
     OpenCL::OpenCL OpenGL::OpenGL OpenGL::EGL OpenGL::GLX OpenGL::GLU GLEW::GLEW glfw glm::glm
     OpenMP::OpenMP_CXX embree fmt::fmt nlohmann_json::nlohmann_json PkgConfig::Minizip
-    PkgConfig::Stb ZLIB::ZLIB
+    Eigen3::Eigen PkgConfig::Stb ZLIB::ZLIB
     ${CLIPPER_LIBRARY} ${TINYGLTF_LIBRARY} ${TINYEXR_LIBRARY})
 target_compile_definitions(nusselt_internals INTERFACE NUSSELT_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 if(NUSSELT_WITH_VULKAN AND Vulkan_FOUND)

@@ -7,6 +7,12 @@ set(sources
     src/cl/ray_engine.cpp
     src/cl/reduction.cpp
     src/cl/row_sums.cpp
+    src/contour/contour_engine.cpp
+    src/contour/device_pairs.cpp
+    src/contour/facets.cpp
+    src/contour/merge.cpp
+    src/contour/pairs.cpp
+    src/contour/row_sum.cpp
     src/cpu/reduction.cpp
     src/cpu/row_sums.cpp
     src/embree/device.cpp
@@ -31,6 +37,7 @@ set(sources
     src/geometry/first_hit.cpp
     src/geometry/flat_region.cpp
     src/geometry/geometry.cpp
+    src/geometry/mirror.cpp
     src/geometry/overlaps.cpp
     src/geometry/overlay.cpp
     src/geometry/shells.cpp
@@ -55,13 +62,16 @@ set(sources
     src/interop/openmp_reducer.cpp
     src/io/checkpoint.cpp
     src/io/companion.cpp
+    src/io/fields.cpp
     src/io/glb_writer.cpp
     src/io/gltf_appearance.cpp
     src/io/gltf_model.cpp
     src/io/input_file.cpp
     src/io/npz_writer.cpp
     src/io/output_file.cpp
+    src/io/read_conditions.cpp
     src/io/read_gltf.cpp
+    src/io/read_gmsh.cpp
     src/io/read_mtl.cpp
     src/io/read_obj.cpp
     src/io/read_ply.cpp
@@ -69,12 +79,15 @@ set(sources
     src/io/read_sensors.cpp
     src/io/read_stl.cpp
     src/io/read_texture.cpp
+    src/io/read_vs3.cpp
     src/io/save.cpp
     src/io/text_reader.cpp
+    src/io/write_heat_map.cpp
     src/io/write_image.cpp
     src/io/write_npz.cpp
     src/io/write_report.cpp
     src/io/write_text.cpp
+    src/io/write_vtk.cpp
     src/job/job.cpp
     src/matrix/row_assembler.cpp
     src/matrix/sparse_matrix.cpp
@@ -125,6 +138,10 @@ set(sources
     src/scene/scene.cpp
     src/scene/scene_data.cpp
     src/scene/surfaces.cpp
+    src/thermal/enforce.cpp
+    src/thermal/exchange.cpp
+    src/thermal/heat.cpp
+    src/thermal/view3d.cpp
     src/util/memory.cpp
     src/util/text.cpp
 )
@@ -134,8 +151,8 @@ else()
     list(APPEND sources src/interop/external_memory_absent.cpp)
 endif()
 
-# Either would keep the loop that makes rays from being vectorised.
-set_source_files_properties(src/embree/packet.cpp PROPERTIES
+# Either would keep the loops for rays and pairs from being vectorised.
+set_source_files_properties(src/embree/packet.cpp src/contour/pairs.cpp PROPERTIES
     COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
 
 add_library(nusselt STATIC ${sources})
@@ -143,5 +160,6 @@ add_library(Nusselt::nusselt ALIAS nusselt)
 nusselt_target_defaults(nusselt)
 file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/kernels/*/*)
 nusselt_embed(nusselt ${kernels})
-target_include_directories(nusselt PUBLIC include)
+# The kernels for pairs are C++ too.
+target_include_directories(nusselt PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(nusselt PRIVATE nusselt_internals)

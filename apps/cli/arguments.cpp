@@ -7,12 +7,12 @@ namespace nusselt::cli {
 namespace {
 
 void add_scene_options(CLI::App& group, Arguments& arguments) {
-    add_choice<GroupBy>(group, "--by", arguments.factors.by,
+    add_choice<GroupBy>(group, "--by", arguments.by,
                         {{"patch", GroupBy::patch},
                          {"face", GroupBy::face},
                          {"object", GroupBy::object},
                          {"material", GroupBy::material}},
-                        "What a row stands for (default: face)");
+                        "What a row stands for (default: face; for .vs3, object)");
     SceneOptions& scene = arguments.scene;
     add_number<double>(group, "--max-edge", scene.max_edge, "LENGTH",
                        "Cut faces into patches with no longer edge");
@@ -20,20 +20,35 @@ void add_scene_options(CLI::App& group, Arguments& arguments) {
                        "The up axis (default: y for glTF, else z)");
     add_number<double>(group, "--north", scene.north, "DEGREES",
                        "North, counter-clockwise from +Y (from -Z if up is y)");
+    add_text(group, "--symmetry", "x=0,...", "Planes that mirror the scene, each across x, y or z",
+             [&](const std::string& text) {
+                 for (const std::string& plane : CLI::detail::split(text, ',')) {
+                     const std::size_t axis =
+                         plane.find('=') == 1 ? std::string_view("xyz").find(plane[0]) : std::string::npos;
+                     if (axis > 2 || scene.symmetry[axis])
+                         throw CLI::ValidationError(
+                             "--symmetry", "'" + plane + "' is not a plane such as x=0, one for each axis");
+                     scene.symmetry[axis] = to_number<double>("--symmetry", plane.substr(2));
+                 }
+             });
     add_names(group, "--flip", scene.flip, "Turn all faces over; with =NAMES, those of these objects");
     add_names(group, "--two-sided", scene.two_sided,
               "Add rows for the backs of all faces; with =NAMES, of these");
     add_names(group, "--blockers", scene.blockers, "Objects that only shade, such as 'tree*,fence'");
 }
 
-void add_engine_options(CLI::App& group, Arguments& arguments) {
-    EngineOptions& engine = arguments.engine;
+void add_engine_kind(CLI::App& group, EngineOptions& engine) {
     add_choice<EngineKind>(group, "--engine", engine.engine,
                            {{"auto", EngineKind::automatic},
                             {"raster", EngineKind::raster},
                             {"ray", EngineKind::ray},
                             {"embree", EngineKind::embree}},
                            "How visibility is found");
+}
+
+void add_engine_options(CLI::App& group, Arguments& arguments) {
+    EngineOptions& engine = arguments.engine;
+    add_engine_kind(group, engine);
     add_choice<Transport>(group, "--transport", engine.transport,
                           {{"auto", Transport::automatic},
                            {"gl-sharing", Transport::gl_sharing},
@@ -155,7 +170,8 @@ CLI::Option* add_shared_options(CLI::App& command, Arguments& arguments) {
         arguments.scenes.assign(names.begin(), names.end());
     };
     return under("Options", command)
-        .add_option_function<std::vector<std::string>>("SCENE", take_scenes, "OBJ, glTF, GLB, PLY or STL")
+        .add_option_function<std::vector<std::string>>("SCENE", take_scenes,
+                                                       "OBJ, glTF, GLB, PLY, STL, View3D or Gmsh")
         ->type_name("FILE");
 }
 
@@ -179,6 +195,39 @@ CLI::App& add_table_command(CLI::App& app, Command which, const std::string& nam
     add_text(command, "--rows", "FIRST:END[:STEP]", "Only these rows, counted from 0 and without END",
              [&](const std::string& text) { arguments.factors.rows = to_rows(text); });
     return command;
+}
+
+void add_tolerance(CLI::App& command, Arguments& arguments) {
+    add_number<double>(command, "--tolerance", arguments.factors.tolerance, "E",
+                       "Integrate until each entry's estimated error is under this");
+}
+
+void add_thermal_commands(CLI::App& app, Arguments& arguments) {
+    CLI::App& heat =
+        add_command(app, Command::heat, "heat", "Net heat flows and temperatures of grey surfaces",
+                    ".csv, .vtk, or - for CSV here (default: a summary)", arguments);
+    add_file(heat, "--surfaces", arguments.surfaces,
+             "A CSV of name, emissivity, and temperature (K) or flow (W)");
+    heat.get_option("--surfaces")->required();
+    add_number<double>(heat, "--ambient", arguments.heat.ambient, "KELVIN",
+                       "The temperature of all that is no row (default: 0)");
+    add_choice<double>(heat, "--unit", arguments.heat.metres_per_unit,
+                       {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}, {"ft", 0.3048}},
+                       "The scene's unit of length (default: m)");
+    add_tolerance(heat, arguments);
+
+    CLI::App& view3d = *app.add_subcommand("view3d", "Stand in for View3D")->callback([&] {
+        arguments.command = Command::view3d;
+    });
+    view3d
+        .add_option_function<std::string>(
+            "INPUT", [&](const std::string& file) { arguments.scenes = {file}; }, "A .vs3 file")
+        ->required();
+    add_file(view3d, "OUTPUT", arguments.output, "Text or binary, as the input's control line says");
+    view3d.get_option("OUTPUT")->required();
+    add_file(view3d, "--report", arguments.report, "Write the path taken and its times as JSON");
+    add_engine_kind(view3d, arguments.engine);
+    add_machine_options(view3d, arguments);
 }
 
 CLI::App& add_light_command(CLI::App& app, Command which, const std::string& name, const std::string& help,
@@ -225,11 +274,21 @@ bool parse(CLI::App& app, std::vector<std::string> words) {
 
 }  // namespace
 
+std::string kind_of(const std::filesystem::path& file) {
+    return file == "-" ? ".csv" : CLI::detail::to_lower(file.extension().string());
+}
+
 std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
     Arguments arguments;
     CLI::App app("Form factors (view factors) on the GPU.", "nusselt");
     app.require_subcommand(0, 1);
-    add_table_command(app, Command::factors, "factors", "Form factors between surfaces", arguments);
+    CLI::App& factors =
+        add_table_command(app, Command::factors, "factors", "Form factors between surfaces", arguments);
+    factors.get_option("--output")
+        ->description(".csv, .npz, .mtx, .vtk, .png, or - for CSV here (default: a summary)");
+    add_tolerance(factors, arguments);
+    factors.add_flag("--enforce", arguments.enforce,
+                     "Correct the matrix so that reciprocity and closure hold");
     CLI::App& sky = add_table_command(app, Command::sky, "sky",
                                       "Sky view factors, and the factor to each patch of the sky", arguments);
     add_text(sky, "--dome", "tregenza|reinhart:M", "The patches of the sky (default: tregenza)",
@@ -242,6 +301,7 @@ std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
         add_light_command(app, Command::bake, "bake", "The scene's light, as a model, a lightmap or a table",
                           ".glb; .exr or .png for the lightmap; .csv, or - for CSV here", arguments);
     add_lightmap_options(under("Lightmap", bake), arguments.picture);
+    add_thermal_commands(app, arguments);
     CLI::App& doctor =
         *app.add_subcommand("doctor", "Test every device and path, and say what to mend")->callback([&] {
             arguments.command = Command::doctor;
@@ -253,6 +313,10 @@ std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
     if (!parse(app, std::move(words))) return {};
     if (app.get_subcommands().empty())
         throw Error(ErrorCode::bad_input, "a command is needed\n\n" + app.help());
+    const auto is_vs3 = [](const std::filesystem::path& file) { return kind_of(file) == ".vs3"; };
+    arguments.factors.by = arguments.by.value_or(
+        std::any_of(arguments.scenes.begin(), arguments.scenes.end(), is_vs3) ? GroupBy::object
+                                                                              : GroupBy::face);
     if (!(arguments.timeout > 0 && arguments.timeout < 1e6))
         throw Error(ErrorCode::bad_input, "--timeout is out of range");
     return arguments;

@@ -6,7 +6,7 @@
 
 namespace nusselt::cli {
 
-enum class Command { factors, sky, render, bake, doctor };
+enum class Command { factors, sky, render, bake, heat, view3d, doctor };
 
 /// What is asked of the light, on top of the scene's own.
 struct LightArguments {
@@ -38,12 +38,19 @@ struct Arguments {
     EngineOptions engine;
     FactorOptions factors;
     SkyDome dome;
+    std::optional<GroupBy> by;  ///< If it was named.
+    bool enforce = false;
+    std::optional<std::filesystem::path> surfaces;
+    HeatOptions heat;
     RadiosityOptions radiosity;
     LightArguments light;
     PictureArguments picture;
     bool json = false;
     double timeout = 60;  ///< Seconds for each of the doctor's trials.
 };
+
+/// The extension in lower case. Standard output, "-", is a CSV.
+std::string kind_of(const std::filesystem::path& file);
 
 /// Gives nothing if help or the version was asked for, and has been printed. Throws Error for bad usage.
 std::optional<Arguments> parse_arguments(std::vector<std::string> words);

@@ -9,6 +9,7 @@
 #include <omp.h>
 
 #include <iostream>
+#include <set>
 #include <utility>
 
 namespace nusselt::cli {
@@ -29,8 +30,8 @@ public:
             throw Error(ErrorCode::bad_input,
                         "each device needs a process of its own; start them with mpirun");
         }
-        if (is_about_light() && ranks.count() > 1)
-            throw Error(ErrorCode::bad_input, "render and bake run in one process, without mpirun");
+        if (ranks.count() > 1 && (is_about_light() || arguments_.command == Command::view3d))
+            throw Error(ErrorCode::bad_input, "this command runs in one process, without mpirun");
         // Preparing the scene uses threads too.
         if (arguments_.engine.threads > 0)
             omp_set_num_threads(std::min(*arguments_.engine.threads, omp_get_num_procs()));
@@ -38,13 +39,9 @@ public:
 
     void run() {
         if (is_first()) check_outputs();
-        if (arguments_.sensors) arguments_.factors.sensors = read_sensors(*arguments_.sensors);
-        const Scene scene = Scene::load(arguments_.scenes, arguments_.scene);
-        warn(scene.warnings());
-
-        Report report = compute(scene);
+        Report report = compute();
         if (!is_first()) return;
-        warn(std::span(report.warnings).subspan(scene.warnings().size()));
+        warn(report.warnings);
         for (const auto& [step, seconds] : steps_) report.seconds[step] += seconds;
         report.seconds["total"] = std::chrono::duration<double>(Clock::now() - start_).count();
         print_path(report, arguments_.output ? std::cerr : std::cout);
@@ -62,9 +59,11 @@ private:
         return arguments_.command == Command::render || arguments_.command == Command::bake;
     }
 
-    void warn(std::span<const std::string> warnings) const {
+    // The report repeats the warnings of the scene, which are shown before the work.
+    void warn(std::span<const std::string> warnings) {
         for (const std::string& warning : warnings) {
-            if (is_first()) std::cerr << "warning: " << warning << '\n';
+            if (is_first() && shown_warnings_.insert(warning).second)
+                std::cerr << "warning: " << warning << '\n';
         }
     }
 
@@ -76,7 +75,9 @@ private:
 
     void check_outputs() const {
         std::vector<std::filesystem::path> taken = arguments_.scenes;
-        if (arguments_.sensors) taken.push_back(*arguments_.sensors);
+        for (const auto& input : {arguments_.sensors, arguments_.surfaces}) {
+            if (input) taken.push_back(*input);
+        }
         for (const auto& output :
              {arguments_.output, arguments_.report, std::optional(arguments_.factors.checkpoint)}) {
             if (!output || output->empty()) continue;
@@ -92,7 +93,22 @@ private:
         }
         if (arguments_.report) check_writable(*arguments_.report);
         if (is_about_light()) return check_light_output(arguments_);
-        if (arguments_.output) check_output(*arguments_.output, 0, 0);
+        const bool is_part = arguments_.sensors || all_rows_.count(~std::size_t{0}) != ~std::size_t{0};
+        const std::string kind = arguments_.output ? kind_of(*arguments_.output) : ".csv";
+        if (is_part && (arguments_.enforce || kind == ".vtk"))
+            throw Error(ErrorCode::bad_input,
+                        "--enforce and VTK need the whole matrix, with no --sensors or --rows");
+        if (arguments_.command == Command::heat && kind != ".csv" && kind != ".vtk")
+            throw Error(ErrorCode::bad_input,
+                        arguments_.output->string() + ": the name must end in .csv or .vtk");
+        if (arguments_.output) check_size(0, 0);
+    }
+
+    void check_size(std::size_t rows, std::size_t columns) const {
+        const std::string kind = kind_of(*arguments_.output);
+        const bool is_table = arguments_.command == Command::sky ||
+                              (arguments_.command != Command::view3d && kind != ".vtk" && kind != ".png");
+        is_table ? check_output(*arguments_.output, rows, columns) : check_writable(*arguments_.output);
     }
 
     Engine start_engine() {
@@ -103,9 +119,13 @@ private:
     }
 
     template <typename Factors>
-    Report write(const Factors& factors) {
+    Report write(const Factors& factors, const Scene& scene) {
         lap();
-        *arguments_.output == "-" ? write_csv(factors, std::cout) : save(factors, *arguments_.output);
+        if (kind_of(*arguments_.output) != ".vtk") {
+            *arguments_.output == "-" ? write_csv(factors, std::cout) : save(factors, *arguments_.output);
+        } else if constexpr (!std::is_same_v<Factors, SkyFactors>) {
+            save_vtk(factors, scene, arguments_.factors.by, *arguments_.output);
+        }
         steps_["write"] = lap();
         return factors.report;
     }
@@ -115,8 +135,7 @@ private:
         const FactorOptions& options = arguments_.factors;
         std::vector<std::string> columns;
         for (Surface& column : scene.surfaces(options.by)) columns.push_back(std::move(column.name));
-        FactorSummary summary(describe_rows(scene, options), std::move(columns),
-                              !arguments_.scene.blockers.empty());
+        FactorSummary summary(describe_rows(scene, options), std::move(columns));
         Report report = start_engine().for_each_row(
             scene, [&](const Row& row) { summary.add(row); }, options);
         summary.print(std::cout);
@@ -125,17 +144,17 @@ private:
 
     Report compute_factors(const Scene& scene) {
         const FactorOptions& options = arguments_.factors;
-        if (!arguments_.output && ranks_.count() == 1) return summarise_factors(scene);
+        if (!arguments_.output && !arguments_.enforce && ranks_.count() == 1) return summarise_factors(scene);
         if (arguments_.output && is_first()) {
             const std::size_t columns = scene.surface_count(options.by);
-            check_output(*arguments_.output,
-                         all_rows_.count(options.sensors ? options.sensors->size() : columns), columns);
+            check_size(all_rows_.count(options.sensors ? options.sensors->size() : columns), columns);
         }
         FormFactors factors = start_engine().form_factors(scene, options);
         gather(factors, ranks_);
         if (!is_first()) return {};
-        if (arguments_.output) return write(factors);
-        FactorSummary summary(factors.rows, factors.column_names, !factors.blocked.empty());
+        if (arguments_.enforce) enforce_timed(factors);
+        if (arguments_.output) return write(factors, scene);
+        FactorSummary summary(factors.rows, factors.column_names);
         summary.add(factors);
         summary.print(std::cout);
         return factors.report;
@@ -149,9 +168,37 @@ private:
             north == 0 ? "" : fmt::format("{} degrees counter-clockwise from ", north), y_up ? "-Z" : "+Y");
     }
 
-    Report compute(const Scene& scene) {
+    Report compute() {
+        if (arguments_.command == Command::view3d) {
+            Engine engine = start_engine();
+            return run_view3d(arguments_.scenes[0], *arguments_.output, engine, arguments_.factors.progress);
+        }
+        if (arguments_.sensors) arguments_.factors.sensors = read_sensors(*arguments_.sensors);
+        const Scene scene = Scene::load(arguments_.scenes, arguments_.scene);
+        warn(scene.warnings());
+        if (arguments_.command == Command::heat) return compute_heat(scene);
         if (is_about_light()) return compute_light(scene);
         return arguments_.command == Command::sky ? compute_sky(scene) : compute_factors(scene);
+    }
+
+    Report compute_heat(const Scene& scene) {
+        const GroupBy by = arguments_.factors.by;
+        const std::vector<Condition> conditions = read_conditions(*arguments_.surfaces, scene.surfaces(by));
+        FormFactors factors = start_engine().form_factors(scene, arguments_.factors);
+        gather(factors, ranks_);
+        if (!is_first()) return {};
+        enforce_timed(factors);
+        const HeatBalance balance = balance_heat(factors, conditions, arguments_.heat);
+        steps_["balance"] = lap();
+        if (arguments_.output) return write(balance, scene);
+        print_heat_summary(balance, std::cout);
+        return balance.report;
+    }
+
+    void enforce_timed(FormFactors& factors) {
+        lap();
+        enforce(factors);
+        steps_["enforce"] = lap();
     }
 
     Report compute_light(const Scene& scene) {
@@ -172,7 +219,7 @@ private:
         if (!is_first()) return {};
         print_compass(scene);
 
-        if (arguments_.output) return write(sky);
+        if (arguments_.output) return write(sky, scene);
         print_sky_summary(sky, std::cout);
         return sky.report;
     }
@@ -181,6 +228,7 @@ private:
     const Ranks& ranks_;
     RowRange all_rows_;
     ProgressBar bar_;
+    std::set<std::string> shown_warnings_;
     Clock::time_point start_ = Clock::now();
     Clock::time_point lap_start_ = start_;
     std::map<std::string, double> steps_;

@@ -10,13 +10,6 @@ namespace nusselt::cli {
 
 namespace {
 
-std::string kind_of(const std::filesystem::path& output) {
-    std::string extension = output == "-" ? ".csv" : output.extension().string();
-    std::transform(extension.begin(), extension.end(), extension.begin(),
-                   [](unsigned char c) { return std::tolower(c); });
-    return extension;
-}
-
 // PNG shows the exposure. EXR keeps the units of the scene, unless one is asked for.
 void write_image(Image image, const Arguments& arguments) {
     const std::optional<double>& exposure = arguments.picture.exposure;

@@ -87,8 +87,10 @@ void gather(Report& report, const Ranks& ranks) {
     const std::string path = report.engine + " on " + report.device;
     const auto paths = collect(std::vector<char>(path.begin(), path.end()), ranks);
     const auto views = collect(std::vector{report.views}, ranks);
+    const auto errors = collect(std::vector{report.error_estimate.value_or(0)}, ranks);
     for (std::size_t rank = 1; rank < paths.size(); ++rank) {
         report.views += views[rank][0];
+        if (report.error_estimate) report.error_estimate = std::max(*report.error_estimate, errors[rank][0]);
         const std::string other(paths[rank].begin(), paths[rank].end());
         if (other != path)
             report.warnings.push_back("rank " + std::to_string(rank) + " ran " + other +

@@ -54,13 +54,14 @@ private:
 
 }  // namespace
 
-FactorSummary::FactorSummary(std::vector<Surface> rows, std::vector<std::string> columns, bool has_blockers)
-    : rows_(std::move(rows)), columns_(std::move(columns)), share_count_(has_blockers ? 4 : 3) {}
+FactorSummary::FactorSummary(std::vector<Surface> rows, std::vector<std::string> columns)
+    : rows_(std::move(rows)), columns_(std::move(columns)) {}
 
 void FactorSummary::add(const Row& row) {
     Digest& digest = digests_.emplace_back();
     digest.shares = {std::accumulate(row.factors.begin(), row.factors.end(), 0.0), row.escaped, row.backface,
                      row.blocked};
+    if (row.blocked > 0) share_count_ = 4;
     entries_ += row.factors.size();
     if (row.factors.empty()) return;
     const auto best = std::max_element(row.factors.begin(), row.factors.end());
@@ -101,6 +102,17 @@ void FactorSummary::print(std::ostream& out) const {
     table.print(out, heading + "   largest factor", cells, means);
 }
 
+void print_heat_summary(const HeatBalance& balance, std::ostream& out) {
+    const auto cells = [&](std::size_t row) {
+        const auto& [emissivity, temperature, flow] = balance.conditions[row];
+        return fmt::format(" {:11.3f} {:11.2f} {:13.6g}", emissivity, *temperature, *flow);
+    };
+    out << fmt::format(
+        "Areas are in square metres, and a flow is what a surface gives off. The ambient takes {:.6g} W.\n\n",
+        balance.flow_to_ambient);
+    Table(balance.rows).print(out, "  emissivity      kelvin         watts", cells, "");
+}
+
 void print_sky_summary(const SkyFactors& sky, std::ostream& out) {
     out << fmt::format("{} rows x ({} sky patches and the ground). Write them with -o FILE.\n\n",
                        sky.rows.size(), sky.matrix.column_count - 1);
@@ -113,8 +125,17 @@ void print_sky_summary(const SkyFactors& sky, std::ostream& out) {
 }
 
 void print_path(const Report& report, std::ostream& out) {
-    out << fmt::format("{} patches, {} views at resolution {}, {:.2f} s\n", report.patches, report.views,
-                       report.resolution, report.seconds.at("total"));
+    const std::string effort =
+        report.error_estimate ? fmt::format("estimated error {:.1e}", *report.error_estimate)
+                              : fmt::format("{} views at resolution {}", report.views, report.resolution);
+    out << fmt::format("{} patches, {}, {:.2f} s\n", report.patches, effort, report.seconds.at("total"));
+    if (const auto& done = report.enforcement) {
+        out << fmt::format(
+            "reciprocity {:.1e} before and {:.1e} after, closure {:.1e} and {:.1e}; no entry moved by over "
+            "{:.1e}\n",
+            done->before.reciprocity, done->after.reciprocity, done->before.closure, done->after.closure,
+            done->largest_change);
+    }
     out << fmt::format("engine {} on {}, because {}\n", report.engine, report.device, report.choice);
     if (!report.matrix.empty())
         out << fmt::format("residual {:.1e} after {} steps; matrix: {}\n", report.residual, report.iterations,

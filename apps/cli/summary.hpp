@@ -9,7 +9,7 @@ namespace nusselt::cli {
 /// What a person wants to know of a matrix, gathered from its rows without keeping them.
 class FactorSummary {
 public:
-    FactorSummary(std::vector<Surface> rows, std::vector<std::string> columns, bool has_blockers);
+    FactorSummary(std::vector<Surface> rows, std::vector<std::string> columns);
 
     /// Rows come in order.
     void add(const Row& row);
@@ -25,11 +25,12 @@ private:
 
     std::vector<Surface> rows_;
     std::vector<std::string> columns_;
-    std::size_t share_count_;
+    std::size_t share_count_ = 3;  // The fourth shows once something is blocked.
     std::vector<Digest> digests_;
     std::size_t entries_ = 0;
 };
 
+void print_heat_summary(const HeatBalance& balance, std::ostream& out);
 void print_sky_summary(const SkyFactors& sky, std::ostream& out);
 
 /// Which path ran, why no better one did, and how long it took.

@@ -88,6 +88,9 @@ struct FactorOptions {
     RowRange rows{};
     /// If set, nothing escapes: the ground and the patches of this dome are columns too, after the surfaces.
     std::optional<SkyDome> dome{};
+    /// If set, from 1e-12 to 1: pairs of surfaces are integrated, not sampled, until each entry's estimated
+    /// error is under this. It goes with no resolution, samples or dome.
+    std::optional<double> tolerance{};
     /// R: a view is 3R² pixels or rays. Even, 2 to 4096. Unset: the library chooses.
     std::optional<int> resolution{};
     std::optional<int> samples{};  ///< Views for each patch or sensor. Unset: the library chooses.

@@ -16,3 +16,4 @@
 #include <nusselt/results.hpp>
 #include <nusselt/scene.hpp>
 #include <nusselt/texture_reducer.hpp>
+#include <nusselt/thermal.hpp>

@@ -6,11 +6,24 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace nusselt {
+
+/// The worst errors in a matrix that need no reference to be seen.
+struct Defects {
+    double reciprocity = 0;  ///< |Ai Fij - Aj Fji| over the larger area.
+    double closure = 0;      ///< |1 - the sum of a row and its three shares|.
+};
+
+struct Enforcement {
+    Defects before{};
+    Defects after{};
+    double largest_change = 0;  ///< Of any entry.
+};
 
 /// Which path ran, why, and at what cost. Names are spelt as on the command line; what does not apply to
 /// the engine is "none".
@@ -29,11 +42,13 @@ struct Report {
     std::uint64_t views = 0;
     int resolution = 0;
     int threads = 0;
-    std::size_t resumed_rows = 0;      ///< Taken from the checkpoint.
-    std::uint64_t invalid_pixels = 0;  ///< Pixels whose ID was out of range.
-    std::string matrix{};              ///< Where a radiosity solver keeps its form factors; else empty.
-    int iterations = 0;                ///< Of that solver.
-    double residual = 0;               ///< What it has reached.
+    std::size_t resumed_rows = 0;            ///< Taken from the checkpoint.
+    std::uint64_t invalid_pixels = 0;        ///< Pixels whose ID was out of range.
+    std::optional<double> error_estimate{};  ///< With a tolerance: the worst of any row.
+    std::optional<Enforcement> enforcement{};
+    std::string matrix{};  ///< Where a radiosity solver keeps its form factors; else empty.
+    int iterations = 0;    ///< Of that solver.
+    double residual = 0;   ///< What it has reached.
     std::map<std::string, double> seconds{};  ///< "total", and each step.
     std::vector<std::string> warnings{};
     /// Each better path that could not run, and each fault of a driver with what was done about it.
@@ -49,6 +64,7 @@ struct Row {
     double escaped = 0;   ///< Hit nothing.
     double backface = 0;  ///< Hit the back of a face.
     double blocked = 0;   ///< Hit a blocker, on either side.
+    double error = 0;     ///< With a tolerance: the estimate for its worst entry, `escaped` aside.
 };
 
 /// Takes rows in order, on the calling thread.

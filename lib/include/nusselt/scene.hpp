@@ -33,6 +33,9 @@ struct SceneOptions {
     std::vector<std::string> flip{};       ///< These radiate on their other side.
     std::vector<std::string> two_sided{};  ///< The backs of these get rows too, after all the fronts.
     std::vector<std::string> blockers{};   ///< These only shade, and get no rows.
+    /// For x, y and z, where a plane across that axis mirrors the scene. Only the given part has rows, and
+    /// each column includes its mirror images.
+    std::array<std::optional<double>, 3> symmetry{};
 };
 
 /// What stands behind one row, in the scene's own coordinates.
@@ -62,7 +65,7 @@ public:
                                               std::span<const std::uint32_t> indices,
                                               const SceneOptions& options = {});
 
-    /// Reads OBJ, glTF, GLB, PLY or STL, by the file's extension.
+    /// Reads OBJ, glTF, GLB, PLY, STL, View3D or Gmsh, by the file's extension.
     [[nodiscard]] static Scene load(const std::filesystem::path& file, const SceneOptions& options = {});
     /// Several files as one scene, in the order given.
     [[nodiscard]] static Scene load(std::span<const std::filesystem::path> files,

@@ -54,6 +54,13 @@ std::vector<cl::Device> list_devices(std::string_view wanted) {
     return devices;
 }
 
+cl::Device choose_device(std::string_view wanted, bool needs_gpu) {
+    cl::Device device = list_devices(wanted).front();
+    if (needs_gpu && !is_gpu(device))
+        fail(ErrorCode::path_unavailable, "OpenCL has no GPU, only {}", name_of(device));
+    return device;
+}
+
 std::optional<std::array<std::uint8_t, 16>> uuid_of(const cl::Device& device) {
     if (!has_extension(device, "cl_khr_device_uuid")) return {};
     std::array<std::uint8_t, 16> uuid{};

@@ -12,6 +12,9 @@ namespace nusselt::ocl {
 /// Throws Error (path_unavailable) if there is none.
 std::vector<cl::Device> list_devices(std::string_view wanted = {});
 
+/// The first of those. With `needs_gpu`, it must be one.
+cl::Device choose_device(std::string_view wanted, bool needs_gpu);
+
 std::string name_of(const cl::Device& device);
 cl_platform_id platform_of(const cl::Device& device);
 bool is_gpu(const cl::Device& device);

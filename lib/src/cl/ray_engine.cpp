@@ -153,10 +153,8 @@ private:
 
 std::unique_ptr<Backend> make_ray_engine(const EngineOptions& options, bool needs_gpu) {
     return guarded([&] {
-        const cl::Device device = list_devices(options.device).front();
-        if (needs_gpu && !is_gpu(device))
-            fail(ErrorCode::path_unavailable, "OpenCL has no GPU, only {}", name_of(device));
-        auto engine = std::make_unique<RayEngine>(device, options.memory_budget);
+        auto engine =
+            std::make_unique<RayEngine>(choose_device(options.device, needs_gpu), options.memory_budget);
         // An engine that is named must show at once that it can run.
         if (!needs_gpu) engine->program(false);
         return engine;

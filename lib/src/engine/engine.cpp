@@ -3,6 +3,7 @@
 #include "engine/job_run.hpp"
 
 #include "raster/raster_engine.hpp"
+#include "scene/surfaces.hpp"
 #include "util/stopwatch.hpp"
 #include "util/thread_limit.hpp"
 
@@ -18,9 +19,9 @@ std::vector<Surface> select_rows(const std::vector<Surface>& surfaces, const Fac
     for (std::size_t i = 0; i < rows.size(); ++i) {
         const std::size_t index = options.rows.first + i * options.rows.step;
         const Sensor* sensor = options.sensors ? &(*options.sensors)[index] : nullptr;
-        rows[i] = sensor == nullptr ? surfaces[index]
-                                    : Surface{fmt::format("sensor:{}", index + 1), 0, sensor->position,
-                                              to_array(unit_normal(*sensor))};
+        rows[i] = sensor == nullptr
+                      ? surfaces[index]
+                      : Surface{sensor_name(index), 0, sensor->position, to_array(unit_normal(*sensor))};
     }
     return rows;
 }
@@ -41,13 +42,14 @@ struct Engine::State {
         Report report{.patches = scene.geometry.patches.size(), .threads = omp_get_max_threads()};
         Job job(scene, options, dome);
         report.seconds["total"] = report.seconds["plan"] = watch.lap();
-        run_job(job, engines, matrix, sink, report);
+        run_job(job, options.tolerance ? integrators : engines, matrix, sink, report);
         report.seconds["total"] += watch.lap();
         return report;
     }
 
     std::optional<int> threads;
     EngineChoice engines;
+    EngineChoice integrators = engines.for_contours();
 };
 
 Engine::Engine(const EngineOptions& options) {

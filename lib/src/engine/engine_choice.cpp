@@ -1,6 +1,7 @@
 #include "engine/engine_choice.hpp"
 
 #include "cl/ray_engine.hpp"
+#include "contour/contour_engine.hpp"
 #include "embree/embree_engine.hpp"
 #include "raster/raster_engine.hpp"
 #include "rays/ray_backend.hpp"
@@ -27,6 +28,12 @@ double embree_seconds(const Job& job) {
     return rays * (80e-9 + 3e-9 * depth);
 }
 
+// On one core.
+double contour_seconds(const Job& job) {
+    const auto sources = static_cast<double>(job.receivers().size());
+    return 0.5e-6 * sources * static_cast<double>(job.geometry().cells.size());
+}
+
 }  // namespace
 
 EngineChoice::EngineChoice(EngineOptions options)
@@ -49,7 +56,23 @@ EngineChoice::EngineChoice(EngineOptions options)
     if (kind != EngineKind::automatic) started_.emplace(kind, Started{start(kind)});
 }
 
+EngineChoice EngineChoice::for_contours() const {
+    EngineChoice choice;
+    choice.options_ = options_;
+    choice.integrates_ = true;
+    choice.named_because_ = "a tolerance was given, and this is the nearest to what was named";
+    if (options_.engine != EngineKind::raster) return choice;
+    const bool wants_opencl = options_.reduce == Reduce::opencl || !options_.device.empty();
+    choice.options_.engine = options_.reduce == Reduce::openmp ? EngineKind::embree : EngineKind::automatic;
+    if (wants_opencl) choice.options_.engine = EngineKind::ray;
+    return choice;
+}
+
 std::unique_ptr<Backend> EngineChoice::start(EngineKind kind) const {
+    if (integrates_)
+        return kind == EngineKind::ray
+                   ? contour::make_device_engine(options_, options_.engine == EngineKind::automatic)
+                   : contour::make_host_engine(options_);
     if (kind == EngineKind::raster) return std::make_unique<raster::RasterEngine>(options_, failed_routes_);
     if (kind == EngineKind::ray)
         return ocl::make_ray_engine(options_, options_.engine == EngineKind::automatic);
@@ -61,7 +84,8 @@ bool EngineChoice::try_to_start(EngineKind kind, Report& report) {
         try {
             started_.emplace(kind, Started{start(kind)});
         } catch (const Error& error) {
-            failures_[kind] = fmt::format("{}: {}", name_of(kind), error.what());
+            failures_[kind] =
+                fmt::format("{}: {}", integrates_ ? "contours in OpenCL" : name_of(kind), error.what());
         }
     }
     if (started_.contains(kind)) return true;
@@ -71,7 +95,8 @@ bool EngineChoice::try_to_start(EngineKind kind, Report& report) {
 
 // The whole job counts, so that all who share it choose alike.
 bool EngineChoice::is_worth_a_gpu(const Job& job) const {
-    return embree_seconds(job) / std::min(omp_get_max_threads(), omp_get_num_procs()) >
+    return (integrates_ ? contour_seconds(job) : embree_seconds(job)) /
+               std::min(omp_get_max_threads(), omp_get_num_procs()) >
            (started_.contains(EngineKind::ray) ? seconds_to_set_up_gpu : seconds_to_start_gpu);
 }
 
@@ -84,6 +109,12 @@ std::vector<std::pair<EngineKind, std::string>> EngineChoice::rank(const Job& jo
                          [&](const auto& other) { return other.first == kind; }))
             ranking.emplace_back(kind, reason);
     };
+    if (integrates_) {
+        if (is_worth_a_gpu(job))
+            add(EngineKind::ray, "a tolerance was given, and the job repays starting the GPU");
+        add(EngineKind::embree, "a tolerance was given");
+        return ranking;
+    }
     if (begun_by != EngineKind::automatic) add(begun_by, "it began the job");
     if (!floats_will_do) add(EngineKind::raster, "the scene spans too much for rays in single precision");
     if (is_worth_a_gpu(job)) {
@@ -96,8 +127,9 @@ std::vector<std::pair<EngineKind, std::string>> EngineChoice::rank(const Job& jo
 }
 
 Backend& EngineChoice::choose(const Job& job, Report& report, EngineKind begun_by) {
-    const rays::FloatFitness fitness =
-        options_.engine == EngineKind::raster ? rays::FloatFitness{} : rays::float_fitness(job);
+    const rays::FloatFitness fitness = options_.engine == EngineKind::raster || integrates_
+                                           ? rays::FloatFitness{}
+                                           : rays::float_fitness(job);
     for (const auto& [kind, reason] : rank(job, fitness.is_sound(), begun_by)) {
         if (!try_to_start(kind, report)) continue;
         const std::size_t blurred = fitness.is_sound() ? fitness.lost_rows : fitness.blurred_rows;
@@ -117,6 +149,7 @@ Backend& EngineChoice::choose(const Job& job, Report& report, EngineKind begun_b
 }
 
 void EngineChoice::test_chosen(Target target, std::size_t batch_divisor) {
+    if (integrates_) target = Target::contours;
     Started& engine = started_.at(chosen_);
     if (engine.passed.contains(target)) return;
     self_test(*engine.backend, target, batch_divisor);

@@ -15,6 +15,10 @@ public:
     /// Starts an engine that is named or implied. Throws Error.
     explicit EngineChoice(EngineOptions options);
 
+    /// The same choice for jobs with a tolerance. There, `ray` stands for contours in OpenCL, and `embree`
+    /// for contours in OpenMP. Nothing starts until it is needed.
+    [[nodiscard]] EngineChoice for_contours() const;
+
     /// As named or implied.
     [[nodiscard]] EngineKind asked_for() const { return options_.engine; }
 
@@ -30,6 +34,8 @@ public:
     void drop_chosen(bool for_good);
 
 private:
+    EngineChoice() = default;
+
     struct Started {
         std::unique_ptr<Backend> backend;
         std::set<Target> passed{};
@@ -44,6 +50,7 @@ private:
                                                                        EngineKind begun_by) const;
 
     EngineOptions options_;
+    bool integrates_ = false;
     std::string named_because_;
     std::map<EngineKind, Started> started_;
     std::map<EngineKind, std::string> failures_;

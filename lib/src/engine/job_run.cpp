@@ -5,6 +5,7 @@
 #include "engine/matrix_size.hpp"
 #include "engine/recovery.hpp"
 #include "io/checkpoint.hpp"
+#include "scene/surfaces.hpp"
 #include "util/option_names.hpp"
 #include "util/stopwatch.hpp"
 #include "util/text.hpp"
@@ -38,6 +39,7 @@ public:
 
         report_.fallbacks.insert(report_.fallbacks.end(), faults.begin(), faults.end());
         job_.select(all_);
+        if (job_.options().tolerance) return describe_errors();
         report_.views = job_.view_count();
         report_.resolution = backend_->resolution_for(job_);
     }
@@ -100,9 +102,24 @@ private:
             counted(rows_done_, "row"), checkpoint_->path()));
     }
 
+    void describe_errors() {
+        report_.error_estimate = worst_error_;
+        if (rough_rows_.empty()) return;
+        const std::vector<Surface> surfaces = describe_surfaces(job_.scene(), job_.options().by);
+        const auto name = [&](std::size_t i) {
+            const std::size_t index = job_.whole_index(rough_rows_[i]);
+            return job_.receivers().are_sensors() ? sensor_name(index) : surfaces[index].name;
+        };
+        report_.warnings.push_back(fmt::format("{} did not reach the tolerance, and may be off by {:.1e}: {}",
+                                               counted(rough_rows_.size(), "row"), worst_error_,
+                                               list_some(rough_rows_.size(), name)));
+    }
+
     void pass_on(Row row) {
         row.index = all_.first + rows_done_++ * all_.step;
         leaks_.add(row);
+        worst_error_ = std::max(worst_error_, row.error);
+        if (row.error > job_.options().tolerance.value_or(1)) rough_rows_.push_back(rows_done_ - 1);
         if (matrix_ != nullptr) {
             matrix_->columns.insert(matrix_->columns.end(), row.columns.begin(), row.columns.end());
             matrix_->values.insert(matrix_->values.end(), row.factors.begin(), row.factors.end());
@@ -138,6 +155,8 @@ private:
     bool has_begun_ = false;
     std::size_t rows_done_ = 0;
     double progress_ = 0;
+    double worst_error_ = 0;
+    std::vector<std::size_t> rough_rows_;
 };
 
 }  // namespace

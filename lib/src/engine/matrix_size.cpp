@@ -13,6 +13,7 @@ constexpr std::size_t trial_rows = 128;
 
 // A row has no more entries than directions, or than columns.
 double most_entries(const Job& job, const Backend& backend) {
+    if (job.options().tolerance) return static_cast<double>(job.row_count()) * job.columns().count;
     const std::size_t directions = directions_per_view(backend.resolution_for(job));
     double entries = 0;
     for (std::size_t row = 0; row < job.row_count(); ++row) {

@@ -16,6 +16,8 @@ using Polygon = std::vector<Vec>;
 // About three times the sampling error of these jobs.
 constexpr double surface_tolerance = 4e-3;
 constexpr double sky_tolerance = 1e-3;
+// That of the known answer.
+constexpr double contour_tolerance = 1e-4;
 constexpr std::size_t emitter_count = 2;
 
 // A turn about an axis that nothing is aligned with.
@@ -113,14 +115,15 @@ std::vector<std::vector<double>> dense_rows(Backend& backend, Job& job, std::siz
     return rows;
 }
 
-void test_surfaces(Backend& backend, const Room& room, std::size_t batch_divisor) {
-    const FactorOptions options{.rows = {.end = emitter_count}, .resolution = 24, .samples = 16};
+void test_surfaces(Backend& backend, const Room& room, FactorOptions options, double tolerance,
+                   std::size_t batch_divisor) {
+    options.rows.end = emitter_count;
     Job job(room.scene, options);
     const auto rows = dense_rows(backend, job, batch_divisor);
     for (std::size_t row = 0; row < emitter_count; ++row) {
         const std::vector<double> known = room.row_of(row);
         for (std::size_t column = 0; column < known.size(); ++column)
-            require_near(rows.at(row)[column], known[column], surface_tolerance, row, column);
+            require_near(rows.at(row)[column], known[column], tolerance, row, column);
     }
 }
 
@@ -153,7 +156,10 @@ void test_sky(Backend& backend, const Room& room, std::size_t batch_divisor) {
 
 void self_test(Backend& backend, Target target, std::size_t batch_divisor) {
     const Room room;
-    (target == Target::sky ? test_sky : test_surfaces)(backend, room, batch_divisor);
+    if (target == Target::sky) return test_sky(backend, room, batch_divisor);
+    if (target == Target::contours)
+        return test_surfaces(backend, room, {.tolerance = 1e-5}, contour_tolerance, batch_divisor);
+    test_surfaces(backend, room, {.resolution = 24, .samples = 16}, surface_tolerance, batch_divisor);
 }
 
 }  // namespace nusselt

@@ -4,8 +4,8 @@
 
 namespace nusselt {
 
-/// A job for the sky runs other code than one for surfaces, so each has its own test.
-enum class Target { surfaces, sky };
+/// Each kind of job runs other code, and so has its own test.
+enum class Target { surfaces, sky, contours };
 
 /// Runs a small job whose answer is known in closed form. Throws Fault (unfit) if the engine gets it wrong,
 /// and whatever the engine throws.

@@ -1,5 +1,6 @@
 #include "geometry/geometry.hpp"
 
+#include "geometry/mirror.hpp"
 #include "geometry/overlay.hpp"
 #include "geometry/t_junctions.hpp"
 #include "geometry/weld.hpp"
@@ -61,8 +62,8 @@ class Preparation {
 public:
     Preparation(const Mesh& mesh, std::span<const FaceRole> roles) : input_(mesh), roles_(roles) {}
 
-    Geometry run(std::optional<double> max_edge) {
-        recentre();
+    Geometry run(std::optional<double> max_edge, const Symmetry& symmetry) {
+        recentre(symmetry);
         cut_faces(max_edge);
         add_backs();
         TriangleMesh& mesh = result_.mesh;
@@ -71,13 +72,15 @@ public:
         note_covered(overlay(mesh, rank_patches(), result_.tolerance));
         if (mesh.vertices.size() > vertices_before) weld(mesh, result_.tolerance);
         finish_geometry(result_, quads_);
+        add_mirror_images(result_, symmetry);
         return std::move(result_);
     }
 
 private:
-    void recentre() {
+    void recentre(const Symmetry& symmetry) {
         Box bounds;
         for (const std::uint32_t corner : input_.corners) bounds.add(to_vec(input_.positions[corner]));
+        bounds = with_mirror_images(bounds, symmetry);
         result_.origin = bounds.centre();
         const double size = glm::length(bounds.size());
         result_.size = size > 0 ? size : 1;
@@ -167,8 +170,9 @@ void finish_geometry(Geometry& geometry, std::span<const std::optional<Quad>> qu
     geometry.tree = BoxTree::of_triangles(geometry.mesh);
 }
 
-Geometry prepare_geometry(const Mesh& mesh, std::span<const FaceRole> roles, std::optional<double> max_edge) {
-    return Preparation(mesh, roles).run(max_edge);
+Geometry prepare_geometry(const Mesh& mesh, std::span<const FaceRole> roles, std::optional<double> max_edge,
+                          const Symmetry& symmetry) {
+    return Preparation(mesh, roles).run(max_edge, symmetry);
 }
 
 }  // namespace nusselt

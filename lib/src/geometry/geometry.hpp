@@ -14,6 +14,9 @@ struct FaceRole {
     bool blocker = false;
 };
 
+/// See SceneOptions::symmetry.
+using Symmetry = std::array<std::optional<double>, 3>;
+
 struct Patch {
     std::uint32_t face = 0;
     bool is_back = false;
@@ -49,7 +52,9 @@ struct Geometry {
 /// and the tree. `quads` has each patch's outline if that is a quad.
 void finish_geometry(Geometry& geometry, std::span<const std::optional<Quad>> quads);
 
-/// `mesh` must be valid, and have its face sizes filled in. `roles` has one entry for each face.
-Geometry prepare_geometry(const Mesh& mesh, std::span<const FaceRole> roles, std::optional<double> max_edge);
+/// `mesh` must be valid, and have its face sizes filled in. `roles` has one entry for each face. Mirror
+/// images become triangles of the same patches, but no cells.
+Geometry prepare_geometry(const Mesh& mesh, std::span<const FaceRole> roles, std::optional<double> max_edge,
+                          const Symmetry& symmetry = {});
 
 }  // namespace nusselt

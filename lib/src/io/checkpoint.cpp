@@ -19,7 +19,7 @@ constexpr std::string_view version = "1";
 constexpr std::size_t longest_header = 4096;
 constexpr std::size_t block_lead_bytes = sizeof(std::uint64_t) + sizeof(std::uint32_t);
 constexpr std::size_t roomy_block = 16 * mebibyte;
-constexpr std::size_t row_lead_bytes = sizeof(std::uint32_t) + 3 * sizeof(double);
+constexpr std::size_t row_lead_bytes = sizeof(std::uint32_t) + 4 * sizeof(double);
 
 std::uint32_t crc_of(std::string_view bytes) {
     return to_index(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
@@ -125,14 +125,14 @@ void Checkpoint::replay(std::size_t most_rows, const RowSink& sink) {
             require(rest.size() >= row_lead_bytes && most_rows-- > 0);
             take(rest, 1, columns);
             const std::size_t count = columns[0];
-            take(rest, 3, shares);
+            take(rest, 4, shares);
             require(count <= rest.size() / (sizeof(std::uint32_t) + sizeof(double)));
             take(rest, count, columns);
             take(rest, count, factors);
             require(std::adjacent_find(columns.begin(), columns.end(), std::greater_equal()) ==
                         columns.end() &&
                     (count == 0 || columns.back() < column_count_));
-            sink({0, columns, factors, shares[0], shares[1], shares[2]});
+            sink({0, columns, factors, shares[0], shares[1], shares[2], shares[3]});
         }
         sound_bytes = std::ftell(stream_.get());
     }
@@ -148,7 +148,7 @@ void Checkpoint::set_path(const std::string& engine, const std::string& path) {
 void Checkpoint::add(const Row& row) {
     if (unsaved_.empty()) unsaved_ = label_;
     append(unsaved_, std::array{to_index(row.columns.size())});
-    append(unsaved_, std::array{row.escaped, row.backface, row.blocked});
+    append(unsaved_, std::array{row.escaped, row.backface, row.blocked, row.error});
     append(unsaved_, row.columns);
     append(unsaved_, row.factors);
     if (unsaved_.size() >= roomy_block) save();

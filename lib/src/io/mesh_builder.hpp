@@ -29,6 +29,10 @@ public:
     [[nodiscard]] const std::string& file_stem() const { return stem_; }
     [[nodiscard]] std::size_t vertex_count() const { return mesh.positions.size() - first_vertex_; }
 
+    [[nodiscard]] const Vec3& vertex(std::uint32_t number) const {
+        return mesh.positions[first_vertex_ + number];
+    }
+
     /// An empty name stands for the default.
     void set_object(std::string_view name) { mesh.objects.emplace_back(name.empty() ? stem_ : name); }
 
@@ -63,6 +67,8 @@ public:
     }
 
     Mesh mesh;
+    std::vector<std::uint32_t> blocker_faces;  ///< This and the next are as in FileNotes.
+    std::vector<std::uint32_t> inlaid_faces;
     std::vector<bool> is_see_through;  ///< For each material.
     std::vector<std::string> warnings;
     std::vector<std::string> appearance_faults;  ///< What could not be read of colours and textures.
@@ -77,6 +83,8 @@ private:
 void read_obj(const std::filesystem::path& file, MeshBuilder& builder);
 void read_stl(const std::filesystem::path& file, MeshBuilder& builder);
 void read_ply(const std::filesystem::path& file, MeshBuilder& builder);
+void read_vs3(const std::filesystem::path& file, MeshBuilder& builder);
+void read_gmsh(const std::filesystem::path& file, MeshBuilder& builder);
 void read_gltf(const std::filesystem::path& file, MeshBuilder& builder);
 
 }  // namespace nusselt::io

@@ -16,27 +16,29 @@ struct Format {
     UpAxis up;
 };
 
-constexpr std::array<Format, 5> formats{{{".obj", io::read_obj, UpAxis::z},
+constexpr std::array<Format, 7> formats{{{".obj", io::read_obj, UpAxis::z},
                                          {".gltf", io::read_gltf, UpAxis::y},
                                          {".glb", io::read_gltf, UpAxis::y},
                                          {".ply", io::read_ply, UpAxis::z},
-                                         {".stl", io::read_stl, UpAxis::z}}};
+                                         {".stl", io::read_stl, UpAxis::z},
+                                         {".vs3", io::read_vs3, UpAxis::z},
+                                         {".msh", io::read_gmsh, UpAxis::z}}};
 
 const Format& format_of(const std::filesystem::path& file) {
     for (const Format& format : formats) {
         if (format.extension == io::extension_of(file)) return format;
     }
-    io::reject(file, "a scene's name must end in .obj, .gltf, .glb, .ply or .stl");
+    io::reject(file, "a scene's name must end in .obj, .gltf, .glb, .ply, .stl, .vs3 or .msh");
 }
 
-FileWarnings sum_up_warnings(const io::MeshBuilder& builder) {
-    FileWarnings warnings{builder.warnings};
+FileNotes gather_notes(const io::MeshBuilder& builder) {
+    FileNotes notes{builder.warnings, {}, builder.blocker_faces, builder.inlaid_faces};
     std::set<std::string> names;
     for (const std::uint32_t material : builder.mesh.face_materials) {
         if (builder.is_see_through[material]) names.insert(builder.mesh.materials[material].name);
     }
     if (!names.empty()) {
-        warnings.of_shape.push_back(fmt::format(
+        notes.warnings.push_back(fmt::format(
             "{} treated as opaque: {}; delete the faces that should let radiation through",
             counted(names.size(), "see-through material"), list_some(names.size(), [&](std::size_t i) {
                 return to_utf8(*std::next(names.begin(), static_cast<int>(i)));
@@ -44,11 +46,11 @@ FileWarnings sum_up_warnings(const io::MeshBuilder& builder) {
     }
     const std::vector<std::string>& faults = builder.appearance_faults;
     if (!faults.empty()) {
-        warnings.of_appearance.push_back(
+        notes.appearance_warnings.push_back(
             fmt::format("{} of the materials passed over: {}", counted(faults.size(), "part"),
                         list_some(faults.size(), [&](std::size_t i) { return faults[i]; })));
     }
-    return warnings;
+    return notes;
 }
 
 }  // namespace
@@ -73,8 +75,8 @@ SceneFiles read_scene(std::span<const std::filesystem::path> files, std::optiona
     Mesh& mesh = builder.mesh;
     if (!mesh.uvs.empty()) mesh.uvs.resize(mesh.corners.size());
     if (!mesh.lightmap_uvs.empty()) mesh.lightmap_uvs.resize(mesh.corners.size());
-    FileWarnings warnings = sum_up_warnings(builder);
-    return {std::move(mesh), up.value_or(usual_up), std::move(warnings)};
+    FileNotes notes = gather_notes(builder);
+    return {std::move(mesh), up.value_or(usual_up), std::move(notes)};
 }
 
 }  // namespace nusselt

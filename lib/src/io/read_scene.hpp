@@ -7,7 +7,7 @@ namespace nusselt {
 struct SceneFiles {
     Mesh mesh;
     UpAxis up;
-    FileWarnings warnings;
+    FileNotes notes;
 };
 
 /// Reads the files into one mesh. With no `up`, the first file's format decides.

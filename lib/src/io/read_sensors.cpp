@@ -1,6 +1,7 @@
 // Sensor files, as Radiance and as spreadsheets write them.
 #include <nusselt/files.hpp>
 
+#include "io/fields.hpp"
 #include "io/text_reader.hpp"
 #include "util/text.hpp"
 
@@ -11,34 +12,16 @@ namespace nusselt {
 
 namespace {
 
-using Fields = std::vector<std::string>;
+using io::Fields;
+using io::with_decimal_point;
 
 constexpr std::array<std::string_view, 6> column_names{"x", "y", "z", "nx", "ny", "nz"};
-
-// Quotes protect separators. Blanks as separators count once, however many there are.
-Fields split(std::string_view line, char separator) {
-    Fields fields(1);
-    bool quoted = false;
-    for (const char c : line) {
-        if (c == '"') {
-            quoted = !quoted;
-        } else if (!quoted && (c == separator || (separator == ' ' && c == '\t'))) {
-            fields.emplace_back();
-        } else {
-            fields.back() += c;
-        }
-    }
-    for (std::string& field : fields) field = std::string(io::trim(field));
-    if (separator == ' ') std::erase(fields, "");
-    while (!fields.empty() && fields.back().empty()) fields.pop_back();
-    return fields;
-}
 
 // The first separator that gives six fields, so that a comma may be a decimal mark beside any other.
 Fields split(std::string_view line) {
     Fields longest;
     for (const char separator : {';', '\t', '|', ' ', ','}) {
-        Fields fields = split(line, separator);
+        Fields fields = io::split_fields(line, separator);
         const bool commas_separate =
             separator == ' ' && std::any_of(fields.begin(), fields.end(), [](const auto& f) {
                 return f.ends_with(',') || f.starts_with(',');
@@ -60,13 +43,6 @@ std::string_view without_comment(std::string_view line) {
     const bool is_error =
         capitals && (cell.find_first_of("/!?") != std::string_view::npos || cell == "NV") && cell.size() > 1;
     return is_error ? line : line.substr(0, mark);
-}
-
-std::string with_decimal_point(std::string field) {
-    if (field.find('.') == std::string::npos && std::count(field.begin(), field.end(), ',') == 1) {
-        field[field.find(',')] = '.';
-    }
-    return field;
 }
 
 class SensorReader {

@@ -28,6 +28,7 @@ void save_table(const Factors& factors, const std::filesystem::path& file) {
 }  // namespace
 
 void save(const FormFactors& factors, const std::filesystem::path& file) {
+    if (io::extension_of(file) == ".png") return io::write_heat_map(factors, file);
     save_table(factors, file);
 }
 
@@ -37,6 +38,10 @@ void save(const SkyFactors& factors, const std::filesystem::path& file) {
 
 void save(const Radiosities& radiosities, const std::filesystem::path& file) {
     io::write_file(file, [&](std::ostream& out) { write_csv(radiosities, out); });
+}
+
+void save(const HeatBalance& balance, const std::filesystem::path& file) {
+    io::write_file(file, [&](std::ostream& out) { write_csv(balance, out); });
 }
 
 void check_writable(const std::filesystem::path& file) {

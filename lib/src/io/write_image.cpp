@@ -62,11 +62,15 @@ std::string io::encode_png(const Image& image) {
                                                 image.exposure);
         for (int channel = 0; channel < 3; ++channel) codes[i + channel] = to_srgb(shown[channel]);
     }
+    return encode_png(codes, image.width, image.height);
+}
+
+std::string io::encode_png(std::span<const std::uint8_t> codes, int width, int height) {
     std::string bytes;
     const auto append = [](void* all, void* more, int size) {
         static_cast<std::string*>(all)->append(static_cast<char*>(more), size);
     };
-    if (stbi_write_png_to_func(append, &bytes, image.width, image.height, 3, codes.data(), 0) == 0)
+    if (stbi_write_png_to_func(append, &bytes, width, height, 3, codes.data(), 0) == 0)
         throw std::bad_alloc();
     return bytes;
 }

@@ -33,6 +33,15 @@ void save(const Report& report, const std::filesystem::path& file) {
                                 {"seconds", report.seconds},
                                 {"warnings", report.warnings},
                                 {"fallbacks", report.fallbacks}};
+    if (report.error_estimate) json["error_estimate"] = *report.error_estimate;
+    if (const auto& done = report.enforcement) {
+        const auto defects = [](const Defects& found) {
+            return nlohmann::ordered_json{{"reciprocity", found.reciprocity}, {"closure", found.closure}};
+        };
+        json["enforcement"] = {{"before", defects(done->before)},
+                               {"after", defects(done->after)},
+                               {"largest_change", done->largest_change}};
+    }
     if (!report.matrix.empty())
         json.update(
             {{"matrix", report.matrix}, {"iterations", report.iterations}, {"residual", report.residual}});

@@ -87,6 +87,18 @@ void write_csv(const Radiosities& radiosities, std::ostream& out) {
     }
 }
 
+void write_csv(const HeatBalance& balance, std::ostream& out) {
+    require_sizes(balance.conditions.size() == balance.rows.size());
+    out << "name,area,emissivity,temperature_k,flow_w,flux_w_m2\n";
+    for (std::size_t i = 0; i < balance.rows.size() && out; ++i) {
+        const Surface& row = balance.rows[i];
+        const auto& [emissivity, temperature, flow] = balance.conditions[i];
+        out << fmt::format("{},{},{},{},{},{}\n", csv_text(row.name), row.area, emissivity,
+                           temperature.value_or(0), flow.value_or(0),
+                           row.area > 0 ? flow.value_or(0) / row.area : 0);
+    }
+}
+
 void io::write_matrix_market(const SparseMatrix& matrix, std::ostream& out) {
     out << "%%MatrixMarket matrix coordinate real general\n"
         << fmt::format("{} {} {}\n", matrix.row_count(), matrix.column_count, matrix.values.size());

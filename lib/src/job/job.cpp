@@ -23,6 +23,11 @@ Job::Job(const SceneData& scene, const FactorOptions& options, std::optional<Sky
         fail(ErrorCode::bad_input, "the number of samples must be from 1 to {}, not {}", most_samples,
              *options.samples);
     }
+    if (options.tolerance && !(*options.tolerance >= 1e-12 && *options.tolerance <= 1))
+        fail(ErrorCode::bad_input, "the tolerance must be from 1e-12 to 1, not {}", *options.tolerance);
+    if (options.tolerance && (options.resolution || options.samples || options.dome || dome))
+        fail(ErrorCode::bad_input,
+             "a tolerance sets the effort itself, so it goes with no resolution or samples; nor with a sky");
     if (!options.sensors && grouping_.size() == 0) {
         fail(ErrorCode::bad_input,
              "every object is a blocker and there are no sensors, so there are no rows");

@@ -139,6 +139,8 @@ struct Radiosity::State {
             fail(ErrorCode::bad_input, "the residual must be from {} to 1, not {}", least_residual, residual);
         Stopwatch watch;
         const auto& given = Access::data_of(scene);
+        if (given->symmetry != Symmetry{})
+            fail(ErrorCode::bad_input, "radiosity needs the whole scene, with no planes of symmetry");
         warnings.insert(warnings.end(), given->appearance_warnings.begin(), given->appearance_warnings.end());
         lighting = first_lighting(scene, options, warnings);
         auto stage = std::make_unique<const Stage>(given, lighting.materials);

@@ -48,8 +48,8 @@ Scene Scene::load(std::span<const std::filesystem::path> files, const SceneOptio
     SceneOptions settled = options;
     settled.up = read.up;
     try {
-        return Scene(std::make_shared<SceneData>(
-            build_scene(std::move(read.mesh), settled, std::move(read.warnings))));
+        return Scene(
+            std::make_shared<SceneData>(build_scene(std::move(read.mesh), settled, std::move(read.notes))));
     } catch (const Error& error) {
         fail(error.code(), "{}: {}",
              list_some(files.size(), [&](std::size_t i) { return files[i].string(); }), error.what());

@@ -67,7 +67,7 @@ std::vector<FaceRole> assign_roles(const Labels& objects, const SceneOptions& op
 
 }  // namespace
 
-SceneData build_scene(Mesh mesh, const SceneOptions& options, FileWarnings warnings) {
+SceneData build_scene(Mesh mesh, const SceneOptions& options, FileNotes notes) {
     if (options.max_edge && !(*options.max_edge > 0 && std::isfinite(*options.max_edge))) {
         fail(ErrorCode::bad_input, "the longest edge must be a length above zero, not {}", *options.max_edge);
     }
@@ -84,13 +84,18 @@ SceneData build_scene(Mesh mesh, const SceneOptions& options, FileWarnings warni
     scene.materials = make_labels(material_names, mesh.face_materials);
     scene.up = options.up.value_or(UpAxis::z);
     scene.north = options.north;
-    scene.has_blockers = !options.blockers.empty();
-    scene.warnings = std::move(warnings.of_shape);
-    scene.appearance_warnings = std::move(warnings.of_appearance);
+    scene.has_blockers = !options.blockers.empty() || !notes.blocker_faces.empty();
+    scene.symmetry = options.symmetry;
+    scene.warnings = std::move(notes.warnings);
+    scene.appearance_warnings = std::move(notes.appearance_warnings);
     scene.roles = assign_roles(scene.objects, options);
+    for (const std::uint32_t face : notes.blocker_faces) scene.roles[face].blocker = true;
     scene.max_edge = options.max_edge;
     scene.source = std::move(mesh);
-    scene.geometry = prepare_geometry(scene.source, scene.roles, scene.max_edge);
+    scene.geometry = prepare_geometry(scene.source, scene.roles, scene.max_edge, scene.symmetry);
+    std::erase_if(scene.geometry.findings.covered, [&](const auto& pair) {
+        return std::binary_search(notes.inlaid_faces.begin(), notes.inlaid_faces.end(), pair.second);
+    });
     inspect(scene);
     return scene;
 }

@@ -12,16 +12,19 @@ struct Labels {
     std::vector<std::uint32_t> of_face;
 };
 
-/// What reading a scene's files has found wrong.
-struct FileWarnings {
-    std::vector<std::string> of_shape{};
-    std::vector<std::string> of_appearance{};  ///< These matter only to radiosity.
+/// What a scene's files say besides their mesh.
+struct FileNotes {
+    std::vector<std::string> warnings{};
+    std::vector<std::string> appearance_warnings{};  ///< These matter only to radiosity.
+    std::vector<std::uint32_t> blocker_faces{};
+    std::vector<std::uint32_t> inlaid_faces{};  ///< They are meant to cover part of another. Ascending.
 };
 
 struct detail::SceneData {
     Mesh source;  ///< As it was given, with what the caller may leave empty filled in.
     std::vector<FaceRole> roles;
     std::optional<double> max_edge;
+    Symmetry symmetry;
     Geometry geometry;
     Labels objects;
     Labels materials;
@@ -39,6 +42,6 @@ struct detail::SceneData {
 using detail::SceneData;
 
 /// Checks the mesh and the options, and prepares the geometry.
-SceneData build_scene(Mesh mesh, const SceneOptions& options, FileWarnings warnings = {});
+SceneData build_scene(Mesh mesh, const SceneOptions& options, FileNotes notes = {});
 
 }  // namespace nusselt

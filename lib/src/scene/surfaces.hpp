@@ -16,6 +16,10 @@ private:
     std::vector<std::uint32_t> numbers_;
 };
 
+inline std::string sensor_name(std::size_t index) {
+    return "sensor:" + std::to_string(index + 1);
+}
+
 /// Names and measures each row.
 std::vector<Surface> describe_surfaces(const SceneData& scene, GroupBy by);
 

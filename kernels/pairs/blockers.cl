@@ -1,0 +1,114 @@
+// Which blockers may stand between two polygons. Most pairs are shown to have none, or one that hides all.
+
+typedef struct {
+    uint numbers[MOST_BLOCKERS];
+    int count;
+    bool hides_all;
+    bool overflows;
+} Blockers;
+
+// What must hold for some t from 0 to 1: start + t * slope <= limit.
+typedef struct {
+    double start;
+    double inverse_slope;
+} Side;
+
+// The bounds of the first polygon as they move and grow into those of the second: low x, y, z, then -high.
+void sweep_bounds(const Polygon* a, const Polygon* b, Side* sides) {
+    Vec ends[4] = {a->corners[0], -a->corners[0], b->corners[0], -b->corners[0]};
+    for (int i = 1; i < a->count; ++i) {
+        ends[0] = lesser(ends[0], a->corners[i]);
+        ends[1] = lesser(ends[1], -a->corners[i]);
+    }
+    for (int i = 1; i < b->count; ++i) {
+        ends[2] = lesser(ends[2], b->corners[i]);
+        ends[3] = lesser(ends[3], -b->corners[i]);
+    }
+    for (int i = 0; i < 2; ++i) {
+        const Vec inverse = 1.0 / (ends[i + 2] - ends[i] + 1e-200);
+        const Side three[3] = {{ends[i].x, inverse.x}, {ends[i].y, inverse.y}, {ends[i].z, inverse.z}};
+        for (int axis = 0; axis < 3; ++axis) sides[3 * i + axis] = three[axis];
+    }
+}
+
+bool is_swept(__global const Node* node, const Side* sides) {
+    double enter = 0;
+    double leave = 1;
+    for (int i = 0; i < 6; ++i) {
+        const double t = (node->limits[i] - sides[i].start) * sides[i].inverse_slope;
+        const double earliest = sides[i].inverse_slope < 0 ? t : 0;
+        const double latest = sides[i].inverse_slope < 0 ? 1 : t;
+        enter = earliest > enter ? earliest : enter;
+        leave = latest < leave ? latest : leave;
+    }
+    return enter <= leave;
+}
+
+// For polygons on opposite sides of the blocker's plane: the lines between their corners bound where any line
+// between them crosses it. Returns -1 if all pass outside one edge, 1 if all pass inside all, and else 0.
+int judge_crossings(const Polygon* a, const Polygon* b, const Polygon* blocker, Vec normal, double offset) {
+    double a_heights[MOST_CORNERS];
+    double b_heights[MOST_CORNERS];
+    double b_insides[MOST_CORNERS];
+    for (int i = 0; i < a->count; ++i) a_heights[i] = fabs(dot(normal, a->corners[i]) - offset);
+    for (int j = 0; j < b->count; ++j) b_heights[j] = fabs(dot(normal, b->corners[j]) - offset);
+    bool all_inside = true;
+    Vec from = blocker->corners[blocker->count - 1];
+    for (int edge = 0; edge < blocker->count; from = blocker->corners[edge++]) {
+        const Vec inward = cross(normal, blocker->corners[edge] - from);
+        for (int j = 0; j < b->count; ++j) b_insides[j] = dot(inward, b->corners[j] - from);
+        double least = 0;
+        double most = 0;
+        for (int i = 0; i < a->count; ++i) {
+            const double a_inside = dot(inward, a->corners[i] - from);
+            for (int j = 0; j < b->count; ++j) {
+                const double inside = a_inside * b_heights[j] + b_insides[j] * a_heights[i];
+                least = inside < least ? inside : least;
+                most = inside > most ? inside : most;
+            }
+        }
+        if (most <= -1e-12 * least) return -1;
+        all_inside = all_inside && least >= -1e-12 * most;
+    }
+    return all_inside ? 1 : 0;
+}
+
+void find_blockers(World world, const Polygon* a, __global const Facet* from, const Polygon* b,
+                   __global const Facet* to, Blockers* found) {
+    found->count = 0;
+    found->hides_all = found->overflows = false;
+    Side sides[6];
+    sweep_bounds(a, b, sides);
+    for (uint place = 0; place < world.node_count;) {
+        __global const Node* node = world.nodes + place;
+        const bool is_met = is_swept(node, sides);
+        place = is_met ? place + 1 : node->after;
+        if (!is_met || node->blocker == NO_BLOCKER) continue;
+
+        __global const Facet* blocker = world.blockers + node->blocker;
+        const Vec normal = vec_at(blocker->normal);
+        const double slack = fmax(blocker->slack, fmax(from->slack, to->slack));
+        const Span over_a = heights_of(a, normal, blocker->offset);
+        const Span over_b = heights_of(b, normal, blocker->offset);
+        // A sensor has been moved just clear of what it lies on.
+        const double a_slack = a->count == 1 ? 0 : slack;
+        const bool goes_down = over_a.high > a_slack && over_b.low < -slack;
+        const bool goes_up = over_a.low < -a_slack && over_b.high > slack;
+        if (!goes_down && !goes_up) continue;
+
+        Polygon outline;
+        load_polygon(world, blocker, VEC(0, 0, 0), &outline);
+        if (heights_of(&outline, vec_at(from->normal), from->offset).high <= slack ||
+            heights_of(&outline, vec_at(to->normal), to->offset).high <= slack) {
+            continue;
+        }
+        if ((over_a.low >= -a_slack && over_b.high <= slack) || (over_a.high <= a_slack && over_b.low >= -slack)) {
+            const int verdict = judge_crossings(a, b, &outline, normal, blocker->offset);
+            if (verdict < 0) continue;
+            found->hides_all = verdict > 0;
+            if (found->hides_all) return;
+        }
+        found->overflows = found->overflows || found->count == MOST_BLOCKERS;
+        if (!found->overflows) found->numbers[found->count++] = node->blocker;
+    }
+}
