@@ -140,9 +140,10 @@ Estimate open_exchange(const Polygon* a, __global const Facet* from, const Polyg
         const double with_two = are_even ? 0.1 * size * size : 0.1 * size * sqrt(size);
         const double with_three = with_two * size * (are_even ? 0.1 : 0.2);
         if (with_three <= share) {
-            const int order = with_two <= share ? 2 : 3;
-            const Estimate found = {by_kernel(a, vec_at(from->normal), b, vec_at(to->normal), order),
-                                    most * (order == 2 ? with_two : with_three)};
+            // Two calls, so that the compiler unrolls each.
+            const Estimate found = {with_two <= share ? by_kernel(a, vec_at(from->normal), b, vec_at(to->normal), 2)
+                                                      : by_kernel(a, vec_at(from->normal), b, vec_at(to->normal), 3),
+                                    most * (with_two <= share ? with_two : with_three)};
             return found;
         }
     }

@@ -77,7 +77,7 @@ TEST(Lightmap, ChartsKeepTheirDensityAndNeverOverlap) {
     const SceneData scene = build_scene(ramp_and_ball(), {.two_sided = {"ramp"}});
     const pictures::Atlas atlas = pictures::lay_out_charts(scene.geometry, 20);
     std::vector<int> covers(static_cast<std::size_t>(atlas.width) * atlas.height);
-    EXPECT_EQ(atlas.tiles.size(), scene.geometry.mesh.triangles.size() + 2 * 52);
+    EXPECT_EQ(atlas.tiles.size(), scene.geometry.mesh.triangles.size() + 104);
     for (const auto& [triangle, back, c] : atlas.tiles) {
         const double whole = pictures::turn_of(c[0], c[1], c[2]);
         const double share =

@@ -66,7 +66,7 @@ TEST(Reference, TheBoxAgreesWithAPathTracer) {
     double difference = 0;
     double all = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : difference, all)
-    for (std::uint32_t patch = 0; patch < geometry.patches.size(); patch += 53) {
+    for (std::uint32_t patch = 0; patch < to_index(geometry.patches.size()); patch += 53) {
         const Material& material = mesh.materials[mesh.face_materials[geometry.patches[patch].face]];
         const double area = geometry.patches[patch].area;
         if (material.emission != Rgb{} || area == 0) continue;

@@ -44,7 +44,7 @@ std::vector<Sums> rows_of(TextureReducer& reducer, const gl::Texture& texture, R
 
 TEST(CallersTexture, SurvivesFaultsOfTheDriver) {
     const CallersContext context;
-    Pixels pixels(3 * 4);
+    Pixels pixels(12);
     std::iota(pixels.begin(), pixels.end(), 0);
     const gl::Texture texture = make_texture(GL_R32UI, 2, 2, pixels);
     TextureReducer reducer({.width = 2, .height = 2, .weights = {0.5, 0.25, 0.125, 0.125}, .id_count = 12},

@@ -80,8 +80,7 @@ private:
                     sums[row].add(facets_.sources[source], facets_.targets,
                                   std::span(outcomes_).subspan((source - first) * width_, width_));
             }
-            job_.announce(
-                std::min(static_cast<double>(end) / static_cast<double>(facets_.sources.size()), 0.9999));
+            job_.announce(static_cast<double>(starts.front()) / static_cast<double>(facets_.sources.size()));
         }
         std::vector<Row> rows(sums.size());
 #pragma omp parallel for schedule(dynamic) if (sums.size() > 1)

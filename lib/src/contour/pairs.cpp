@@ -1,5 +1,7 @@
 #include "contour/pairs.hpp"
 
+#include "util/clones.hpp"
+
 #include <cmath>
 
 namespace nusselt::contour {
@@ -45,6 +47,13 @@ double fmax(double a, double b) {
 #undef VEC
 #undef __global
 
+NUSSELT_ALSO_FOR_AVX2 __attribute__((flatten)) Outcome integrate_on_host(const World& world,
+                                                                         const Facet& from, const Facet& to,
+                                                                         double tolerance) {
+    const Outcome outcome = integrate_pair(world, &from, &to, tolerance);
+    return outcome.error < 0 ? Outcome{0, 1, 0, 0} : outcome;
+}
+
 }  // namespace
 
 void finish_pairs(const Facets& facets, std::span<const Facet> sources, double tolerance,
@@ -56,8 +65,7 @@ void finish_pairs(const Facets& facets, std::span<const Facet> sources, double t
 #pragma omp parallel for schedule(dynamic, lot)
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
         if (outcomes[i].error >= 0) continue;
-        outcomes[i] = integrate_pair(world, &sources[i / width], &facets.targets[i % width], tolerance);
-        if (outcomes[i].error < 0) outcomes[i] = {0, 1, 0, 0};
+        outcomes[i] = integrate_on_host(world, sources[i / width], facets.targets[i % width], tolerance);
     }
 }
 

@@ -26,7 +26,7 @@ enum Code {
 };
 
 struct Document {
-    Json json;
+    Json json = Json::object();
     std::string binary;
 
     template <typename Values>

@@ -52,7 +52,7 @@ Fans::Fans(const TriangleMesh& mesh, const OwnerOf& owner_of, const Joins& joins
 
     std::vector<std::uint32_t> leaders(incidences.size());
 #pragma omp parallel for schedule(dynamic, 1024)
-    for (std::uint32_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
+    for (std::uint32_t vertex = 0; vertex < to_index(mesh.vertices.size()); ++vertex) {
         const auto around =
             std::span(incidences).subspan(starts[vertex], starts[vertex + 1] - starts[vertex]);
         std::sort(around.begin(), around.end());

@@ -66,7 +66,7 @@ Model::Model(std::unique_ptr<const Stage> its_stage, Patchwork its_patchwork, st
       open_shares(size(), 1),
       fans(make_fans(*stage, patchwork)) {
 #pragma omp parallel for schedule(dynamic, 256)
-    for (std::uint32_t patch = 0; patch < size(); ++patch) {
+    for (std::uint32_t patch = 0; patch < to_index(size()); ++patch) {
         tints[patch] = stage->appearance.mean_tint(patchwork.parents[patch], geometry().mesh,
                                                    geometry().cells_of(patch));
         const double backface = shares[patch].backface;

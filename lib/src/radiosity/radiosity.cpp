@@ -33,7 +33,7 @@ std::vector<Vec> direct_irradiance(const Model& model, const DirectLight& light)
     std::vector<Vec> direct(model.size(), Vec(0));
     if (light.is_dark()) return direct;
 #pragma omp parallel for schedule(dynamic, 64)
-    for (std::uint32_t patch = 0; patch < direct.size(); ++patch) {
+    for (std::uint32_t patch = 0; patch < to_index(direct.size()); ++patch) {
         std::uint32_t number = 64 * patch;
         for (const Site& site : model.sites_of(patch)) {
             const Vec point = site.eye + model.stage->caster.clearance(site.eye) * site.normal;

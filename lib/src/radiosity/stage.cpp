@@ -28,7 +28,7 @@ Stage::Stage(const std::shared_ptr<const SceneData>& given, std::vector<Material
       caster(scene->geometry),
       emission_tints(scene->geometry.patches.size(), Vec(1)) {
 #pragma omp parallel for schedule(dynamic, 256)
-    for (std::uint32_t patch = 0; patch < emission_tints.size(); ++patch) {
+    for (std::uint32_t patch = 0; patch < to_index(emission_tints.size()); ++patch) {
         if (materials[appearance.material_of(patch)].emission_map)
             emission_tints[patch] =
                 appearance.mean_tint(patch, geometry().mesh, geometry().cells_of(patch)).emission;
