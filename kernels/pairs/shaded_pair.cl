@@ -22,7 +22,13 @@ bool add_cell(World world, Sight sight, const Vec* quad, double u, double v, dou
     const double corner_weight = 1 / (48 * corner_place * corner_place);
     Factors sum = {0, 0};
     Factors difference = {0, 0};
-    for (int i = 0; i < 9; ++i) {
+    for (int i = 8; i >= 0; --i) {
+        // A whole quad whose middle and corners are all in light, or all in shadow, needs no second opinion.
+        if (i == 3 && width == 1 && !(tally->any_seen && tally->any_hidden)) {
+            sum.seen /= 0.4;
+            sum.open /= 0.4;
+            break;
+        }
         const double off = i < 4 ? 0.2886751345948129 : i < 8 ? corner_place : 0;
         double weight = width * width * (i < 4 ? 0.25 : i < 8 ? corner_weight : 1 - 4 * corner_weight);
         const Vec eye = point_on(quad, sight.eye_normal, u + width * (0.5 + (i % 2 == 0 ? off : -off)),

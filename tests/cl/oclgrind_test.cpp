@@ -1,8 +1,9 @@
-// The kernels for rays and products, on jobs small enough for an interpreter; tests/cl/under-oclgrind runs
-// these and the reductions. Makes no OpenGL context. Each job gets an OpenCL context of its own, because
+// The kernels for rays, pairs and products, on jobs small enough for an interpreter; tests/cl/under-oclgrind
+// runs these and the reductions. Makes no OpenGL context. Each job gets an OpenCL context of its own, because
 // Oclgrind mixes up what it knows of a buffer with that of one that was freed.
 #include "cl/device_matrix.hpp"
 #include "cl/ray_engine.hpp"
+#include "contour/contour_engine.hpp"
 #include "support/support.hpp"
 
 namespace nusselt::test {
@@ -28,6 +29,23 @@ TEST(RayKernels, CountEveryRayOfASmallJob) {
     engine()->run(
         Job(block, options, SkyDome{}), [&](const Row& row) { blocked.push_back(row.blocked); }, report);
     EXPECT_EQ(blocked, (std::vector<double>{0, 0, 0, 0, 0, 0, 1}));
+}
+
+TEST(PairKernels, IntegrateOpenTouchingAndShadedPairs) {
+    Mesh mesh;
+    add_level(mesh, "lower", unit, unit, 0, Looks::up);
+    add_level(mesh, "upper", unit, unit, 1, Looks::down);
+    add_upright(mesh, "wall", unit, {0, 0.75});
+    add_level(mesh, "plate", {0.25, 0.75}, {0.25, 0.75}, 0.75, Looks::down);
+    const SceneData scene = build_scene(mesh, {});
+    Report report;
+    std::vector<double> factors;
+    contour::make_device_engine({}, false)->run(
+        Job(scene, {.rows = {.end = 1}, .tolerance = 1e-2}),
+        [&](const Row& row) { factors.assign(row.factors.begin(), row.factors.end()); }, report);
+    ASSERT_EQ(factors.size(), 3U);
+    EXPECT_NEAR(factors[0], 0.1156206021, 1e-2);
+    EXPECT_NEAR(factors[2], 0.0842042936, 1e-2);
 }
 
 TEST(ProductKernels, MultiplyRowsOfAnyLength) {

@@ -20,7 +20,8 @@ void read_scene(const std::filesystem::path& file) {
 }  // namespace
 
 const std::vector<std::string>& targets() {
-    static const std::vector<std::string> all{"obj", "mtl", "stl", "ply", "gltf", "csv", "checkpoint"};
+    static const std::vector<std::string> all{"obj", "mtl", "stl", "ply",        "gltf",
+                                              "vs3", "msh", "csv", "conditions", "checkpoint"};
     return all;
 }
 
@@ -30,6 +31,9 @@ bool feed(std::string_view target, std::string_view bytes, const std::filesystem
     try {
         if (target == "csv") {
             std::ignore = read_sensors(file);
+        } else if (target == "conditions") {
+            const std::vector<Surface> rows{{"floor", 1}, {"wall:0", 1}, {"wall:1", 2}};
+            std::ignore = read_conditions(file, rows);
         } else if (target == "checkpoint") {
             io::Checkpoint(file, {{"scene", "0"}}, 6).replay(6, [](const Row& /*row*/) {});
         } else if (target == "mtl") {

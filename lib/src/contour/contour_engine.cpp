@@ -58,11 +58,16 @@ private:
     // A row of many pairs can add their errors up to more than the tolerance. It is done again with less.
     void tighten(std::size_t number, RowSum& sum, Row& row, StepTimes& times) {
         double tolerance = tolerance_;
-        for (int round = 1; round < most_rounds && row.error > tolerance_; ++round) {
-            const double before = row.error;
-            tolerance *= std::max(0.6 * tolerance_ / before, 0.1);
+        const auto redo_with = [&](double share) {
+            tolerance *= share;
             sum = RowSum(job_.columns());
             row = compute(number, {&sum, 1}, tolerance, times)[0];
+        };
+        // So small a leak is more often a sliver of light between the samples than a crack.
+        if (row.escaped > 0.1 * tolerance_ && row.escaped < 10 * tolerance_) redo_with(0.03);
+        for (int round = 1; round < most_rounds && row.error > tolerance_; ++round) {
+            const double before = row.error;
+            redo_with(std::max(0.6 * tolerance_ / before, 0.1));
             if (row.error > 0.9 * before) return;
         }
     }

@@ -1,7 +1,5 @@
 #include "contour/pairs.hpp"
 
-#include "util/clones.hpp"
-
 #include <cmath>
 
 namespace nusselt::contour {
@@ -47,9 +45,7 @@ double fmax(double a, double b) {
 #undef VEC
 #undef __global
 
-NUSSELT_ALSO_FOR_AVX2 __attribute__((flatten)) Outcome integrate_on_host(const World& world,
-                                                                         const Facet& from, const Facet& to,
-                                                                         double tolerance) {
+Outcome integrate_on_host(const World& world, const Facet& from, const Facet& to, double tolerance) {
     const Outcome outcome = integrate_pair(world, &from, &to, tolerance);
     return outcome.error < 0 ? Outcome{0, 1, 0, 0} : outcome;
 }

@@ -1,0 +1,120 @@
+"""--enforce, heat flows, and the pictures of a matrix."""
+
+import json
+import math
+import struct
+import zlib
+
+import numpy as np
+import pytest
+
+import shapes
+from conftest import ADJACENT, INPUTS, OPPOSITE, ROOT, assert_refused, near, run, table
+
+SIGMA = 5.670374419e-8
+CUBE = INPUTS / "bom-crlf.obj"
+ROUGH = ("--engine", "embree", "--resolution", "8", "--samples", "8")
+HEADER = "name,emissivity,temperature,flow\n"
+
+
+def matrix_of(result):
+    return np.array([result.column(name) for name in result.names]).T
+
+
+@pytest.mark.parametrize("scene", [CUBE, INPUTS / "open-box.obj", ROOT / "scenes" / "study.obj"], ids=lambda p: p.stem)
+def test_enforce_gives_reciprocity_and_closure(scene, tmp_path):
+    plain = table("factors", scene, *ROUGH)
+    mended = table("factors", scene, *ROUGH, "--enforce", "--report", tmp_path / "report.json")
+    before, after = matrix_of(plain), matrix_of(mended)
+    areas = np.array(mended.column("area"))[:, None]
+    lost = np.add(mended.column("escaped"), mended.column("backface"))
+    assert abs(areas * after - (areas * after).T).max() < 1e-10
+    assert abs(after.sum(axis=1) + lost - 1)[areas[:, 0] > 0].max() < 1e-10
+    assert after.min() >= 0 and not after[before + before.T == 0].any()
+    assert mended.column("escaped") == near(plain.column("escaped"), 0.05)
+
+    report = json.loads((tmp_path / "report.json").read_text())["enforcement"]
+    defects = abs(areas * before - (areas * before).T) / np.maximum(np.maximum(areas, areas.T), 1e-300)
+    assert report["before"]["reciprocity"] == pytest.approx(defects.max())
+    assert max(report["after"].values()) < 1e-10
+
+
+def test_enforce_does_not_make_the_error_grow():
+    exact = np.array([[0 if i == j else OPPOSITE if i // 2 == j // 2 else ADJACENT for j in range(6)] for i in range(6)])
+    for seed in range(5):
+        errors = [matrix_of(table("factors", CUBE, *ROUGH, "--seed", seed, *e)) - exact for e in ([], ["--enforce"])]
+        before, after = (math.sqrt((error**2).mean()) for error in errors)
+        print(f"\nRMS error: {before:.1e} before, {after:.1e} after")
+        assert after <= 1.1 * before
+
+
+@pytest.fixture
+def heat(write):
+    def balance(scene, lines, *words):
+        surfaces = write("surfaces.csv", HEADER + lines)
+        return table("heat", scene, "--by", "object", "--surfaces", surfaces, "--tolerance", "1e-5", *words)
+
+    return balance
+
+
+def test_two_grey_surfaces_in_an_enclosure(heat):
+    # The floor's five neighbours are alike enough to count as one surface.
+    flow = SIGMA * (500**4 - 300**4) / (1 / 0.6 + (1 / 0.3 - 1) / 5)
+    result = heat(CUBE, "floor,0.6,500,\n*,0.3,300,\n")
+    assert result["floor", "flow_w"] == pytest.approx(flow, rel=1e-5)
+    assert sum(result.column("flow_w")) == near(0, 1e-6)
+    assert heat(CUBE, f"floor,0.6,,{flow}\n*,0.3,300,\n")["floor", "temperature_k"] == near(500, 0.01)
+    small = heat(CUBE, "floor,0.6,500,\n*,0.3,300,\n", "--unit", "mm")
+    assert [small["floor", "area"], small["floor", "flow_w"]] == pytest.approx([1e-6, flow * 1e-6], rel=1e-5)
+
+
+def test_walls_that_only_reradiate(heat):
+    result = heat(CUBE, "floor,1,1000,\nceiling,1,500,\n*,0.4,,0\n")
+    assert result["floor", "flow_w"] == pytest.approx(SIGMA * (1000**4 - 500**4) * (1 + OPPOSITE) / 2, rel=1e-5)
+    assert result["west", "temperature_k"] == near(((1000**4 + 500**4) / 2) ** 0.25, 0.01)
+
+
+def test_what_escapes_meets_the_ambient(heat, write):
+    result = heat(write("plates.obj", shapes.parallel()), "a,1,400,\nb,1,350,\n", "--ambient", "280")
+    flow = SIGMA * (400**4 - OPPOSITE * 350**4 - (1 - OPPOSITE) * 280**4)
+    assert result["a", "flow_w"] == pytest.approx(flow, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    "text, pieces",
+    [
+        (HEADER + "floor,0.5,300,\n", ["surfaces.csv", "no line is for", "ceiling"]),
+        (HEADER + "flor,0.5,300,\n", ["surfaces.csv: line 2", "flor"]),
+        (HEADER + "*,1.5,300,\n", ["surfaces.csv: line 2", "emissivity"]),
+        (HEADER + "*,0.5,300,10\n", ["surfaces.csv: line 2", "either"]),
+        ("name,emissivity,temperature (C)\n*,0.5,20\n", ["surfaces.csv: line 1", "kelvin"]),
+        (HEADER + "*,0.5,,0\n", ["temperature"]),
+        (HEADER + "floor,0.5,,-1e6\n*,0.5,300,\n", ["floor"]),
+    ],
+)
+def test_conditions_with_no_answer_are_refused(write, text, pieces):
+    assert_refused(["heat", CUBE, "--by", "object", "--surfaces", write("surfaces.csv", text), *ROUGH], *pieces)
+
+
+def read_vtk_fields(file):
+    words = file.read_text().split("FIELD results")[1].split()[1:]
+    size = int(words[2]) + 4
+    return {words[i]: list(map(float, words[i + 4:i + size])) for i in range(0, len(words), size)}
+
+
+def test_vtk_holds_each_cells_values(tmp_path, write):
+    run("factors", CUBE, "--by", "object", "--tolerance", "1e-7", "-o", tmp_path / "cube.vtk")
+    fields = read_vtk_fields(tmp_path / "cube.vtk")
+    assert fields["to_floor"] == near([[0, OPPOSITE, *[ADJACENT] * 4][int(row)] for row in fields["row"]], 1e-7)
+    surfaces = write("surfaces.csv", HEADER + "floor,1,400,\n*,1,300,\n")
+    run("heat", CUBE, "--surfaces", surfaces, *ROUGH, "-o", tmp_path / "heat.vtk")
+    fields = read_vtk_fields(tmp_path / "heat.vtk")
+    assert fields["temperature_k"] == [400 if row == 0 else 300 for row in fields["row"]]
+
+
+def test_the_heat_map_is_a_whole_png(tmp_path):
+    run("factors", CUBE, *ROUGH, "-o", tmp_path / "map.png")
+    data = (tmp_path / "map.png").read_bytes()
+    width, height = struct.unpack(">II", data[16:24])
+    assert min(width, height) >= 256
+    assert len(zlib.decompress(data[data.index(b"IDAT") + 4:])) in (height * (1 + n * width) for n in (3, 4))
