@@ -40,7 +40,7 @@ def test_enforce_gives_reciprocity_and_closure(scene, tmp_path):
 
 
 def test_enforce_does_not_make_the_error_grow():
-    exact = np.array([[0 if i == j else OPPOSITE if i // 2 == j // 2 else ADJACENT for j in range(6)] for i in range(6)])
+    exact = [[0 if i == j else OPPOSITE if i // 2 == j // 2 else ADJACENT for j in range(6)] for i in range(6)]
     for seed in range(5):
         errors = [matrix_of(table("factors", CUBE, *ROUGH, "--seed", seed, *e)) - exact for e in ([], ["--enforce"])]
         before, after = (math.sqrt((error**2).mean()) for error in errors)

@@ -145,10 +145,13 @@ def test_mirrors_with_sampling(engine, write):
     assert table("factors", scene, *words)["a", "b"] == near(OPPOSITE)
 
 
-def test_rows_that_miss_the_tolerance_are_named(integrate):
-    result = integrate(perpendicular(1, 1, 1).replace("o a", "o floor"), 1e-12)
+def test_rows_that_miss_the_tolerance_are_named(integrate, write):
+    # Rounding alone is more than this for the first sensor. The second looks away.
+    sensors = write("sensors.txt", "0 0 0 0 0 1\n0 0 0 0 0 -1\n")
+    result = integrate(level("b", (-1, 1), (-1, 1), 1, False), 1e-12, "--sensors", sensors)
     assert result.report["error_estimate"] > 1e-12
-    assert any("tolerance" in line and "floor" in line for line in result.warnings)
+    (warning,) = [line for line in result.warnings if "tolerance" in line]
+    assert [name in warning for name in result.names] == [True, False]
 
 
 def test_what_makes_no_sense_is_refused():

@@ -61,12 +61,12 @@ def test_an_open_scene_is_not_forced_shut(view3d):
 
 
 @pytest.mark.parametrize(
-    "old, new, pieces",
-    [("V 2 1", "V 3 1", ["in.vs3: line 5"]), ("S 1 1 2", "S 1 1 99", ["in.vs3: line 18", "99"]), ("out=0", "out=2", ["in.vs3: line 2"])],
+    "old, new, line, cause",
+    [("V 2 1", "V 3 1", 5, "vertex 3"), ("S 1 1 2", "S 1 1 99", 18, "99"), ("out=0", "out=2", 2, "out=2")],
 )
-def test_bad_input_keeps_the_old_output(write, old, new, pieces):
+def test_bad_input_keeps_the_old_output(write, old, new, line, cause):
     output = write("out", "old")
-    assert_refused(["view3d", write("in.vs3", ROOM.replace(old, new)), output], *pieces)
+    assert_refused(["view3d", write("in.vs3", ROOM.replace(old, new)), output], f"in.vs3: line {line}:", cause)
     assert output.read_text() == "old"
 
 
