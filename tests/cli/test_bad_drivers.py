@@ -59,6 +59,15 @@ def test_auto_is_right_and_a_named_path_fails(tmp_path, driver, fault, cause):
     assert cause in done.stderr and not (tmp_path / "f.csv").exists()
 
 
+@pytest.mark.parametrize("kind", ["drop_launch", "halve_launch"])
+def test_lost_pairs_are_integrated_again(tmp_path, driver, kind):
+    words = ("factors", CUBE, "--by", "object", "--tolerance", "1e-6", "--engine", "ray", "-o", "-")
+    done = run(*words, env=driver(kind=kind, kernel="integrate", after=1, times=1))
+    assert_cube(Table(done.stdout))
+    assert "stale" in done.stderr
+    assert "stale" in run(*words, env=driver(kind=kind, kernel="integrate"), status=3).stderr
+
+
 def test_wrong_code_does_not_stay_in_the_cache(driver):
     run("factors", CUBE, "--engine", "ray", env=driver(poses_as_gpu=True, **WRONG_CODE), status=3)
     assert_cube(Table(run("factors", CUBE, *LARGE, "--engine", "ray", "-o", "-", env=driver(poses_as_gpu=True)).stdout))

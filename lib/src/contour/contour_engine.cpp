@@ -39,7 +39,8 @@ public:
             while (end < job_.row_count() && end - first < most_sources_ &&
                    starts[end + 1] - starts[first] <= sources_at_once())
                 ++end;
-            std::vector<RowSum> sums(end - first, RowSum(job_.columns()));
+            while (sums_.size() < end - first) sums_.emplace_back(job_.columns());
+            const auto sums = std::span(sums_).first(end - first);
             std::vector<Row> rows = compute(first, sums, tolerance_, times);
             for (std::size_t i = 0; i < rows.size(); ++i) {
                 tighten(first + i, sums[i], rows[i], times);
@@ -60,7 +61,7 @@ private:
         double tolerance = tolerance_;
         const auto redo_with = [&](double share) {
             tolerance *= share;
-            sum = RowSum(job_.columns());
+
             row = compute(number, {&sum, 1}, tolerance, times)[0];
         };
         // So small a leak is more often a sliver of light between the samples than a crack.
@@ -75,6 +76,8 @@ private:
     std::vector<Row> compute(std::size_t first_row, std::span<RowSum> sums, double tolerance,
                              StepTimes& times) {
         const auto starts = std::span(facets_.source_starts).subspan(first_row, sums.size() + 1);
+#pragma omp parallel for if (sums.size() > 1)
+        for (RowSum& sum : sums) sum.clear();
         for (std::size_t first = starts.front(), end = 0; first < starts.back(); first = end) {
             end = std::min(first + sources_at_once(), starts.back());
             integrate(std::span(facets_.sources).subspan(first, end - first), tolerance, times);
@@ -115,6 +118,7 @@ private:
     std::size_t width_;
     std::size_t most_sources_;
     std::vector<Outcome> outcomes_;
+    std::vector<RowSum> sums_;
     std::optional<DevicePairs> device_;
     Pace pace_{0.2, 4096, 1};
 };

@@ -2,6 +2,13 @@
 
 namespace nusselt::contour {
 
+void RowSum::clear() {
+    std::fill(entries_.begin(), entries_.end(), Entry{});
+    area_ = 0;
+    kept_columns_.clear();
+    factors_.clear();
+}
+
 void RowSum::add(const Facet& source, std::span<const Facet> targets, std::span<const Outcome> outcomes) {
     area_ += source.area;
     for (std::size_t i = 0; i < targets.size(); ++i) {

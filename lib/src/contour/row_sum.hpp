@@ -9,10 +9,13 @@ class RowSum {
 public:
     explicit RowSum(Columns columns) : columns_(columns), entries_(columns.count + 2) {}
 
+    /// For another row, in the same memory.
+    void clear();
+
     /// `outcomes` has one for each target.
     void add(const Facet& source, std::span<const Facet> targets, std::span<const Outcome> outcomes);
 
-    /// Once all sources are in. The row lasts as long as this does.
+    /// Once all sources are in. The row lasts until clear().
     Row finish();
 
 private:

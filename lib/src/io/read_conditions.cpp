@@ -91,6 +91,7 @@ private:
                        ? std::nullopt
                        : std::optional(text_.coordinate(io::with_decimal_point(field(column))));
         };
+        if (field(emissivity_column).empty()) text_.reject("the emissivity is missing");
         const Condition given{number(emissivity_column).value_or(-1), number(temperature_column),
                               number(flow_column)};
         if (given.emissivity < 0 || given.emissivity > 1) text_.reject("the emissivity must be from 0 to 1");

@@ -116,7 +116,7 @@ double TextReader::coordinate(std::string_view word) const {
             "{} is not a number{}", excerpt(word),
             word.find(',') == std::string_view::npos ? "" : "; write decimals with a point, and no commas");
     }
-    if (!(std::abs(*value) <= largest_coordinate)) reject("{} cannot be a coordinate", excerpt(word));
+    if (!(std::abs(*value) <= largest_coordinate)) reject("{} is out of range", excerpt(word));
     return *value;
 }
 
