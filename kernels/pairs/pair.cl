@@ -57,7 +57,7 @@ Outcome integrate_pair(World world, __global const Facet* from, __global const F
     const Sight backward = {&a, from, b_normal, &blockers};
     const bool on_first = are_eyes_on_first(world, from, to, &blockers);
     add_polygon(world, on_first ? forward : backward, on_first ? &a : &b, on_first ? from : to, allowed, &tally);
-    if (tally.overflows || (tally.cells_left <= 0 && !IS_LAST_RESORT)) return unfinished();
+    if (tally.overflows || (IS_LAST_RESORT ? false : tally.cells_left <= 0)) return unfinished();
     if (!tally.any_seen || !(tally.open > 0)) return nothing;
     return outcome_of(open, exchange.error / from->area, fmin(tally.seen / tally.open, 1.0), tally.error / tally.open);
 }

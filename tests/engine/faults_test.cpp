@@ -145,12 +145,12 @@ TEST(DriverFaults, AnyOneCopyMayBeDropped) {
     Engine engine({.engine = EngineKind::ray, .memory_budget = small_budget});
     const auto clean = engine.form_factors(room(), for_rays);
     for (const char* kind : {"drop_read", "drop_write"}) {
-        for (int after = 0; after < 10; ++after) {
+        for (int after = 0; after < 20; ++after) {
             control().fault = {.kind = kind, .after = after, .times = 1};
             expect_same_bits(engine.form_factors(room(), for_rays), clean);
         }
     }
-    EXPECT_EQ(control().faults_fired, 20);
+    EXPECT_EQ(control().faults_fired, 40);
 }
 
 TEST(DriverFaults, ADeadQueueGetsANewContext) {

@@ -115,15 +115,20 @@ Queue::Queue(cl::Device chosen, std::span<const cl_context_properties> propertie
     check(status, "clCreateCommandQueue");
 }
 
-// No checksum of a row would show that its scene is missing, so the end of the copy is read back.
+// No checksum of a row would show that its scene is missing, so the end of the copy is read back. Recycled
+// memory may end the same from the job before, so that is first seen to change.
 cl::Buffer Queue::upload_bytes(std::span<const std::byte> bytes) const {
     cl::Buffer buffer(context, CL_MEM_READ_WRITE, bytes.size());
-    commands.enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes.size(), bytes.data());
-    const auto end = bytes.last(std::min<std::size_t>(bytes.size(), 4096));
-    std::vector<std::byte> arrived(end.size(), ~end.back());
-    commands.enqueueReadBuffer(buffer, CL_TRUE, bytes.size() - end.size(), end.size(), arrived.data());
-    if (!std::equal(end.begin(), end.end(), arrived.begin()))
-        fail(FaultKind::lost_work, "a copy of {} bytes to the device was lost", bytes.size());
+    const std::size_t end_size = std::min<std::size_t>(bytes.size(), 64);
+    const auto write_up_to_end = [&](std::span<const std::byte> part) {
+        commands.enqueueWriteBuffer(buffer, CL_TRUE, bytes.size() - part.size(), part.size(), part.data());
+        std::vector<std::byte> arrived(end_size, ~part.back());
+        commands.enqueueReadBuffer(buffer, CL_TRUE, bytes.size() - end_size, end_size, arrived.data());
+        if (!std::equal(arrived.begin(), arrived.end(), part.last(end_size).begin()))
+            fail(FaultKind::lost_work, "a copy of {} bytes to the device was lost", bytes.size());
+    };
+    write_up_to_end(std::vector<std::byte>(end_size, ~bytes.back()));
+    write_up_to_end(bytes);
     return buffer;
 }
 

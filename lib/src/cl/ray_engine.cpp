@@ -59,7 +59,7 @@ public:
           nodes_(queue.upload(bvh.nodes())),
           faces_(queue.upload(bvh.faces())),
           sobol_(queue.upload(rays::SortedSobol::table())),
-          beams_(queue.context, CL_MEM_READ_WRITE, limits.views * sizeof(Beam)),
+          beams_(queue.upload(std::vector<Beam>(limits.views))),
           sums_(queue, program, limits.slots, limits.views, limits.entries) {
         if (sky == nullptr) return;
         compass_ = queue.upload(std::array{glm::vec4(sky->east, 0), glm::vec4(sky->north, 0),
@@ -102,7 +102,7 @@ private:
     cl::Buffer nodes_;
     cl::Buffer faces_;
     cl::Buffer sobol_;
-    cl::Buffer beams_;
+    cl::Buffer beams_;  // Starts as empty beams, so that a lost copy leads to no wild index.
     cl::Buffer compass_;
     cl::Buffer band_starts_;
     RowSums sums_;

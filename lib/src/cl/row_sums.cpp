@@ -30,6 +30,8 @@ cl::Program RowSums::build_with(const Queue& queue, std::string_view source, con
         fmt::format("-cl-std=CL1.2 -DGROUP_SIZE={} {}", group_size_for(queue.device), options));
 }
 
+// If a batch's ledger is lost on its way, the kernels index by what was there before. So it starts as zeros,
+// and the marks have room for a stale end of a segment, taken as a segment's number.
 RowSums::RowSums(const Queue& queue, const cl::Program& program, std::size_t slot_count,
                  std::size_t most_views, std::size_t most_entries)
     : queue_(queue),
@@ -38,8 +40,8 @@ RowSums::RowSums(const Queue& queue, const cl::Program& program, std::size_t slo
       most_views_(most_views),
       most_entries_(most_entries),
       totals_(make_zeros(queue, program, slot_count * most_views)),
-      marks_(make_zeros(queue, program, divide_up(slot_count, 32) * most_views)),
-      ledger_(queue.context, CL_MEM_READ_WRITE, (1 + 2 * most_views) * sizeof(cl_uint4)),
+      marks_(make_zeros(queue, program, divide_up(slot_count, 32) * (most_views + 1))),
+      ledger_(queue.upload(std::vector<cl_uint4>(1 + 2 * most_views))),
       slots_(queue.context, CL_MEM_READ_WRITE, most_entries * sizeof(cl_uint)),
       sums_(queue.context, CL_MEM_READ_WRITE, most_entries * sizeof(cl_ulong)) {
     ledger_memory_.room_for<cl_uint4>(1 + 2 * most_views);
