@@ -50,6 +50,10 @@ Outcome integrate_on_host(const World& world, const Facet& from, const Facet& to
     return outcome.error < 0 ? Outcome{0, 1, 0, 0} : outcome;
 }
 
+std::size_t lot_size(std::size_t pairs) {
+    return std::clamp<std::size_t>(pairs / 4096, 1, 256);
+}
+
 }  // namespace
 
 void finish_pairs(const Facets& facets, std::span<const Facet> sources, double tolerance,
@@ -57,8 +61,8 @@ void finish_pairs(const Facets& facets, std::span<const Facet> sources, double t
     const World world{facets.points.front().data(), facets.blockers.data(), facets.nodes.data(),
                       to_index(facets.nodes.size())};
     const std::size_t width = facets.targets.size();
-    const std::size_t lot = std::clamp<std::size_t>(outcomes.size() / 4096, 1, 256);
-#pragma omp parallel for schedule(dynamic, lot)
+
+#pragma omp parallel for schedule(dynamic, lot_size(outcomes.size()))
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
         if (outcomes[i].error >= 0) continue;
         outcomes[i] = integrate_on_host(world, sources[i / width], facets.targets[i % width], tolerance);

@@ -94,7 +94,8 @@ private:
             has_shapes_ = form == "3a";
         } else if (type == 'v') {
             take_own_number("vertex", vertices_.size());
-            vertices_.push_back({number("x"), number("y"), number("z")});
+            const Vec vertex{number("x"), number("y"), number("z")};
+            vertices_.push_back(vertex);
             if (next_word_ < words_.size() && to_number(words_[next_word_]))
                 text_.reject("a vertex has three numbers, and this has more; write decimals with a point");
         } else if (type == 's' || type == 'm' || type == 'n' || type == 'o') {
