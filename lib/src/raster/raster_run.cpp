@@ -51,7 +51,10 @@ void RasterRun::run(const RowSink& sink, Report& report) {
 
     // A view costs about its pixels, and each triangle on each face.
     const std::size_t view_cost = path_.images().shape().pixels() + 5 * job_.geometry().mesh.triangles.size();
-    Pace pace(0.1, 3e7 / static_cast<double>(view_cost), 1);
+    // NVIDIA takes as long to read some layers of a texture as all of them. So a GPU's batches stay full as
+    // far as a watchdog allows, and the time of the transport does not count.
+    const bool is_software = path_.context().is_software();
+    Pace pace(is_software ? 0.1 : 0.7, (is_software ? 3e7 : 4e8) / static_cast<double>(view_cost), 1);
     const auto next_batch = [&] { return batches.next({.views = std::min(limits().views, pace.work())}); };
     Stopwatch batch_watch;
     Batch drawing;
@@ -61,8 +64,9 @@ void RasterRun::run(const RowSink& sink, Report& report) {
             // Callbacks run outside this scope, and so find the caller's own context and state.
             const gl::Scope scope(path_.context());
             if (!drawing.views.empty()) {
+                const double transport_before = times["transport"];
                 path_.take(drawing.layout, times);
-                pace.note(drawing.views.size(), batch_watch.lap());
+                pace.note(drawing.views.size(), batch_watch.lap() - (times["transport"] - transport_before));
             }
             Stopwatch watch;
             if (!upcoming.views.empty()) draw(upcoming);
