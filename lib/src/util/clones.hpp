@@ -1,9 +1,0 @@
-#pragma once
-
-/// Compiles a function twice, and picks one when the program starts. Neither form fuses a multiply with an
-/// add, so both give the same bits.
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define NUSSELT_ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
-#else
-#define NUSSELT_ALSO_FOR_AVX2
-#endif
