@@ -1,14 +1,15 @@
 find_package(CLI11 REQUIRED)
 
 # The command and the viewer take the same flags.
-add_library(nusselt_arguments STATIC cli/arguments.cpp cli/light_arguments.cpp)
+add_library(nusselt_arguments STATIC cli/arguments.cpp cli/light_arguments.cpp cli/option_groups.cpp
+    cli/solar_arguments.cpp)
 nusselt_target_defaults(nusselt_arguments)
 target_include_directories(nusselt_arguments PUBLIC cli)
 target_compile_definitions(nusselt_arguments PRIVATE NUSSELT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nusselt_arguments PUBLIC Nusselt::nusselt PRIVATE CLI11::CLI11)
 
 add_executable(nusselt_cli cli/child.cpp cli/commands.cpp cli/doctor.cpp cli/examination.cpp cli/light_output.cpp
-    cli/main.cpp cli/progress_bar.cpp cli/shared_work.cpp cli/signals.cpp cli/summary.cpp)
+    cli/main.cpp cli/progress_bar.cpp cli/shared_work.cpp cli/signals.cpp cli/sky_command.cpp cli/summary.cpp)
 nusselt_target_defaults(nusselt_cli)
 set_target_properties(nusselt_cli PROPERTIES OUTPUT_NAME nusselt)
 target_link_libraries(nusselt_cli PRIVATE

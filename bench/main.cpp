@@ -38,6 +38,7 @@ int main(int count, char** words) {
     nusselt::bench::register_engine_benchmarks();
     nusselt::bench::register_error_benchmarks();
     nusselt::bench::register_radiosity_benchmarks();
+    nusselt::bench::register_solar_benchmarks();
     KeepingReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter);
     if (reporter.is_for_people()) nusselt::bench::print_raster_table(reporter.results);

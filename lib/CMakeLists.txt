@@ -7,6 +7,7 @@ set(sources
     src/cl/ray_engine.cpp
     src/cl/reduction.cpp
     src/cl/row_sums.cpp
+    src/cl/shade.cpp
     src/contour/contour_engine.cpp
     src/contour/device_pairs.cpp
     src/contour/facets.cpp
@@ -21,6 +22,7 @@ set(sources
     src/embree/packet.cpp
     src/embree/ray_caster.cpp
     src/embree/scene.cpp
+    src/embree/shade.cpp
     src/engine/devices.cpp
     src/engine/engine.cpp
     src/engine/engine_choice.cpp
@@ -30,6 +32,7 @@ set(sources
     src/engine/matrix_size.cpp
     src/engine/recovery.cpp
     src/engine/self_test.cpp
+    src/engine/shade_run.cpp
     src/engine/texture_reducer.cpp
     src/geometry/adjacency.cpp
     src/geometry/box_tree.cpp
@@ -47,6 +50,7 @@ set(sources
     src/gl/api.cpp
     src/gl/binding.cpp
     src/gl/context.cpp
+    src/gl/draw_target.cpp
     src/gl/egl_context.cpp
     src/gl/glfw_context.cpp
     src/gl/id_images.cpp
@@ -55,12 +59,14 @@ set(sources
     src/gl/scene_buffers.cpp
     src/gl/state_guard.cpp
     src/gl/texture_source.cpp
+    src/gl/tile_renderer.cpp
     src/interop/channel_order.cpp
     src/interop/gl_sharing.cpp
     src/interop/host_copy.cpp
     src/interop/opencl_reducer.cpp
     src/interop/openmp_reducer.cpp
     src/io/checkpoint.cpp
+    src/io/city_model.cpp
     src/io/companion.cpp
     src/io/fields.cpp
     src/io/glb_writer.cpp
@@ -69,7 +75,9 @@ set(sources
     src/io/input_file.cpp
     src/io/npz_writer.cpp
     src/io/output_file.cpp
+    src/io/read_cityjson.cpp
     src/io/read_conditions.cpp
+    src/io/read_epw.cpp
     src/io/read_gltf.cpp
     src/io/read_gmsh.cpp
     src/io/read_mtl.cpp
@@ -81,14 +89,24 @@ set(sources
     src/io/read_texture.cpp
     src/io/read_vs3.cpp
     src/io/save.cpp
+    src/io/sheet.cpp
+    src/io/spool.cpp
     src/io/text_reader.cpp
     src/io/write_heat_map.cpp
     src/io/write_image.cpp
     src/io/write_npz.cpp
+    src/io/write_radiance.cpp
     src/io/write_report.cpp
+    src/io/write_solar.cpp
     src/io/write_text.cpp
     src/io/write_vtk.cpp
     src/job/job.cpp
+    src/job/shade_job.cpp
+    src/maps/map_picture.cpp
+    src/maps/painted_scene.cpp
+    src/maps/site_views.cpp
+    src/maps/sky_view.cpp
+    src/maps/value_map.cpp
     src/matrix/row_assembler.cpp
     src/matrix/sparse_matrix.cpp
     src/matrix/verify.cpp
@@ -121,15 +139,19 @@ set(sources
     src/raster/path_choice.cpp
     src/raster/raster_engine.cpp
     src/raster/raster_run.cpp
+    src/raster/shade.cpp
     src/rays/beam_plan.cpp
     src/rays/float_frame.cpp
+    src/rays/footing.cpp
     src/rays/ray_backend.cpp
+    src/rays/shade_rays.cpp
     src/rays/sobol.cpp
     src/sampling/division.cpp
     src/sampling/effort.cpp
     src/sampling/placement.cpp
     src/sampling/receivers.cpp
     src/sampling/square_rule.cpp
+    src/sampling/tiling.cpp
     src/sampling/views.cpp
     src/scene/check_mesh.cpp
     src/scene/grouping.cpp
@@ -137,7 +159,17 @@ set(sources
     src/scene/pattern.cpp
     src/scene/scene.cpp
     src/scene/scene_data.cpp
+    src/scene/selection.cpp
     src/scene/surfaces.cpp
+    src/solar/daylight.cpp
+    src/solar/exposure.cpp
+    src/solar/optics.cpp
+    src/solar/perez.cpp
+    src/solar/reflections.cpp
+    src/solar/sensor_grid.cpp
+    src/solar/sources.cpp
+    src/solar/step_table.cpp
+    src/solar/weather.cpp
     src/thermal/enforce.cpp
     src/thermal/exchange.cpp
     src/thermal/heat.cpp

@@ -1,5 +1,7 @@
 #include "scenes/generated.hpp"
 
+#include <random>
+
 namespace nusselt::scenes {
 
 namespace {
@@ -63,6 +65,35 @@ Mesh benchmark_room(int n) {
     for (int i = 0; i < 4; ++i) {
         const Vec3 low{i % 2 == 0 ? 0.5 : 2.3, i < 2 ? 0.4 : 1.7, 0.2 + 0.3 * i};
         add_box(mesh, "box" + std::to_string(i), low, {0.8, 0.7, 0.9}, Facing::outward, n);
+    }
+    return mesh;
+}
+
+Mesh district(int n) {
+    constexpr double plot = 40;
+    std::minstd_rand random;
+    const auto between = [&](double low, double high) {
+        return low + (high - low) * static_cast<double>(random() % 1000) / 1000;
+    };
+    Mesh mesh;
+    for (int number = 0; number < n * n; ++number) {
+        const std::div_t place = std::div(number, n);
+        const Vec3 corner{plot * place.rem, plot * place.quot, 0};
+        const Vec3 size{between(16, 30), between(16, 30), 8 + between(0, 1) * between(0, 52)};
+        const Vec3 low{corner[0] + between(3, 37 - size[0]), corner[1] + between(3, 37 - size[1]), 0};
+        const std::string name = "building" + std::to_string(number);
+        for (int axis = 0; axis < 3; ++axis) {
+            Vec3 far = low;
+            far[axis] += size[axis];
+            add_grid(mesh, name, far, size, axis, true, 12);
+            if (axis < 2) add_grid(mesh, name, low, size, axis, false, 12);
+        }
+        // Four strips, each as long as the building and the street beside it.
+        const std::array x{corner[0], low[0], low[0] + size[0], corner[0] + plot};
+        const std::array y{corner[1], low[1], low[1] + size[1], corner[1] + plot};
+        for (const auto& [x0, x1, y0, y1] :
+             {std::array{0, 2, 0, 1}, {2, 3, 0, 2}, {1, 3, 2, 3}, {0, 1, 1, 3}})
+            add_grid(mesh, "ground", {x[x0], y[y0], 0}, {x[x1] - x[x0], y[y1] - y[y0], 0}, 2, true, 4);
     }
     return mesh;
 }

@@ -16,4 +16,7 @@ void add_box(Mesh& mesh, const std::string& name, const Vec3& low, const Vec3& s
 /// A closed room of 4 x 3 x 2.5 in which four boxes float: 48 n² quads in 30 objects.
 Mesh benchmark_room(int n);
 
+/// n x n plots of 40 m, each with a building 8 to 60 m high: 784 n² quads, which all lie in the open.
+Mesh district(int n);
+
 }  // namespace nusselt::scenes

@@ -32,6 +32,7 @@ add_executable(nusselt-tests
     reduction/reductions_test.cpp
     sampling/sampling_test.cpp
     scene/scene_test.cpp
+    solar/solar_test.cpp
     support/callers_context.cpp
     support/main.cpp
     support/paths.cpp

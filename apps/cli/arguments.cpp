@@ -1,88 +1,10 @@
 #include "arguments.hpp"
 
-#include "flags.hpp"
+#include "option_groups.hpp"
 
 namespace nusselt::cli {
 
 namespace {
-
-void add_scene_options(CLI::App& group, Arguments& arguments) {
-    add_choice<GroupBy>(group, "--by", arguments.by,
-                        {{"patch", GroupBy::patch},
-                         {"face", GroupBy::face},
-                         {"object", GroupBy::object},
-                         {"material", GroupBy::material}},
-                        "What a row stands for (default: face; for .vs3, object)");
-    SceneOptions& scene = arguments.scene;
-    add_number<double>(group, "--max-edge", scene.max_edge, "LENGTH",
-                       "Cut faces into patches with no longer edge");
-    add_choice<UpAxis>(group, "--up", scene.up, {{"y", UpAxis::y}, {"z", UpAxis::z}},
-                       "The up axis (default: y for glTF, else z)");
-    add_number<double>(group, "--north", scene.north, "DEGREES",
-                       "North, counter-clockwise from +Y (from -Z if up is y)");
-    add_text(group, "--symmetry", "x=0,...", "Planes that mirror the scene, each across x, y or z",
-             [&](const std::string& text) {
-                 for (const std::string& plane : CLI::detail::split(text, ',')) {
-                     const std::size_t axis =
-                         plane.find('=') == 1 ? std::string_view("xyz").find(plane[0]) : std::string::npos;
-                     if (axis > 2 || scene.symmetry[axis])
-                         throw CLI::ValidationError(
-                             "--symmetry", "'" + plane + "' is not a plane such as x=0, one for each axis");
-                     scene.symmetry[axis] = to_number<double>("--symmetry", plane.substr(2));
-                 }
-             });
-    add_names(group, "--flip", scene.flip, "Turn all faces over; with =NAMES, those of these objects");
-    add_names(group, "--two-sided", scene.two_sided,
-              "Add rows for the backs of all faces; with =NAMES, of these");
-    add_names(group, "--blockers", scene.blockers, "Objects that only shade, such as 'tree*,fence'");
-}
-
-void add_engine_kind(CLI::App& group, EngineOptions& engine) {
-    add_choice<EngineKind>(group, "--engine", engine.engine,
-                           {{"auto", EngineKind::automatic},
-                            {"raster", EngineKind::raster},
-                            {"ray", EngineKind::ray},
-                            {"embree", EngineKind::embree}},
-                           "How visibility is found");
-}
-
-void add_engine_options(CLI::App& group, Arguments& arguments) {
-    EngineOptions& engine = arguments.engine;
-    add_engine_kind(group, engine);
-    add_choice<Transport>(group, "--transport", engine.transport,
-                          {{"auto", Transport::automatic},
-                           {"gl-sharing", Transport::gl_sharing},
-                           {"external-memory", Transport::external_memory},
-                           {"host", Transport::host}},
-                          "How ID images leave OpenGL");
-    add_choice<Reduce>(group, "--reduce", engine.reduce,
-                       {{"auto", Reduce::automatic}, {"opencl", Reduce::opencl}, {"openmp", Reduce::openmp}},
-                       "What sums their pixels");
-    add_choice<IdEncoding>(
-        group, "--ids", engine.ids,
-        {{"auto", IdEncoding::automatic}, {"r32ui", IdEncoding::r32ui}, {"rgba8", IdEncoding::rgba8}},
-        "How a pixel holds an ID");
-    add_choice<GlContext>(
-        group, "--context", engine.context,
-        {{"auto", GlContext::automatic}, {"egl", GlContext::egl}, {"glfw", GlContext::glfw}},
-        "Where OpenGL comes from");
-    FactorOptions& factors = arguments.factors;
-    add_number<int>(group, "--resolution", factors.resolution, "R",
-                    "A view is 3 R^2 pixels or rays; R is even");
-    add_number<int>(group, "--samples", factors.samples, "N",
-                    "Views for each patch (default: as the scene needs)");
-    add_number<std::uint64_t>(group, "--seed", factors.seed, "N",
-                              "Another seed gives another draw (default: 0)");
-}
-
-// Such as 512M or 2G.
-std::size_t to_bytes(const std::string& flag, const std::string& text) {
-    const std::size_t unit = text.empty() ? std::string::npos : std::string_view("KMGkmg").find(text.back());
-    if (unit == std::string::npos)
-        throw CLI::ValidationError(flag, "'" + text + "' does not end in K, M or G");
-    return std::size_t{to_number<std::uint32_t>(flag, text.substr(0, text.size() - 1))}
-           << (10 * (unit % 3 + 1));
-}
 
 // FIRST:END or FIRST:END:STEP, any of which may be left out.
 RowRange to_rows(const std::string& text) {
@@ -98,51 +20,6 @@ RowRange to_rows(const std::string& text) {
     if (rows.first > rows.end || rows.step == 0)
         throw CLI::ValidationError("--rows", "'" + text + "' is no range");
     return rows;
-}
-
-void add_machine_options(CLI::App& group, Arguments& arguments) {
-    add_names(group, "--device", arguments.devices,
-              "The OpenCL device, by number or name; with mpirun, one for each rank");
-    add_number<int>(group, "--threads", arguments.engine.threads, "N", "Threads on the CPU (default: all)");
-    add_text(group, "--memory", "SIZE", "For the batches in flight, such as 512M",
-             [&](const std::string& text) { arguments.engine.memory_budget = to_bytes("--memory", text); });
-}
-
-void add_light_options(CLI::App& group, Arguments& arguments) {
-    LightArguments& light = arguments.light;
-    add_text(group, "--sun", "AZIMUTH,ALTITUDE",
-             "Add daylight, with the sun so many degrees from north and up", [&](const std::string& text) {
-                 const auto degrees = to_numbers<double>("--sun", text, "AZIMUTH,ALTITUDE");
-                 light.sun = {degrees[0], degrees[1]};
-             });
-    add_triple(group, "--sun-colour", light.sun_colour, "R,G,B",
-               "The irradiance of a surface that faces the sun");
-    add_triple(group, "--sky", light.sky, "R,G,B", "The irradiance of open level ground from the sky");
-    add_triple(group, "--ground", light.ground, "R,G,B", "The same for all that lies below the horizon");
-    add_choice<bool>(group, "--mirrors", light.matte_mirrors, {{"matte", true}, {"black", false}},
-                     "What becomes of them (default: black in a bake, else matte)");
-    RadiosityOptions& radiosity = arguments.radiosity;
-    add_number<int>(group, "--refinement", radiosity.refinement, "N",
-                    "How often patches at shadow edges may be halved (default: 3)");
-    add_number<double>(group, "--residual", radiosity.residual, "SHARE",
-                       "Stop when a bounce changes less than this (default: 1e-5)");
-    add_text(group, "--matrix-memory", "SIZE",
-             "For the stored matrix, such as 2G; other rows are gathered anew",
-             [&](const std::string& text) { radiosity.matrix_budget = to_bytes("--matrix-memory", text); });
-    add_number<double>(group, "--exposure", arguments.picture.exposure, "STOPS",
-                       "Show light times 2 to this power (default: to suit)");
-}
-
-void add_camera_options(CLI::App& group, PictureArguments& picture) {
-    add_triple(group, "--camera", picture.camera, "X,Y,Z", "Where it stands (default: it frames the scene)");
-    add_triple(group, "--look-at", picture.look_at, "X,Y,Z",
-               "What it looks at (default: the middle of the scene)");
-    add_number<double>(group, "--fov", picture.field_of_view, "DEGREES",
-                       "From top to bottom (default: 40; with --camera, 60)");
-    add_text(group, "--size", "WIDTHxHEIGHT", "In pixels (default: 1024x768)", [&](const std::string& text) {
-        const auto sides = to_numbers<int>("--size", text, "WIDTHxHEIGHT", 'x');
-        picture.render = {sides[0], sides[1]};
-    });
 }
 
 void add_lightmap_options(CLI::App& group, PictureArguments& picture) {
@@ -171,7 +48,7 @@ CLI::Option* add_shared_options(CLI::App& command, Arguments& arguments) {
     };
     return under("Options", command)
         .add_option_function<std::vector<std::string>>("SCENE", take_scenes,
-                                                       "OBJ, glTF, GLB, PLY, STL, View3D or Gmsh")
+                                                       "OBJ, glTF, GLB, PLY, STL, View3D, Gmsh or CityJSON")
         ->type_name("FILE");
 }
 
@@ -185,21 +62,41 @@ CLI::App& add_command(CLI::App& app, Command which, const std::string& name, con
     return command;
 }
 
+void add_sensors(CLI::App& command, Arguments& arguments) {
+    add_file(command, "--sensors", arguments.sensors, "Rows are these points: x y z nx ny nz on each line");
+}
+
 CLI::App& add_table_command(CLI::App& app, Command which, const std::string& name, const std::string& help,
                             Arguments& arguments) {
     CLI::App& command = add_command(app, which, name, help,
                                     ".csv, .npz, .mtx, or - for CSV here (default: a summary)", arguments);
-    add_file(command, "--sensors", arguments.sensors, "Rows are these points: x y z nx ny nz on each line");
+    add_sensors(command, arguments);
     add_text(command, "--checkpoint", "FILE", "Save finished rows here, and resume from them",
              [&](const std::string& file) { arguments.factors.checkpoint = file; });
     add_text(command, "--rows", "FIRST:END[:STEP]", "Only these rows, counted from 0 and without END",
-             [&](const std::string& text) { arguments.factors.rows = to_rows(text); });
+             [&](const std::string& text) {
+                 arguments.factors.rows = to_rows(text);
+                 arguments.has_row_range = true;
+             });
     return command;
 }
 
 void add_tolerance(CLI::App& command, Arguments& arguments) {
     add_number<double>(command, "--tolerance", arguments.factors.tolerance, "E",
                        "Integrate until each entry's estimated error is under this");
+}
+
+void add_sky_command(CLI::App& app, Arguments& arguments) {
+    CLI::App& sky = add_table_command(app, Command::sky, "sky",
+                                      "Sky view factors; with --epw, irradiation and sun hours", arguments);
+    sky.get_option("--output")
+        ->description(
+            ".csv, .npz, .mtx, .dmx (Radiance), .png, .glb, or - for CSV here (default: a summary)");
+    add_solar_options(under("Sun and sky", sky), arguments.solar);
+    sky.add_flag("--hourly", arguments.solar.hourly, "Write each step of the weather")->needs("--epw");
+    add_triple(sky, "--fisheye", arguments.solar.fisheye, "X,Y,Z",
+               "Draw the sky over this point, with the sun's paths");
+    add_camera_options(under("Camera", sky), arguments.picture);
 }
 
 void add_thermal_commands(CLI::App& app, Arguments& arguments) {
@@ -238,13 +135,6 @@ CLI::App& add_light_command(CLI::App& app, Command which, const std::string& nam
     return command;
 }
 
-SkyDome to_dome(std::string_view name) {
-    constexpr std::string_view reinhart = "reinhart:";
-    if (name == "tregenza") return {};
-    if (name.starts_with(reinhart)) return {to_number<int>("--dome", name.substr(reinhart.size()))};
-    throw CLI::ValidationError("--dome", "'" + std::string(name) + "' is neither tregenza nor reinhart:M");
-}
-
 // A bare --flip must not swallow the scene that follows it.
 void fill_in_optional_values(std::vector<std::string>& words) {
     for (std::string& word : words) {
@@ -254,6 +144,14 @@ void fill_in_optional_values(std::vector<std::string>& words) {
             throw Error(ErrorCode::bad_input, word + " names no object");
         }
     }
+}
+
+GroupBy by_for(const Arguments& arguments) {
+    const auto is_vs3 = [](const std::filesystem::path& file) { return kind_of(file) == ".vs3"; };
+    if (arguments.by) return *arguments.by;
+    if (std::any_of(arguments.scenes.begin(), arguments.scenes.end(), is_vs3)) return GroupBy::object;
+    // A map is to show all that was computed.
+    return is_map(arguments) ? GroupBy::patch : GroupBy::face;
 }
 
 // False if help or the version was asked for.
@@ -278,6 +176,11 @@ std::string kind_of(const std::filesystem::path& file) {
     return file == "-" ? ".csv" : CLI::detail::to_lower(file.extension().string());
 }
 
+bool is_map(const Arguments& arguments) {
+    const std::string kind = arguments.output ? kind_of(*arguments.output) : "";
+    return arguments.command == Command::sky && (kind == ".png" || kind == ".glb");
+}
+
 std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
     Arguments arguments;
     CLI::App app("Form factors (view factors) on the GPU.", "nusselt");
@@ -289,10 +192,7 @@ std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
     add_tolerance(factors, arguments);
     factors.add_flag("--enforce", arguments.enforce,
                      "Correct the matrix so that reciprocity and closure hold");
-    CLI::App& sky = add_table_command(app, Command::sky, "sky",
-                                      "Sky view factors, and the factor to each patch of the sky", arguments);
-    add_text(sky, "--dome", "tregenza|reinhart:M", "The patches of the sky (default: tregenza)",
-             [&](const std::string& name) { arguments.dome = to_dome(name); });
+    add_sky_command(app, arguments);
     CLI::App& render =
         add_light_command(app, Command::render, "render", "A picture of the scene, lit by radiosity",
                           ".png or .exr", arguments);
@@ -313,10 +213,7 @@ std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
     if (!parse(app, std::move(words))) return {};
     if (app.get_subcommands().empty())
         throw Error(ErrorCode::bad_input, "a command is needed\n\n" + app.help());
-    const auto is_vs3 = [](const std::filesystem::path& file) { return kind_of(file) == ".vs3"; };
-    arguments.factors.by = arguments.by.value_or(
-        std::any_of(arguments.scenes.begin(), arguments.scenes.end(), is_vs3) ? GroupBy::object
-                                                                              : GroupBy::face);
+    arguments.factors.by = by_for(arguments);
     if (!(arguments.timeout > 0 && arguments.timeout < 1e6))
         throw Error(ErrorCode::bad_input, "--timeout is out of range");
     return arguments;
@@ -324,12 +221,17 @@ std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
 
 std::optional<Arguments> parse_viewer_arguments(std::vector<std::string> words) {
     Arguments arguments;
-    CLI::App app("Watch radiosity converge, and look at form factors.", "nusselt-view");
+    CLI::App app("Watch radiosity converge, and look at form factors; with --epw, at sun and sky.",
+                 "nusselt-view");
     add_shared_options(app, arguments);
-    app.remove_option(app.get_option("--by"));
+    add_sensors(app, arguments);
     add_light_options(under("Light", app), arguments);
+    add_solar_options(under("Sun and sky", app), arguments.solar);
+    for (const char* flag : {"--by", "--sensors", "--grid", "--dome", "--transmittance", "--show", "--range"})
+        app.get_option(flag)->needs("--epw");
     add_camera_options(under("Camera", app), arguments.picture);
     if (!parse(app, std::move(words))) return {};
+    arguments.factors.by = arguments.by.value_or(GroupBy::patch);
     if (!arguments.devices.empty()) arguments.engine.device = arguments.devices.front();
     return arguments;
 }

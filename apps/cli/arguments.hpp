@@ -27,6 +27,20 @@ struct PictureArguments {
     LightmapOptions lightmap;
 };
 
+enum class Quantity { total, direct, diffuse, reflected, sun_hours, sky_view_factor };
+
+struct SolarArguments {
+    std::optional<std::filesystem::path> epw;
+    std::optional<Period> period;
+    SolarOptions options;  ///< Without what FactorOptions has too.
+    bool wants_grid = false;
+    GridOptions grid;
+    bool hourly = false;
+    std::optional<Quantity> shown;
+    std::optional<std::array<double, 2>> range;
+    std::optional<Vec3> fisheye;
+};
+
 struct Arguments {
     Command command = Command::factors;
     std::vector<std::filesystem::path> scenes;
@@ -37,7 +51,8 @@ struct Arguments {
     SceneOptions scene;
     EngineOptions engine;
     FactorOptions factors;
-    SkyDome dome;
+    bool has_row_range = false;
+    SolarArguments solar;
     std::optional<GroupBy> by;  ///< If it was named.
     bool enforce = false;
     std::optional<std::filesystem::path> surfaces;
@@ -52,6 +67,9 @@ struct Arguments {
 /// The extension in lower case. Standard output, "-", is a CSV.
 std::string kind_of(const std::filesystem::path& file);
 
+/// Whether the output is values in false colour.
+bool is_map(const Arguments& arguments);
+
 /// Gives nothing if help or the version was asked for, and has been printed. Throws Error for bad usage.
 std::optional<Arguments> parse_arguments(std::vector<std::string> words);
 
@@ -63,5 +81,7 @@ RadiosityOptions radiosity_options(const Arguments& arguments, const Scene& scen
 
 /// What is not given is chosen to frame the scene.
 Camera camera_for(const Solution& solution, const PictureArguments& picture);
+/// The same, with a function from the aspect and the field of view to a camera that frames.
+Camera complete_camera(const PictureArguments& picture, const std::function<Camera(double, double)>& framing);
 
 }  // namespace nusselt::cli

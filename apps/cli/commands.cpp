@@ -3,6 +3,7 @@
 #include "light_output.hpp"
 #include "progress_bar.hpp"
 #include "shared_work.hpp"
+#include "sky_command.hpp"
 #include "summary.hpp"
 
 #include <fmt/core.h>
@@ -75,7 +76,7 @@ private:
 
     void check_outputs() const {
         std::vector<std::filesystem::path> taken = arguments_.scenes;
-        for (const auto& input : {arguments_.sensors, arguments_.surfaces}) {
+        for (const auto& input : {arguments_.sensors, arguments_.surfaces, arguments_.solar.epw}) {
             if (input) taken.push_back(*input);
         }
         for (const auto& output :
@@ -93,7 +94,8 @@ private:
         }
         if (arguments_.report) check_writable(*arguments_.report);
         if (is_about_light()) return check_light_output(arguments_);
-        const bool is_part = arguments_.sensors || all_rows_.count(~std::size_t{0}) != ~std::size_t{0};
+        if (arguments_.command == Command::sky) return check_sky_output(arguments_, ranks_);
+        const bool is_part = arguments_.sensors || arguments_.has_row_range;
         const std::string kind = arguments_.output ? kind_of(*arguments_.output) : ".csv";
         if (is_part && (arguments_.enforce || kind == ".vtk"))
             throw Error(ErrorCode::bad_input,
@@ -106,8 +108,7 @@ private:
 
     void check_size(std::size_t rows, std::size_t columns) const {
         const std::string kind = kind_of(*arguments_.output);
-        const bool is_table = arguments_.command == Command::sky ||
-                              (arguments_.command != Command::view3d && kind != ".vtk" && kind != ".png");
+        const bool is_table = arguments_.command != Command::view3d && kind != ".vtk" && kind != ".png";
         is_table ? check_output(*arguments_.output, rows, columns) : check_writable(*arguments_.output);
     }
 
@@ -123,7 +124,7 @@ private:
         lap();
         if (kind_of(*arguments_.output) != ".vtk") {
             *arguments_.output == "-" ? write_csv(factors, std::cout) : save(factors, *arguments_.output);
-        } else if constexpr (!std::is_same_v<Factors, SkyFactors>) {
+        } else {
             save_vtk(factors, scene, arguments_.factors.by, *arguments_.output);
         }
         steps_["write"] = lap();
@@ -173,7 +174,8 @@ private:
             Engine engine = start_engine();
             return run_view3d(arguments_.scenes[0], *arguments_.output, engine, arguments_.factors.progress);
         }
-        if (arguments_.sensors) arguments_.factors.sensors = read_sensors(*arguments_.sensors);
+        if (arguments_.sensors && arguments_.command == Command::factors)
+            arguments_.factors.sensors = read_sensors(*arguments_.sensors);
         const Scene scene = Scene::load(arguments_.scenes, arguments_.scene);
         warn(scene.warnings());
         if (arguments_.command == Command::heat) return compute_heat(scene);
@@ -214,14 +216,11 @@ private:
     }
 
     Report compute_sky(const Scene& scene) {
-        SkyFactors sky = start_engine().sky_factors(scene, arguments_.factors, arguments_.dome);
-        gather(sky, ranks_);
-        if (!is_first()) return {};
-        print_compass(scene);
-
-        if (arguments_.output) return write(sky, scene);
-        print_sky_summary(sky, std::cout);
-        return sky.report;
+        Engine engine = start_engine();
+        Report report = run_sky(arguments_, scene, engine, ranks_);
+        steps_["write"] = std::max(lap() - report.seconds["total"], 0.0);
+        if (is_first()) print_compass(scene);
+        return report;
     }
 
     Arguments arguments_;

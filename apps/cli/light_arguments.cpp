@@ -21,8 +21,14 @@ RadiosityOptions radiosity_options(const Arguments& arguments, const Scene& scen
 }
 
 Camera camera_for(const Solution& solution, const PictureArguments& picture) {
+    return complete_camera(
+        picture, [&](double aspect, double field_of_view) { return frame(solution, aspect, field_of_view); });
+}
+
+Camera complete_camera(const PictureArguments& picture,
+                       const std::function<Camera(double, double)>& framing) {
     const double aspect = static_cast<double>(picture.render.width) / picture.render.height;
-    Camera camera = frame(solution, aspect, picture.field_of_view.value_or(picture.camera ? 60 : 40));
+    Camera camera = framing(aspect, picture.field_of_view.value_or(picture.camera ? 60 : 40));
     camera.position = picture.camera.value_or(camera.position);
     camera.target = picture.look_at.value_or(camera.target);
     return camera;

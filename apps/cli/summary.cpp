@@ -1,5 +1,7 @@
 #include "summary.hpp"
 
+#include "solar_arguments.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -113,15 +115,28 @@ void print_heat_summary(const HeatBalance& balance, std::ostream& out) {
     Table(balance.rows).print(out, "  emissivity      kelvin         watts", cells, "");
 }
 
-void print_sky_summary(const SkyFactors& sky, std::ostream& out) {
+void print_sky_summary(const SolarExposure& exposure, SkyDome dome, std::ostream& out) {
     out << fmt::format("{} rows x ({} sky patches and the ground). Write them with -o FILE.\n\n",
-                       sky.rows.size(), sky.matrix.column_count - 1);
-    const Table table(sky.rows);
-    const auto factor = [&](std::size_t row) { return sky.sky_view_factors[row]; };
-    const auto cell = [](double value) { return fmt::format(" {:16.4f}", value); };
-    table.print(
-        out, "  sky view factor", [&](std::size_t row) { return cell(factor(row)); },
-        cell(table.mean(factor)));
+                       exposure.rows.size(), 144 * dome.subdivisions * dome.subdivisions + 1);
+    const Table table(exposure.rows);
+    const auto cells = [&](const std::function<double(Quantity)>& value) {
+        std::string text = fmt::format(" {:16.4f}", value(Quantity::sky_view_factor));
+        for (const Quantity quantity : {Quantity::direct, Quantity::diffuse, Quantity::reflected,
+                                        Quantity::total, Quantity::sun_hours}) {
+            if (!exposure.sums.empty()) text += fmt::format(" {:10.2f}", value(quantity));
+        }
+        return text;
+    };
+    const auto of_row = [&](std::size_t row) {
+        return cells([&](Quantity quantity) { return value_of(exposure, row, quantity); });
+    };
+    const auto mean = [&](Quantity quantity) {
+        return table.mean([&](std::size_t row) { return value_of(exposure, row, quantity); });
+    };
+    if (!exposure.sums.empty()) out << "Irradiation is in kWh/m2.\n";
+    const std::string more =
+        exposure.sums.empty() ? "" : "     direct    diffuse  reflected      total  sun hours";
+    table.print(out, "  sky view factor" + more, of_row, cells(mean));
 }
 
 void print_path(const Report& report, std::ostream& out) {

@@ -31,7 +31,7 @@ private:
 };
 
 void print_heat_summary(const HeatBalance& balance, std::ostream& out);
-void print_sky_summary(const SkyFactors& sky, std::ostream& out);
+void print_sky_summary(const SolarExposure& exposure, SkyDome dome, std::ostream& out);
 
 /// Which path ran, why no better one did, and how long it took.
 void print_path(const Report& report, std::ostream& out);

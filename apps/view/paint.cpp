@@ -1,8 +1,6 @@
 #include "paint.hpp"
 
-#include <glm/common.hpp>
-#include <glm/packing.hpp>
-#include <glm/vec3.hpp>
+#include <nusselt/maps.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -23,11 +21,17 @@ Colour colour_of(std::uint32_t id, const IdImage& image, std::uint32_t first_sho
 }  // namespace
 
 Colour ramp(double share) {
-    const std::array<glm::vec3, 4> stops{
-        {{0.15, 0.1, 0.5}, {0.1, 0.5, 0.65}, {0.3, 0.8, 0.35}, {1, 0.92, 0.15}}};
-    const double place = 3 * std::clamp(share, 0.0, 1.0);
-    const std::size_t stop = std::min<std::size_t>(static_cast<std::size_t>(place), 2);
-    return glm::packUnorm4x8({glm::mix(stops[stop], stops[stop + 1], place - static_cast<double>(stop)), 1});
+    const auto [red, green, blue] = false_colour(share);
+    return opaque | Colour{blue} << 16U | Colour{green} << 8U | red;
+}
+
+Painting paint_evenly(const char* title, std::span<const double> values,
+                      std::optional<std::array<double, 2>> range) {
+    const auto [low, high] = range.value_or(std::array{0.0, *std::max_element(values.begin(), values.end())});
+    Painting painting{title, low, high, {}, true};
+    for (const double value : values) painting.colours.push_back(ramp((value - low) / (high - low)));
+    painting.colours.push_back(0);
+    return painting;
 }
 
 Painting paint_values(const char* title, std::span<const double> values, int decades,

@@ -52,16 +52,22 @@ void draw_scene_part(const Status& status, Settings& settings, Wishes& wishes) {
     wishes.open |= ImGui::Button("Open");
     ImGui::ProgressBar(static_cast<float>(status.progress), {-1, 0}, status.activity.c_str());
 
-    choose("Light (1)", settings.mode, Mode::light);
-    ImGui::SameLine(panel_width / 2.0F);
-    choose("Form factors (2)", settings.mode, Mode::factors);
-    choose("Back faces (3)", settings.mode, Mode::backs);
-    ImGui::SameLine(panel_width / 2.0F);
-    choose("Leaks (4)", settings.mode, Mode::leaks);
+    if (status.survey) {
+        for (int i = 0; i < static_cast<int>(cli::quantity_names.size()); ++i)
+            choose(fmt::format("{} ({})", cli::quantity_names[i].title, i + 1).c_str(), settings.quantity,
+                   static_cast<cli::Quantity>(i));
+    } else {
+        choose("Light (1)", settings.mode, Mode::light);
+        ImGui::SameLine(panel_width / 2.0F);
+        choose("Form factors (2)", settings.mode, Mode::factors);
+        choose("Back faces (3)", settings.mode, Mode::backs);
+        ImGui::SameLine(panel_width / 2.0F);
+        choose("Leaks (4)", settings.mode, Mode::leaks);
+    }
     ImGui::Checkbox("Walk (F)", &settings.walking);
     ImGui::SameLine(panel_width / 2.0F);
     wishes.screenshot |= ImGui::Button("Screenshot (P)");
-    ImGui::DragFloat("Exposure", &settings.exposure, 0.02F, -100, 100, "%.1f stops");
+    if (!status.survey) ImGui::DragFloat("Exposure", &settings.exposure, 0.02F, -100, 100, "%.1f stops");
 }
 
 void draw_lights(const Lit& lit, Settings& settings, Wishes& wishes) {
@@ -118,9 +124,18 @@ void draw_patch(const Inspection& inspection, const std::array<unsigned, 2>& pic
     }
 }
 
+void draw_row(const SolarExposure& exposure, std::uint32_t row) {
+    say(fmt::format("{}, area {:.3g}", exposure.rows[row].name, exposure.rows[row].area));
+    for (int i = 0; i < static_cast<int>(cli::quantity_names.size()); ++i)
+        say(fmt::format("{}: {:.4g}", cli::quantity_names[i].title,
+                        cli::value_of(exposure, row, static_cast<cli::Quantity>(i))));
+}
+
 void draw_report(const Report& report) {
-    say(fmt::format("{} patches; engine {} on {}\nMatrix: {}\nResidual {:.1e} after {} steps", report.patches,
-                    report.engine, report.device, report.matrix, report.residual, report.iterations));
+    say(fmt::format("{} patches; engine {} on {}", report.patches, report.engine, report.device));
+    if (!report.matrix.empty())
+        say(fmt::format("Matrix: {}\nResidual {:.1e} after {} steps", report.matrix, report.residual,
+                        report.iterations));
     for (const auto* lines : {&report.warnings, &report.fallbacks})
         std::for_each(lines->begin(), lines->end(), say);
 }
@@ -133,7 +148,13 @@ void draw_panel(const Status& status, const std::array<unsigned, 2>& pictures, S
     ImGui::SetNextWindowSize({panel_width, ImGui::GetIO().DisplaySize.y});
     ImGui::Begin("panel", nullptr, fixed);
     draw_scene_part(status, settings, wishes);
-    if (status.lit && !status.lit->is_preview) {
+    if (status.survey) {
+        if (ImGui::CollapsingHeader("Row", ImGuiTreeNodeFlags_DefaultOpen))
+            settings.row ? draw_row(status.survey->exposure, *settings.row)
+                         : say("Click a face for its values.");
+        if (ImGui::CollapsingHeader("Report", ImGuiTreeNodeFlags_DefaultOpen))
+            draw_report(status.survey->exposure.report);
+    } else if (status.lit && !status.lit->is_preview) {
         if (ImGui::CollapsingHeader("Lights", ImGuiTreeNodeFlags_DefaultOpen))
             draw_lights(*status.lit, settings, wishes);
         if (ImGui::CollapsingHeader("Materials")) draw_materials(settings.lighting.materials, wishes);
@@ -170,7 +191,9 @@ void draw_legend(const Painting& painting) {
     ImGui::Dummy({width, 14});
     for (const float share : {0.0F, 0.5F, 1.0F}) {
         const std::string label =
-            fmt::format("{:.2g}", painting.low * std::pow(painting.high / painting.low, share));
+            painting.is_linear
+                ? fmt::format("{:.4g}", std::lerp(painting.low, painting.high, share))
+                : fmt::format("{:.2g}", painting.low * std::pow(painting.high / painting.low, share));
         if (share > 0)
             ImGui::SameLine(ImGui::GetStyle().WindowPadding.x +
                             share * (width - ImGui::CalcTextSize(label.c_str()).x));

@@ -13,6 +13,8 @@ struct Settings {
     bool walking = false;
     Reduce reduce = Reduce::opencl;
     float exposure = 0;
+    cli::Quantity quantity = cli::Quantity::total;  ///< This and the next are of a survey.
+    std::optional<std::uint32_t> row;
     Lighting lighting;
     SunPosition sun;
     std::array<char, 4096> path{};

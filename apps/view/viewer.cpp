@@ -25,8 +25,12 @@ Viewer& viewer_of(GLFWwindow* window) {
 }  // namespace
 
 Viewer::Viewer(GLFWwindow* window, const cli::Arguments& arguments)
-    : window_(window), given_exposure_(arguments.picture.exposure), worker_(arguments, glfwPostEmptyEvent) {
+    : window_(window),
+      given_exposure_(arguments.picture.exposure),
+      given_range_(arguments.solar.range),
+      worker_(arguments, glfwPostEmptyEvent) {
     settings_.sun = arguments.light.sun.value_or(SunPosition{});
+    settings_.quantity = arguments.solar.shown.value_or(cli::Quantity::total);
     listen();
     if (!arguments.scenes.empty()) worker_.open(arguments.scenes);
 }
@@ -52,7 +56,10 @@ void Viewer::listen() {
 
 void Viewer::on_key(int key) {
     settings_.message.clear();
-    if (key >= GLFW_KEY_1 && key <= GLFW_KEY_4) settings_.mode = static_cast<Mode>(key - GLFW_KEY_1);
+    if (status_.survey && key >= GLFW_KEY_1 && key <= GLFW_KEY_6)
+        settings_.quantity = static_cast<cli::Quantity>(key - GLFW_KEY_1);
+    if (!status_.survey && key >= GLFW_KEY_1 && key <= GLFW_KEY_4)
+        settings_.mode = static_cast<Mode>(key - GLFW_KEY_1);
     if (key == GLFW_KEY_F) settings_.walking = !settings_.walking;
     if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(window_, GLFW_TRUE);
     wishes_.screenshot |= key == GLFW_KEY_P;
@@ -72,9 +79,14 @@ void Viewer::on_button(int button, bool pressed) {
     }
     const bool is_click =
         std::exchange(held_button_, {}) == GLFW_MOUSE_BUTTON_LEFT && drag_length_ < least_drag;
-    if (!is_click || !status_.lit || status_.lit->is_preview) return;
+    if (!is_click) return;
     const glm::dvec2 size = stage_size();
     const glm::dvec2 place(2 * (pointer_.x - panel_width) / size.x - 1, 1 - 2 * pointer_.y / size.y);
+    if (status_.survey) {
+        settings_.row = navigator_.patch_at(status_.survey->mesh, place, size.x / size.y);
+        if (settings_.row == status_.survey->exposure.rows.size()) settings_.row.reset();
+    }
+    if (!status_.lit || status_.lit->is_preview) return;
     if (const auto patch = navigator_.patch_at(status_.lit->mesh, place, size.x / size.y)) {
         worker_.inspect(*patch, settings_.reduce);
         settings_.mode = Mode::factors;
@@ -119,20 +131,32 @@ void Viewer::take_news() {
             settings_.lighting = lit.solution.lighting();
         }
     }
+    if (status_.survey != before.survey) {
+        settings_.row.reset();
+        canvas_.set_mesh(status_.survey ? status_.survey->mesh : LitMesh{});
+        if (status_.survey)
+            navigator_.start(status_.survey->camera, status_.survey->mesh, status_.survey->up);
+    }
     if (status_.inspection && status_.inspection != before.inspection) {
         const Inspection& inspection = *status_.inspection;
         pictures_ = {canvas_.set_picture(0, paint_ids(inspection.hemicube, 0)),
                      canvas_.set_picture(1, paint_ids(inspection.skydome, inspection.hemicube.column_count))};
     }
     if (status_.lit != before.lit || status_.inspection != before.inspection ||
-        settings_.mode != painted_mode_)
+        status_.survey != before.survey || is_paint_stale())
         repaint();
 }
 
 void Viewer::repaint() {
-    painted_mode_ = settings_.mode;
+    painted_ = {settings_.mode, settings_.quantity};
     painting_ = {};
-    if (settings_.mode == Mode::factors && status_.inspection) {
+    if (status_.survey) {
+        std::vector<double> values(status_.survey->exposure.rows.size());
+        for (std::size_t row = 0; row < values.size(); ++row)
+            values[row] = cli::value_of(status_.survey->exposure, row, settings_.quantity);
+        painting_ = paint_evenly(cli::quantity_names.at(static_cast<std::size_t>(settings_.quantity)).title,
+                                 values, given_range_);
+    } else if (settings_.mode == Mode::factors && status_.inspection) {
         painting_ = paint_values("Form factor for each unit of area", status_.inspection->densities, 2);
     } else if (status_.lit && (settings_.mode == Mode::backs || settings_.mode == Mode::leaks)) {
         const bool leaks = settings_.mode == Mode::leaks;
@@ -154,7 +178,7 @@ void Viewer::draw() {
                   navigator_.transform(size.x / size.y),
                   settings_.exposure,
                   settings_.mode == Mode::backs,
-                  status_.inspection ? std::optional(status_.inspection->patch) : std::nullopt});
+                  status_.inspection ? std::optional(status_.inspection->patch) : settings_.row});
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();
@@ -188,6 +212,7 @@ std::string Viewer::title() const {
     if (!status_.error.empty()) return "Nusselt: error";
     std::string text =
         fmt::format("Nusselt: {} ({})", status_.name, status_.is_busy ? "working" : status_.activity);
+    if (status_.survey && settings_.row) text += ", " + status_.survey->exposure.rows[*settings_.row].name;
     if (status_.inspection)
         text += fmt::format(", {} by {}", status_.inspection->surface.name,
                             status_.inspection->reduce == Reduce::opencl ? "OpenCL" : "OpenMP");
@@ -213,8 +238,8 @@ void Viewer::run() {
         if (title() != shown_title) glfwSetWindowTitle(window_, (shown_title = title()).c_str());
         // An event or news in the last frame must be drawn too.
         const Status latest = worker_.status();
-        if (latest.is_busy != status_.is_busy || latest.lit != status_.lit ||
-            settings_.mode != painted_mode_ || ImGui::IsAnyItemActive())
+        if (latest.is_busy != status_.is_busy || latest.lit != status_.lit || is_paint_stale() ||
+            ImGui::IsAnyItemActive())
             frames_due = frames_after_event;
     }
 }

@@ -26,6 +26,9 @@ private:
     bool walk(double seconds);
 
     void take_news();
+    [[nodiscard]] bool is_paint_stale() const {
+        return painted_ != std::pair(settings_.mode, settings_.quantity);
+    }
     void repaint();
     void draw();
     void grant_wishes();
@@ -39,9 +42,10 @@ private:
     Settings settings_;
     Wishes wishes_;
     std::optional<double> given_exposure_;
+    std::optional<std::array<double, 2>> given_range_;
     Status status_;
     Painting painting_;
-    Mode painted_mode_ = Mode::light;
+    std::pair<Mode, cli::Quantity> painted_{};
     std::array<unsigned, 2> pictures_{};
 
     glm::dvec2 pointer_{0};

@@ -97,6 +97,7 @@ void Worker::load(const std::vector<std::filesystem::path>& files, const std::st
     update([&](Status& status) {
         status = {files.front().filename().string(), "cutting patches", true, 0, {}, {}, {}};
     });
+    if (arguments_.solar.epw) return survey(scene, stop);
     RadiosityOptions options = cli::radiosity_options(arguments_, scene);
     options.stop = stop;
     RadiosityOptions rough = options;
@@ -114,6 +115,25 @@ void Worker::load(const std::vector<std::filesystem::path>& files, const std::st
     };
     radiosity_.emplace(scene, options, arguments_.engine);
     solve(false, false);
+}
+
+void Worker::survey(const Scene& scene, const std::stop_token& stop) {
+    SolarOptions options = cli::solar_options(arguments_, scene);
+    options.stop = stop;
+    options.progress = [this](double share) {
+        update([&](Status& status) {
+            std::tie(status.activity, status.progress) = std::pair("sun and sky", share);
+        });
+    };
+    Engine engine(arguments_.engine);
+    SolarExposure exposure = solar_exposure(engine, scene, cli::weather_for(arguments_), options);
+    const ValueMap map = cli::map_of(exposure, cli::Quantity::total, scene, options);
+    const Camera camera = cli::complete_camera(arguments_.picture, [&](double aspect, double field_of_view) {
+        return frame(map, aspect, field_of_view);
+    });
+    arguments_.picture.camera = arguments_.picture.look_at = std::nullopt;
+    const auto done = std::make_shared<Survey>(Survey{std::move(exposure), mesh_of(map), camera, scene.up()});
+    update([&](Status& status) { std::tie(status.activity, status.survey) = std::pair("done", done); });
 }
 
 void Worker::solve(bool is_preview, bool shows_every_step) {

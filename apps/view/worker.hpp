@@ -2,6 +2,7 @@
 
 #include "arguments.hpp"
 #include "inspector.hpp"
+#include "survey.hpp"
 
 #include <condition_variable>
 #include <mutex>
@@ -28,6 +29,7 @@ struct Status {
     std::string error;
     std::shared_ptr<const Lit> lit;
     std::shared_ptr<const Inspection> inspection;
+    std::shared_ptr<const Survey> survey{};  ///< With a weather file, in place of the light.
 };
 
 /// Does all that takes time on a thread of its own. Of requests that wait, only the latest of each kind
@@ -60,6 +62,7 @@ private:
     void serve(const std::stop_token& closing);
     void carry_out(const Requests& requests, const std::stop_token& stop);
     void load(const std::vector<std::filesystem::path>& files, const std::stop_token& stop);
+    void survey(const Scene& scene, const std::stop_token& stop);
     void solve(bool is_preview, bool shows_every_step);
     void publish(const Solution& solution, bool is_preview);
 

@@ -1,11 +1,11 @@
-// Shared by the shaders that draw hemicubes. The host puts the version and its defines before this.
+// Shared by the shaders that draw the scene. The host puts the version and its defines before this.
 //
 // Vertices are integers on a fine grid. Subtracting the eye is then exact, and all later rounding is in
 // proportion to the distance from the eye, not to the size of the scene.
 
 struct Triangle {
     ivec4 corners[3];  // The w of the first two is the ID of the front, and of the back.
-    vec4 normal;
+    vec4 normal;       // w: the share of light that passes, where that is heeded.
 };
 
 struct View {

@@ -31,6 +31,26 @@ TEST(RayKernels, CountEveryRayOfASmallJob) {
     EXPECT_EQ(blocked, (std::vector<double>{0, 0, 0, 0, 0, 0, 1}));
 }
 
+TEST(ShadeKernels, PassLightThroughASheerRoof) {
+    Mesh mesh;
+    add_level(mesh, "floor", unit, unit, 0, Looks::up);
+    add_level(mesh, "roof", {-9, 9}, {-9, 9}, 1, Looks::up);
+    const SceneData scene = build_scene(mesh, {});
+    const FactorOptions options{.rows = {.end = 1}, .samples = 3};
+    const Job job(scene, options);
+    Sources sources;
+    sources.add(std::array{Vec(0, 0, 1), Vec(0, 0.6, 0.8), Vec(0, 0, -1)}, 0, {3, 6, 9});
+    const ShadeJob shade(job, sources, std::array{0.0F, 0.25F});
+    Report report;
+    const auto engine = ocl::make_ray_engine({.memory_budget = 4096}, false);
+    const Catch caught = engine->find_shade(shade)
+                             ->find(
+                                 shade.targets(), [](double /*share*/) {}, report)
+                             .at(0);
+    EXPECT_NEAR(caught.factor, 0.25 * 1.8, 1e-6);
+    EXPECT_NEAR(caught.hours, 0.25 * 6, 1e-6);
+}
+
 TEST(PairKernels, IntegrateOpenTouchingAndShadedPairs) {
     Mesh mesh;
     add_level(mesh, "lower", unit, unit, 0, Looks::up);

@@ -1,11 +1,13 @@
 """Against other programs' results, which are not ours to bundle."""
 
+import csv
 import itertools
 import subprocess
 
 import numpy
 import pytest
 from conftest import INPUTS, PROGRAM, Table, data_file, near, run, table
+from shapes import level
 
 
 def room_obj(cells):
@@ -78,3 +80,34 @@ def test_real_scenes_through_each_transport(tmp_path, name, area, escaped, backf
     assert_shares(tmp_path / "host.npz", area, escaped, backface)
     if len(results) < 3:
         pytest.skip(f"only these transports run here: {list(results)}")
+
+
+@pytest.mark.parametrize("site, level_sum", [("chicago", 1403.01), ("sydney", 1738.25)])
+def test_a_year_against_radiance(tmp_path, site, level_sum):
+    weather = data_file(f"weather/{site}.epw")
+    known = {row["plane"]: row for row in csv.DictReader(data_file("weather/planes.csv").open()) if row["site"] == site}
+    normals = {"horizontal": "0 0 1", "north": "0 1 0", "east": "1 0 0", "south": "0 -1 0", "west": "-1 0 0"}
+    (tmp_path / "planes.txt").write_text("".join(f"0 0 0 {normal}\n" for normal in normals.values()))
+    (tmp_path / "speck.obj").write_text(level("speck", (0, 1), (0, 1), -99, True))
+    run("sky", tmp_path / "speck.obj", "--sensors", tmp_path / "planes.txt", "--epw", weather, "-o", tmp_path / "y.npz")
+    arrays = numpy.load(tmp_path / "y.npz")
+    assert arrays["total_kwh_m2"][0] == pytest.approx(level_sum, rel=1e-4)
+    for name, theirs in [("direct_kwh_m2",) * 2, ("diffuse_kwh_m2", "diffuse_reinhart4_kwh_m2"), ("sun_hours",) * 2]:
+        expected = numpy.array([float(known[plane][theirs]) for plane in normals])
+        print(site, name, f"off by {abs(arrays[name] / expected - 1).max():.2%} at most")
+        assert arrays[name] == pytest.approx(expected, rel=0.01)
+
+    patches = numpy.genfromtxt(data_file(f"weather/{site}-tregenza.csv"), delimiter=",", skip_header=1)
+    angles, theirs = patches[:, -2], patches[:, -1]
+    difference = (angles * abs(arrays["sky_radiance"][1:] - theirs)).sum() / (angles * theirs).sum()
+    print(site, f"level {arrays['total_kwh_m2'][0]:.2f}, sky off by {difference:.2%}")
+    assert difference < 0.01
+
+
+def test_real_cities(tmp_path):
+    rough = ("--by", "object", "--epw", data_file("weather/chicago.epw"), "--period", "06-21", "--resolution", 8)
+    delft = table("sky", data_file("scenes/delft.city.json"), *rough, "--no-reflections")
+    assert len(delft.names) == 570 and sum(delft.column("area")) == pytest.approx(77526.1, rel=1e-3)
+    assert numpy.average(delft.column("sky_view_factor"), weights=delft.column("area")) == near(0.574, 0.003)
+    zurich = table("sky", data_file("scenes/zurich-lod2.city.json"), *rough)
+    assert len(zurich.names) == 49 and sum(zurich.column("area")) == pytest.approx(62309.8, rel=1e-3)

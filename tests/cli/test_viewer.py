@@ -10,6 +10,7 @@ import numpy
 import pytest
 from conftest import INPUTS, PROGRAM, ROOT
 from PIL import Image
+from weather import epw
 
 VIEWER = Path(PROGRAM).with_name("nusselt-view")
 PANEL = 340
@@ -121,3 +122,17 @@ def test_without_a_display_it_says_so():
     environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     done = subprocess.run([VIEWER], env=environment, capture_output=True, text=True)
     assert done.returncode == 3 and "no window opens" in done.stderr
+
+
+def test_sun_and_sky(open_window, write):
+    above = ("--camera=2683001.87,1247001.71,420", "--look-at=2683001.87,1247001.71,408", "--fov", 20)
+    window = open_window(INPUTS / "courtyard.city.json", "--epw", write("day.epw", epw()), "--resolution", 16, *above)
+    window.wait_for_title("(done)")
+    window.do("key", "6")
+    picture = window.stage()
+    # The roof sees all of the sky, and the yard a fifth.
+    assert tuple(picture[260, 80]) == (255, 235, 38) and abs(picture[260, 240] - (31, 87, 151)).max() < 6
+    window.do("key", "4")
+    assert tuple(window.stage()[260, 80]) == (38, 26, 128), "nothing reflects onto the roof"
+    window.do("mousemove", PANEL + 240, 320, "click", 1)
+    window.wait_for_title("yard")

@@ -20,8 +20,8 @@ void read_scene(const std::filesystem::path& file) {
 }  // namespace
 
 const std::vector<std::string>& targets() {
-    static const std::vector<std::string> all{"obj", "mtl", "stl", "ply",        "gltf",
-                                              "vs3", "msh", "csv", "conditions", "checkpoint"};
+    static const std::vector<std::string> all{"obj", "mtl", "stl",        "ply",        "gltf", "vs3",
+                                              "msh", "csv", "conditions", "checkpoint", "json", "epw"};
     return all;
 }
 
@@ -31,6 +31,8 @@ bool feed(std::string_view target, std::string_view bytes, const std::filesystem
     try {
         if (target == "csv") {
             std::ignore = read_sensors(file);
+        } else if (target == "epw") {
+            std::ignore = sky_radiance(read_epw(file));
         } else if (target == "conditions") {
             const std::vector<Surface> rows{{"floor", 1}, {"wall:0", 1}, {"wall:1", 2}};
             std::ignore = read_conditions(file, rows);

@@ -138,8 +138,8 @@ public:
     Report self_test();
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    friend struct detail::Access;
+    std::unique_ptr<detail::EngineState> state_;
 };
 
 }  // namespace nusselt

@@ -14,8 +14,8 @@ namespace nusselt {
 /// Reads a text file with `x y z nx ny nz` on each line. Throws Error (bad_input) with the line.
 [[nodiscard]] std::vector<Sensor> read_sensors(const std::filesystem::path& file);
 
-/// Writes .csv, .npz or .mtx, by the extension; form factors also as a heat map, in .png. The file appears
-/// whole or not at all.
+/// Writes .csv, .npz or .mtx, by the extension; form factors also as a heat map, in .png, and the sky's as
+/// Radiance's coefficients, in .dmx. The file appears whole or not at all.
 void save(const FormFactors& factors, const std::filesystem::path& file);
 void save(const SkyFactors& factors, const std::filesystem::path& file);
 

@@ -10,10 +10,13 @@
 #include <nusselt/engine.hpp>
 #include <nusselt/error.hpp>
 #include <nusselt/files.hpp>
+#include <nusselt/maps.hpp>
 #include <nusselt/mesh.hpp>
 #include <nusselt/pictures.hpp>
 #include <nusselt/radiosity.hpp>
 #include <nusselt/results.hpp>
 #include <nusselt/scene.hpp>
+#include <nusselt/solar.hpp>
 #include <nusselt/texture_reducer.hpp>
 #include <nusselt/thermal.hpp>
+#include <nusselt/weather.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nusselt/engine.hpp>
+#include <nusselt/weather.hpp>
 
 #include <memory>
 #include <optional>
@@ -20,12 +21,6 @@ struct Lighting {
 
 /// The scene's own materials and lights, under a black sky.
 [[nodiscard]] Lighting lighting_of(const Scene& scene);
-
-/// Where the sun stands, in degrees: clockwise from north, and above the horizon.
-struct SunPosition {
-    double azimuth = 160;
-    double altitude = 60;
-};
 
 /// Adds a sun, and sets a clear sky and a grey ground to go with it.
 void add_daylight(Lighting& lighting, const Scene& scene, SunPosition sun = {});

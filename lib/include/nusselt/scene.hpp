@@ -24,7 +24,7 @@ enum class GroupBy {
 enum class UpAxis { y, z };
 
 /// The lists hold patterns for object names, in which `*` is any text and `?` one character. A pattern
-/// that matches no object is tried on the names of faces, and is an error if it matches none of those.
+/// that matches no object is tried on materials, then on faces, and is an error if it matches none of those.
 struct SceneOptions {
     std::optional<double> max_edge{};  ///< Cuts faces into patches with no longer edge.
     std::optional<UpAxis> up{};        ///< Unset: +Y for glTF, +Z for all else.
@@ -36,6 +36,9 @@ struct SceneOptions {
     /// For x, y and z, where a plane across that axis mirrors the scene. Only the given part has rows, and
     /// each column includes its mirror images.
     std::array<std::optional<double>, 3> symmetry{};
+    /// For CityJSON, the level of detail, such as 1 or 2.2. Unset: each object's highest.
+    std::optional<double> lod{};
+    bool semantics = false;  ///< For CityJSON, makes objects of each building's roofs, walls and so on.
 };
 
 /// What stands behind one row, in the scene's own coordinates.
@@ -48,6 +51,7 @@ struct Surface {
 
 namespace detail {
 struct Access;
+struct EngineState;
 struct SceneData;
 }  // namespace detail
 
@@ -65,7 +69,7 @@ public:
                                               std::span<const std::uint32_t> indices,
                                               const SceneOptions& options = {});
 
-    /// Reads OBJ, glTF, GLB, PLY, STL, View3D or Gmsh, by the file's extension.
+    /// Reads OBJ, glTF, GLB, PLY, STL, View3D, Gmsh or CityJSON, by the file's extension.
     [[nodiscard]] static Scene load(const std::filesystem::path& file, const SceneOptions& options = {});
     /// Several files as one scene, in the order given.
     [[nodiscard]] static Scene load(std::span<const std::filesystem::path> files,
@@ -79,7 +83,6 @@ public:
     [[nodiscard]] const std::vector<std::string>& warnings() const;
 
 private:
-    friend class Engine;
     friend struct detail::Access;
     explicit Scene(std::shared_ptr<const detail::SceneData> data);
 

@@ -1,7 +1,9 @@
 #include "cl/ray_engine.hpp"
 
 #include "cl/row_sums.hpp"
+#include "cl/shade.hpp"
 #include "embree/flat_bvh.hpp"
+#include "kernels/cl/bvh.cl.hpp"
 #include "kernels/cl/trace.cl.hpp"
 #include "matrix/verify.hpp"
 #include "rays/ray_backend.hpp"
@@ -25,7 +27,7 @@ constexpr std::size_t longest_run = 16;
 cl::Program build_tracer(const Queue& queue, bool with_sky) {
     using namespace rays;
     return RowSums::build_with(
-        queue, kernels::trace_cl,
+        queue, fmt::format("{}\n#line 1\n{}", kernels::bvh_cl, kernels::trace_cl),
         fmt::format("-DMOST_DEPTH={} -DEDGE_MARGIN={:e}f -DNUDGE_SCALE={:e}f -DNUDGE_X={:e}f -DNUDGE_Y={:e}f "
                     "-DTILE_RAYS={}u{}",
                     embree::FlatBvh::most_depth, edge_margin, nudge_scale, nudge_x, nudge_y, tile_rays,
@@ -142,11 +144,21 @@ private:
         });
     }
 
+    std::unique_ptr<ShadeFinder> find_shade(const ShadeJob& job) override {
+        return guarded([&] {
+            if (shade_program_() == nullptr) shade_program_ = build_shade_program(queue_);
+            return make_shade_finder(
+                queue_, shade_program_, builder_, job,
+                std::min<std::size_t>(budget_, queue_.device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()));
+        });
+    }
+
     Queue queue_;
     std::string name_;
     std::size_t budget_;
     embree::Device builder_;
     std::array<cl::Program, 2> programs_;
+    cl::Program shade_program_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "cpu/row_sums.hpp"
 #include "embree/packet.hpp"
 #include "embree/scene.hpp"
+#include "embree/shade.hpp"
 #include "rays/ray_backend.hpp"
 
 #include <fmt/core.h>
@@ -108,8 +109,7 @@ private:
 
 class EmbreeEngine final : public rays::RayBackend {
 public:
-    explicit EmbreeEngine(const EngineOptions& options)
-        : budget_(options.memory_budget.value_or(usual_budget)) {}
+    explicit EmbreeEngine(const EngineOptions& options) : budget_(options.memory_budget) {}
 
 private:
     void describe(Report& report) const override {
@@ -119,14 +119,18 @@ private:
     }
 
     std::unique_ptr<rays::Tracer> make_tracer(const Job& job, const rays::FloatFrame& frame) override {
-        const std::size_t budget = budget_ / job.batch_divisor();
+        const std::size_t budget = budget_.value_or(usual_budget) / job.batch_divisor();
         if (device_.has_packets_of_16())
             return std::make_unique<EmbreeTracer<Packet<16>>>(device_, job, frame, budget);
         return std::make_unique<EmbreeTracer<Packet<8>>>(device_, job, frame, budget);
     }
 
+    std::unique_ptr<ShadeFinder> find_shade(const ShadeJob& job) override {
+        return make_shade_finder(device_, job, budget_);
+    }
+
     Device device_;
-    std::size_t budget_;
+    std::optional<std::size_t> budget_;
 };
 
 }  // namespace

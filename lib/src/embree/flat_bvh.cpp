@@ -86,7 +86,8 @@ FlatBvh::Face make_face(const TrianglePoints& exact, SideIds ids, const rays::Fl
 
 }  // namespace
 
-FlatBvh::FlatBvh(const Device& device, const Job& job, const rays::FloatFrame& frame)
+FlatBvh::FlatBvh(const Device& device, const Job& job, const rays::FloatFrame& frame,
+                 std::span<const float> clearness)
     : face_count_(std::max<std::size_t>(job.geometry().mesh.triangles.size(), 1)) {
     const TriangleMesh& mesh = job.geometry().mesh;
     const std::size_t count = mesh.triangles.size();
@@ -123,6 +124,7 @@ FlatBvh::FlatBvh(const Device& device, const Job& job, const rays::FloatFrame& f
         for (std::size_t i = 0; i < count; ++i) {
             const unsigned t = primitives[i].primID;
             faces_[i] = make_face(mesh.points(mesh.triangles[t]), ids[t], frame);
+            if (!clearness.empty()) faces_[i].normal.w = clearness[t];
         }
     }
 }

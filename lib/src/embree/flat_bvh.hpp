@@ -30,7 +30,9 @@ public:
         glm::vec4 normal;
     };
 
-    FlatBvh(const Device& device, const Job& job, const rays::FloatFrame& frame);
+    /// `clearness` is as in ShadeJob.
+    FlatBvh(const Device& device, const Job& job, const rays::FloatFrame& frame,
+            std::span<const float> clearness = {});
 
     /// Neither is ever empty.
     [[nodiscard]] std::span<const Node> nodes() const { return {nodes_.get(), node_count_}; }

@@ -1,5 +1,6 @@
 #include "embree/ray_caster.hpp"
 
+#include "embree/queries.hpp"
 #include "embree/scene.hpp"
 
 namespace nusselt::embree {
@@ -22,26 +23,13 @@ RTCRay RayCaster::make_ray(const Vec& origin, const Vec& direction, double start
 
 bool RayCaster::is_blocked(const Vec& origin, const Vec& direction, double reach) const {
     RTCRay ray = make_ray(origin, direction, 0, reach);
-#if NUSSELT_EMBREE_MAJOR >= 4
-    rtcOccluded1(scene_.get(), &ray);
-#else
-    RTCIntersectContext how;
-    rtcInitIntersectContext(&how);
-    rtcOccluded1(scene_.get(), &how, &ray);
-#endif
+    ask(rtcOccluded1, scene_.get(), ray);
     return std::isinf(ray.tfar);
 }
 
 std::optional<Hit> RayCaster::first_hit(const Vec& origin, const Vec& direction, double start) const {
-    RTCRayHit query{make_ray(origin, direction, start, std::numeric_limits<double>::infinity()), {}};
-    query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-#if NUSSELT_EMBREE_MAJOR >= 4
-    rtcIntersect1(scene_.get(), &query);
-#else
-    RTCIntersectContext how;
-    rtcInitIntersectContext(&how);
-    rtcIntersect1(scene_.get(), &how, &query);
-#endif
+    const RTCRayHit query =
+        intersect(scene_.get(), make_ray(origin, direction, start, std::numeric_limits<double>::infinity()));
     const RTCHit& hit = query.hit;
     if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
     return Hit{hit.primID, query.ray.tfar / frame_.scale(),

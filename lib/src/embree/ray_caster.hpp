@@ -20,6 +20,11 @@ public:
     [[nodiscard]] std::optional<Hit> first_hit(const Vec& origin, const Vec& direction,
                                                double start = 0) const;
 
+    [[nodiscard]] std::optional<Hit> next_hit(const Vec& origin, const Vec& direction,
+                                              const Hit& last) const {
+        return first_hit(origin, direction, last.distance * (1 + 1e-6) + 1e-9 / frame_.scale());
+    }
+
 private:
     [[nodiscard]] RTCRay make_ray(const Vec& origin, const Vec& direction, double start, double end) const;
 

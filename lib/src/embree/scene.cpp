@@ -79,6 +79,13 @@ std::shared_ptr<RTCSceneTy> commit_triangles(const Device& device, const Triangl
     return commit(device, mesh, frame, list_primitives(mesh.triangles, false, no_ids), false);
 }
 
+std::shared_ptr<RTCSceneTy> commit_occluders(const Device& device, const TriangleMesh& mesh,
+                                             const rays::FloatFrame& frame) {
+    std::vector<SideIds> no_ids(mesh.triangles.size());
+    const bool as_quads = do_quads_pay(mesh.triangles);
+    return commit(device, mesh, frame, list_primitives(mesh.triangles, as_quads, no_ids), as_quads);
+}
+
 TracedScene::TracedScene(const Device& device, const Job& job, const rays::FloatFrame& frame)
     : ids(job.side_ids()) {
     const TriangleMesh& mesh = job.geometry().mesh;

@@ -10,6 +10,10 @@ namespace nusselt::embree {
 std::shared_ptr<RTCSceneTy> commit_triangles(const Device& device, const TriangleMesh& mesh,
                                              const rays::FloatFrame& frame);
 
+/// The same for rays that only ask whether they are blocked.
+std::shared_ptr<RTCSceneTy> commit_occluders(const Device& device, const TriangleMesh& mesh,
+                                             const rays::FloatFrame& frame);
+
 /// A job's triangles in Embree, watertight.
 struct TracedScene {
     TracedScene(const Device& device, const Job& job, const rays::FloatFrame& frame);

@@ -1,6 +1,8 @@
 #include <nusselt/engine.hpp>
 
+#include "engine/engine_state.hpp"
 #include "engine/job_run.hpp"
+#include "scene/access.hpp"
 
 #include "raster/raster_engine.hpp"
 #include "scene/surfaces.hpp"
@@ -32,29 +34,21 @@ std::vector<Surface> describe_rows(const Scene& scene, const FactorOptions& opti
     return select_rows(options.sensors ? std::vector<Surface>{} : scene.surfaces(options.by), options);
 }
 
-struct Engine::State {
-    explicit State(const EngineOptions& options) : threads(options.threads), engines(options) {}
-
-    Report run(const SceneData& scene, const FactorOptions& options, std::optional<SkyDome> dome,
-               SparseMatrix* matrix, const RowSink& sink) {
-        const ThreadLimit limit(threads);
-        Stopwatch watch;
-        Report report{.patches = scene.geometry.patches.size(), .threads = omp_get_max_threads()};
-        Job job(scene, options, dome);
-        report.seconds["total"] = report.seconds["plan"] = watch.lap();
-        run_job(job, options.tolerance ? integrators : engines, matrix, sink, report);
-        report.seconds["total"] += watch.lap();
-        return report;
-    }
-
-    std::optional<int> threads;
-    EngineChoice engines;
-    EngineChoice integrators = engines.for_contours();
-};
+Report detail::EngineState::run(const SceneData& scene, const FactorOptions& factor_options,
+                                std::optional<SkyDome> dome, SparseMatrix* matrix, const RowSink& sink) {
+    const ThreadLimit limit(options.threads);
+    Stopwatch watch;
+    Report report{.patches = scene.geometry.patches.size(), .threads = omp_get_max_threads()};
+    Job job(scene, factor_options, dome);
+    report.seconds["total"] = report.seconds["plan"] = watch.lap();
+    run_job(job, factor_options.tolerance ? integrators : engines, matrix, sink, report);
+    report.seconds["total"] += watch.lap();
+    return report;
+}
 
 Engine::Engine(const EngineOptions& options) {
     const ThreadLimit limit(options.threads);
-    state_ = std::make_unique<State>(options);
+    state_ = std::make_unique<detail::EngineState>(options);
 }
 
 Engine::Engine(Engine&& other) noexcept = default;
@@ -62,11 +56,11 @@ Engine& Engine::operator=(Engine&& other) noexcept = default;
 Engine::~Engine() = default;
 
 Report Engine::for_each_row(const Scene& scene, const RowSink& sink, const FactorOptions& options) {
-    return state_->run(*scene.data_, options, std::nullopt, nullptr, sink);
+    return state_->run(*detail::Access::data_of(scene), options, std::nullopt, nullptr, sink);
 }
 
 FormFactors Engine::form_factors(const Scene& scene, const FactorOptions& options) {
-    const SceneData& data = *scene.data_;
+    const SceneData& data = *detail::Access::data_of(scene);
     FormFactors result;
     result.report = state_->run(data, options, std::nullopt, &result.matrix, [&](const Row& row) {
         result.escaped.push_back(row.escaped);
@@ -104,12 +98,13 @@ Product Engine::apply(const Scene& scene, std::span<const double> x, std::size_t
 
 SkyFactors Engine::sky_factors(const Scene& scene, const FactorOptions& options, SkyDome dome) {
     SkyFactors result;
-    result.report = state_->run(*scene.data_, options, dome, &result.matrix, [&](const Row& row) {
-        const bool sees_ground = !row.columns.empty() && row.columns[0] == 0;
-        const double sky =
-            std::accumulate(row.factors.begin() + (sees_ground ? 1 : 0), row.factors.end(), 0.0);
-        result.sky_view_factors.push_back(std::min(sky, 1.0));
-    });
+    result.report =
+        state_->run(*detail::Access::data_of(scene), options, dome, &result.matrix, [&](const Row& row) {
+            const bool sees_ground = !row.columns.empty() && row.columns[0] == 0;
+            const double sky =
+                std::accumulate(row.factors.begin() + (sees_ground ? 1 : 0), row.factors.end(), 0.0);
+            result.sky_view_factors.push_back(std::min(sky, 1.0));
+        });
     result.rows = describe_rows(scene, options);
     return result;
 }
@@ -117,8 +112,8 @@ SkyFactors Engine::sky_factors(const Scene& scene, const FactorOptions& options,
 IdImage Engine::id_image(const Scene& scene, const FactorOptions& options) {
     if (state_->engines.asked_for() != EngineKind::raster)
         fail(ErrorCode::bad_input, "only the engine raster has ID images");
-    const ThreadLimit limit(state_->threads);
-    const Job job(*scene.data_, options);
+    const ThreadLimit limit(state_->options.threads);
+    const Job job(*detail::Access::data_of(scene), options);
     Report ignored;
     return dynamic_cast<raster::RasterEngine&>(state_->engines.choose(job, ignored)).first_image(job);
 }

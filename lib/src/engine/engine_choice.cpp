@@ -34,6 +34,25 @@ double contour_seconds(const Job& job) {
     return 0.5e-6 * sources * static_cast<double>(job.geometry().cells.size());
 }
 
+// From the benchmarks named solar/*: on one core, and then for a GPU's rays and pixels.
+double embree_seconds(const ShadeJob& job) {
+    return job.ray_count() * 50e-9;
+}
+
+double ray_seconds(const ShadeJob& job) {
+    return job.ray_count() * 0.3e-9;
+}
+
+double raster_seconds(const ShadeJob& job) {
+    const auto triangles = static_cast<double>(job.geometry().mesh.triangles.size());
+    return 0.5 + static_cast<double>(job.sources().directions.size()) *
+                     (20e-6 + 1.5e-9 * triangles + 0.2e-9 * raster::pixels_for(job));
+}
+
+double on_all_cores(double seconds) {
+    return seconds / std::min(omp_get_max_threads(), omp_get_num_procs());
+}
+
 }  // namespace
 
 EngineChoice::EngineChoice(EngineOptions options)
@@ -56,11 +75,13 @@ EngineChoice::EngineChoice(EngineOptions options)
     if (kind != EngineKind::automatic) started_.emplace(kind, Started{start(kind)});
 }
 
-EngineChoice EngineChoice::for_contours() const {
+EngineChoice EngineChoice::without_pixels(bool integrates) const {
     EngineChoice choice;
     choice.options_ = options_;
-    choice.integrates_ = true;
-    choice.named_because_ = "a tolerance was given, and this is the nearest to what was named";
+    choice.integrates_ = integrates;
+    choice.named_because_ =
+        fmt::format("{}, and this is the nearest to what was named",
+                    integrates ? "a tolerance was given" : "sensors have no area to count pixels on");
     if (options_.engine != EngineKind::raster) return choice;
     const bool wants_opencl = options_.reduce == Reduce::opencl || !options_.device.empty();
     choice.options_.engine = options_.reduce == Reduce::openmp ? EngineKind::embree : EngineKind::automatic;
@@ -93,36 +114,61 @@ bool EngineChoice::try_to_start(EngineKind kind, Report& report) {
     return false;
 }
 
-// The whole job counts, so that all who share it choose alike.
-bool EngineChoice::is_worth_a_gpu(const Job& job) const {
-    return (integrates_ ? contour_seconds(job) : embree_seconds(job)) /
-               std::min(omp_get_max_threads(), omp_get_num_procs()) >
+bool EngineChoice::is_worth_a_gpu(double seconds) const {
+    return on_all_cores(seconds) >
            (started_.contains(EngineKind::ray) ? seconds_to_set_up_gpu : seconds_to_start_gpu);
 }
 
-std::vector<std::pair<EngineKind, std::string>> EngineChoice::rank(const Job& job, bool floats_will_do,
-                                                                   EngineKind begun_by) const {
-    if (options_.engine != EngineKind::automatic) return {{options_.engine, named_because_}};
-    std::vector<std::pair<EngineKind, std::string>> ranking;
-    const auto add = [&](EngineKind kind, const char* reason) {
-        if (std::none_of(ranking.begin(), ranking.end(),
-                         [&](const auto& other) { return other.first == kind; }))
-            ranking.emplace_back(kind, reason);
-    };
+void EngineChoice::Ranking::add(EngineKind kind, const char* reason) {
+    if (std::none_of(begin(), end(), [&](const auto& other) { return other.first == kind; }))
+        emplace_back(kind, reason);
+}
+
+void EngineChoice::rank_tracers(double seconds, Ranking& ranking) const {
+    if (is_worth_a_gpu(seconds)) {
+        ranking.add(EngineKind::ray, "the job repays starting the GPU");
+        ranking.add(EngineKind::embree, "it is the fastest without a GPU");
+    }
+    ranking.add(EngineKind::embree, "it is done before a GPU would start");
+}
+
+// The whole job counts, so that all who share it choose alike.
+EngineChoice::Ranking EngineChoice::rank(const Job& job, bool floats_will_do, EngineKind begun_by) const {
+    Ranking ranking;
     if (integrates_) {
-        if (is_worth_a_gpu(job))
-            add(EngineKind::ray, "a tolerance was given, and the job repays starting the GPU");
-        add(EngineKind::embree, "a tolerance was given");
+        if (is_worth_a_gpu(contour_seconds(job)))
+            ranking.add(EngineKind::ray, "a tolerance was given, and the job repays starting the GPU");
+        ranking.add(EngineKind::embree, "a tolerance was given");
         return ranking;
     }
-    if (begun_by != EngineKind::automatic) add(begun_by, "it began the job");
-    if (!floats_will_do) add(EngineKind::raster, "the scene spans too much for rays in single precision");
-    if (is_worth_a_gpu(job)) {
-        add(EngineKind::ray, "the job repays starting the GPU");
-        add(EngineKind::embree, "it is the fastest without a GPU");
-    }
-    add(EngineKind::embree, "it is done before a GPU would start");
-    add(EngineKind::raster, "no other engine runs");
+    if (begun_by != EngineKind::automatic) ranking.add(begun_by, "it began the job");
+    if (!floats_will_do)
+        ranking.add(EngineKind::raster, "the scene spans too much for rays in single precision");
+    rank_tracers(embree_seconds(job), ranking);
+    ranking.add(EngineKind::raster, "no other engine runs");
+    return ranking;
+}
+
+bool EngineChoice::is_drawing_fastest(const ShadeJob& job) {
+    Report ignored;
+    const double seconds = raster_seconds(job);
+    // Only starting it shows whether it has one, so the gain has to be worth that.
+    if (10 * seconds > on_all_cores(embree_seconds(job))) return false;
+    if (seconds > ray_seconds(job) && try_to_start(EngineKind::ray, ignored)) return false;
+    return try_to_start(EngineKind::raster, ignored) &&
+           !dynamic_cast<raster::RasterEngine&>(*started_[EngineKind::raster].backend)
+                .path()
+                .context()
+                .is_software();
+}
+
+EngineChoice::Ranking EngineChoice::rank(const ShadeJob& job) {
+    const bool can_draw = !job.job().receivers().are_sensors();
+    Ranking ranking;
+    if (can_draw && is_drawing_fastest(job))
+        ranking.add(EngineKind::raster, "drawing from each direction is the fastest");
+    rank_tracers(embree_seconds(job), ranking);
+    if (can_draw) ranking.add(EngineKind::raster, "no other engine runs");
     return ranking;
 }
 
@@ -130,17 +176,35 @@ Backend& EngineChoice::choose(const Job& job, Report& report, EngineKind begun_b
     const rays::FloatFitness fitness = options_.engine == EngineKind::raster || integrates_
                                            ? rays::FloatFitness{}
                                            : rays::float_fitness(job);
-    for (const auto& [kind, reason] : rank(job, fitness.is_sound(), begun_by)) {
+    Backend& backend = take_first([&] { return rank(job, fitness.is_sound(), begun_by); }, report);
+    const std::size_t blurred = fitness.is_sound() ? fitness.lost_rows : fitness.blurred_rows;
+    if (chosen_ != EngineKind::raster && blurred > 0) {
+        report.warnings.push_back(
+            fmt::format("{} too small for rays, so far from the middle of the scene; the engine raster keeps "
+                        "the precision",
+                        counted(blurred, "row")));
+    }
+    return backend;
+}
+
+Backend& EngineChoice::choose(const ShadeJob& job, Report& report) {
+    if (const std::size_t lost = rays::float_fitness(job.job()).lost_rows; lost > 0)
+        report.warnings.push_back(
+            counted(lost, "row") +
+            " too small for their shade to be found well, so far from the middle of the scene");
+    return take_first([&] { return rank(job); }, report);
+}
+
+Backend& EngineChoice::take_first(const std::function<Ranking()>& free_choice, Report& report) {
+    const bool is_free = options_.engine == EngineKind::automatic;
+    for (const auto& [kind, reason] :
+         is_free ? free_choice() : Ranking{{{options_.engine, named_because_}}}) {
         if (!try_to_start(kind, report)) continue;
-        const std::size_t blurred = fitness.is_sound() ? fitness.lost_rows : fitness.blurred_rows;
-        if (kind != EngineKind::raster && blurred > 0) {
-            report.warnings.push_back(fmt::format(
-                "{} too small for rays, so far from the middle of the scene; the engine raster keeps "
-                "the precision",
-                counted(blurred, "row")));
-        }
-        report.choice = reason;
         chosen_ = kind;
+        report.choice = reason;
+        report.transport = report.ids = report.context = report.renderer = "none";
+        report.channel_order = report.reported_channel_order = "none";
+        started_[kind].backend->describe(report);
         return *started_[kind].backend;
     }
     failures_.clear();
@@ -148,12 +212,12 @@ Backend& EngineChoice::choose(const Job& job, Report& report, EngineKind begun_b
     fail(ErrorCode::path_unavailable, "no path is left: {}", fmt::join(report.fallbacks, "; "));
 }
 
-void EngineChoice::test_chosen(Target target, std::size_t batch_divisor) {
-    if (integrates_) target = Target::contours;
+void EngineChoice::test_chosen(Trial trial, std::size_t batch_divisor) {
+    if (integrates_) trial = Trial::contours;
     Started& engine = started_.at(chosen_);
-    if (engine.passed.contains(target)) return;
-    self_test(*engine.backend, target, batch_divisor);
-    engine.passed.insert(target);
+    if (engine.passed.contains(trial)) return;
+    self_test(*engine.backend, trial, batch_divisor);
+    engine.passed.insert(trial);
 }
 
 void EngineChoice::drop_chosen(bool for_good) {

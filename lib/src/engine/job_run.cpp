@@ -52,17 +52,13 @@ private:
         backend_ = &engines_.choose(
             job_, report_, checkpoint_ ? engine_named(checkpoint_->engine()) : EngineKind::automatic);
 
-        report_.transport = report_.ids = report_.context = report_.renderer = "none";
-        report_.channel_order = report_.reported_channel_order = "none";
-        backend_->describe(report_);
-
         report_.seconds["start"] += watch.lap();
         return path_name(report_);
     }
 
     void go_on(std::size_t batch_divisor) override {
         Stopwatch watch;
-        engines_.test_chosen(job_.sky() != nullptr ? Target::sky : Target::surfaces, batch_divisor);
+        engines_.test_chosen(job_.sky() != nullptr ? Trial::sky : Trial::surfaces, batch_divisor);
         report_.seconds["self_test"] += watch.lap();
         job_.spread_views(backend_->crowding());
         job_.divide_batches(batch_divisor);

@@ -16,6 +16,7 @@ using Polygon = std::vector<Vec>;
 // About three times the sampling error of these jobs.
 constexpr double surface_tolerance = 4e-3;
 constexpr double sky_tolerance = 1e-3;
+constexpr double shade_tolerance = 1e-2;
 // That of the known answer.
 constexpr double contour_tolerance = 1e-4;
 constexpr std::size_t emitter_count = 2;
@@ -152,12 +153,45 @@ void test_sky(Backend& backend, const Room& room, std::size_t batch_divisor) {
     }
 }
 
+// Two suns over a unit floor, through the gap between an opaque roof and one that lets half pass. A third
+// lies below it.
+void test_shade(Backend& backend, std::size_t batch_divisor) {
+    Mesh mesh{.face_sizes = {4, 4, 4}};
+    for (const auto& [left, right, height] : {std::array{0.0, 1.0, 0.0}, {-3, 0.3, 1}, {0.6, 4, 1}}) {
+        for (const Vec& corner : {Vec(left, -height, height), Vec(right, -height, height),
+                                  Vec(right, 1 + height, height), Vec(left, 1 + height, height)}) {
+            mesh.corners.push_back(to_index(mesh.positions.size()));
+            mesh.positions.push_back(to_array(askew(corner)));
+        }
+    }
+    const SceneData scene = build_scene(mesh, {});
+    const FactorOptions options{.rows = {.end = 1}, .samples = 128};
+    Job job(scene, options);
+    job.divide_batches(batch_divisor);
+    Sources sources;
+    for (const Vec& towards : {Vec(0, 0, 1), Vec(-0.25, 0.1, 1), Vec(0, 0.5, -1)})
+        sources.add(std::vector(16, askew(glm::normalize(towards))), to_index(sources.list.size()),
+                    {1, 0.5, 1});
+    const ShadeJob shade(job, sources, std::array{0.0F, 0.0F, 0.5F});
+    Report ignored;
+    const std::vector<Catch> caught = backend.find_shade(shade)->find(
+        shade.targets(), [](double /*share*/) {}, ignored);
+    const std::array lit{0.3 + 0.4 / 2, 0.3 + 0.15 / 2, 0.0};
+    for (std::size_t sun = 0; sun < lit.size(); ++sun) {
+        const double cosine = glm::dot(sources.directions[16 * sun], askew({0, 0, 1}));
+        require_near(caught.at(sun).factor, lit[sun] * cosine, shade_tolerance, sun, 0);
+        require_near(caught.at(sun).energy, lit[sun] * cosine / 2, shade_tolerance, sun, 1);
+        require_near(caught.at(sun).hours, lit[sun], shade_tolerance, sun, 2);
+    }
+}
+
 }  // namespace
 
-void self_test(Backend& backend, Target target, std::size_t batch_divisor) {
+void self_test(Backend& backend, Trial trial, std::size_t batch_divisor) {
+    if (trial == Trial::shade) return test_shade(backend, batch_divisor);
     const Room room;
-    if (target == Target::sky) return test_sky(backend, room, batch_divisor);
-    if (target == Target::contours)
+    if (trial == Trial::sky) return test_sky(backend, room, batch_divisor);
+    if (trial == Trial::contours)
         return test_surfaces(backend, room, {.tolerance = 1e-5}, contour_tolerance, batch_divisor);
     test_surfaces(backend, room, {.resolution = 24, .samples = 16}, surface_tolerance, batch_divisor);
 }

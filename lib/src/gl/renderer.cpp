@@ -61,15 +61,7 @@ Renderer::Renderer(const Shaders& shaders, const IdImages& images, const Geometr
       scene_(geometry, ids, images.shape().layers),
       draw_list_(make_buffer(bytes_per_view(triangle_count_) * images.shape().layers)),
       commands_(make_buffer(bytes_per_command * blocks_for(triangle_count_) * images.shape().layers)),
-      depth_(make_texture_array(GL_DEPTH_COMPONENT32F, images.shape().width, images.shape().height + 1,
-                                images.shape().layers)) {
-    glNamedFramebufferTexture(framebuffer_.name(), GL_COLOR_ATTACHMENT0, images.texture(), 0);
-    glNamedFramebufferTexture(framebuffer_.name(), GL_DEPTH_ATTACHMENT, depth_.name(), 0);
-    const GLenum status = glCheckNamedFramebufferStatus(framebuffer_.name(), GL_DRAW_FRAMEBUFFER);
-    if (status != GL_FRAMEBUFFER_COMPLETE) {
-        fail(ErrorCode::path_failed, "OpenGL cannot draw into the ID images (status {:#x})", status);
-    }
-}
+      target_(images) {}
 
 std::size_t Renderer::bytes_per_view(std::size_t triangle_count) {
     return blocks_for(triangle_count) * room_for(triangle_count) * sizeof(GLuint);
@@ -110,7 +102,6 @@ void Renderer::cull(GLuint view_count) const {
 }
 
 void Renderer::prepare_target() const {
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.name());
     const auto side = static_cast<float>(images_.shape().width);
     glViewportIndexedf(0, 0, 0, side, side);
     for (GLuint face = 1; face < face_count; ++face) {
@@ -118,14 +109,8 @@ void Renderer::prepare_target() const {
     }
     glViewportIndexedf(face_count, 0, 3 * side, 1, 1);
 
-    if (images_.encoding() == IdEncoding::rgba8) {
-        glClearBufferfv(GL_COLOR, 0, std::array{1.0F, 1.0F, 1.0F, 1.0F}.data());
-    } else {
-        glClearBufferuiv(GL_COLOR, 0, std::array{~0U, ~0U, ~0U, ~0U}.data());
-    }
     const float infinitely_far = 0;
-    glClearBufferfv(GL_DEPTH, 0, &infinitely_far);
-    glEnable(GL_DEPTH_TEST);
+    target_.begin(infinitely_far);
 }
 
 void Renderer::draw_sky(GLuint view_count) const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gl/context.hpp"
-#include "gl/id_images.hpp"
+#include "gl/draw_target.hpp"
 #include "gl/scene_buffers.hpp"
 #include "projection/sky.hpp"
 
@@ -47,8 +47,7 @@ private:
     SceneBuffers scene_;
     Buffer draw_list_;
     Buffer commands_;
-    Texture depth_;
-    Framebuffer framebuffer_ = make_framebuffer();
+    DrawTarget target_;
     VertexArray no_attributes_ = make_vertex_array();
 };
 

@@ -1,5 +1,7 @@
 #include "gl/scene_buffers.hpp"
 
+#include "util/fail.hpp"
+
 #include <glm/vec4.hpp>
 
 namespace nusselt::gl {
@@ -13,7 +15,6 @@ struct TriangleRecord {
     std::array<glm::ivec4, 3> corners;
     glm::vec4 normal;
 };
-static_assert(sizeof(TriangleRecord) == SceneBuffers::bytes_per_triangle);
 
 struct ViewRecord {
     glm::ivec4 eye;
@@ -32,9 +33,16 @@ TriangleRecord make_record(TrianglePoints points, SideIds ids, double steps_per_
 
 }  // namespace
 
-SceneBuffers::SceneBuffers(const Geometry& geometry, std::span<const SideIds> ids, std::size_t most_views)
+SceneBuffers::SceneBuffers(const Geometry& geometry, std::span<const SideIds> ids, std::size_t most_views,
+                           std::span<const float> clearness)
     : steps_per_unit_(2 * grid_reach / geometry.size),
       views_(make_buffer(most_views * sizeof(ViewRecord), nullptr, GL_DYNAMIC_STORAGE_BIT)) {
+    GLint64 largest_buffer = 0;
+    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &largest_buffer);
+    const std::size_t room = static_cast<std::size_t>(largest_buffer) / sizeof(TriangleRecord);
+    if (ids.size() > room)
+        fail(ErrorCode::path_unavailable, "OpenGL can hold {} triangles here, and the scene has {}", room,
+             ids.size());
     // Neighbours in space are drawn together, which keeps the framebuffer's cache warm.
     const auto order = geometry.tree.order();
     std::vector<TriangleRecord> records(std::max<std::size_t>(order.size(), 1));
@@ -42,6 +50,7 @@ SceneBuffers::SceneBuffers(const Geometry& geometry, std::span<const SideIds> id
     for (std::size_t i = 0; i < order.size(); ++i) {
         records[i] = make_record(geometry.mesh.points(geometry.mesh.triangles[order[i]]), ids[order[i]],
                                  steps_per_unit_);
+        if (!clearness.empty()) records[i].normal.w = clearness[order[i]];
     }
     triangles_ = make_buffer(records.size() * sizeof(TriangleRecord), records.data());
 }

@@ -9,10 +9,12 @@ namespace nusselt::gl {
 /// The scene and its views as the shaders read them; see kernels/gl/common.glsl.
 class SceneBuffers {
 public:
-    static constexpr std::size_t bytes_per_triangle = 64;
+    /// `ids` has an entry for each triangle, and so has `clearness` unless all are opaque.
+    SceneBuffers(const Geometry& geometry, std::span<const SideIds> ids, std::size_t most_views,
+                 std::span<const float> clearness = {});
 
-    /// `ids` has an entry for each triangle.
-    SceneBuffers(const Geometry& geometry, std::span<const SideIds> ids, std::size_t most_views);
+    /// From a length in the scene to one in the shaders.
+    [[nodiscard]] double shader_scale() const { return steps_per_unit_ * 0x1p-20; }
 
     /// View i gets the stamp `first_stamp` + i.
     void set_views(std::span<const View> views, std::uint32_t first_stamp) const;

@@ -101,6 +101,7 @@ void GlbWriter::write(const std::filesystem::path& file) const {
                                {"extensions", {{"KHR_materials_unlit", Json::object()}}}});
 
     Json root{{"name", "scene"}, {"translation", origin_}};
+    if (!note_.empty()) root["extras"]["note"] = note_;
     if (up_ == UpAxis::z) {
         root["translation"] = {origin_[0], origin_[2], -origin_[1]};
         root["rotation"] = {-std::numbers::sqrt2 / 2, 0, 0, std::numbers::sqrt2 / 2};

@@ -16,6 +16,9 @@ public:
     GlbWriter(std::vector<std::string> object_names, const Vec3& origin, UpAxis up);
 
     void set_texture(std::string png) { png_ = std::move(png); }
+    /// For the root node's extras.
+    void set_note(std::string note) { note_ = std::move(note); }
+
     /// Three in turn make a triangle. With a texture, the paint is a texture coordinate; else a linear
     /// colour.
     void add_corner(std::uint32_t object, const Floats& position, const Floats& paint);
@@ -36,6 +39,7 @@ private:
     UpAxis up_;
     std::vector<Part> parts_;
     std::string png_;
+    std::string note_;
 };
 
 }  // namespace nusselt::io

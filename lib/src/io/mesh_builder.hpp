@@ -5,6 +5,7 @@
 #include <nusselt/mesh.hpp>
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -60,11 +61,20 @@ public:
         mesh.face_materials.push_back(material_);
     }
 
+    /// In the last face.
+    void add_hole(std::vector<std::uint32_t> corners) {
+        for (std::uint32_t& corner : corners) corner += to_index(first_vertex_);
+        mesh.holes.push_back({to_index(mesh.face_sizes.size() - 1), std::move(corners)});
+    }
+
     /// For the corners of the last face. `set` is one of the mesh's two.
     void add_uvs(std::vector<Uv>& set, std::span<const Uv> uvs) const {
         set.resize(mesh.corners.size() - uvs.size());
         set.insert(set.end(), uvs.begin(), uvs.end());
     }
+
+    std::optional<double> level_of_detail;  ///< This and the next are asked of CityJSON.
+    bool splits_by_semantics = false;
 
     Mesh mesh;
     std::vector<std::uint32_t> blocker_faces;  ///< This and the next are as in FileNotes.
@@ -85,6 +95,7 @@ void read_stl(const std::filesystem::path& file, MeshBuilder& builder);
 void read_ply(const std::filesystem::path& file, MeshBuilder& builder);
 void read_vs3(const std::filesystem::path& file, MeshBuilder& builder);
 void read_gmsh(const std::filesystem::path& file, MeshBuilder& builder);
+void read_cityjson(const std::filesystem::path& file, MeshBuilder& builder);
 void read_gltf(const std::filesystem::path& file, MeshBuilder& builder);
 
 }  // namespace nusselt::io

@@ -40,18 +40,32 @@ NpzWriter::NpzWriter(const std::filesystem::path& file)
 
 void NpzWriter::add(std::string_view name, std::string_view type, const Shape& shape,
                     std::span<const std::byte> data) {
+    begin(name, type, shape, data.size());
+    write(data);
+    end();
+}
+
+void NpzWriter::add(std::string_view name, std::string_view type, const Shape& shape, Spool& data) {
+    begin(name, type, shape, data.size());
+    data.replay([this](std::span<const std::byte> bytes) { write(bytes); });
+    end();
+}
+
+void NpzWriter::begin(std::string_view name, std::string_view type, const Shape& shape, std::size_t bytes) {
     // A fixed date, so that the same result is the same bytes.
     zip_fileinfo info{};
     info.tmz_date.tm_year = 1980;
     info.tmz_date.tm_mday = 1;
-    const int needs_zip64 = data.size() >= 4000 * mebibyte ? 1 : 0;
+    const int needs_zip64 = bytes >= 4000 * mebibyte ? 1 : 0;
     if (zipOpenNewFileInZip64(archive_.get(), fmt::format("{}.npy", name).c_str(), &info, nullptr, 0, nullptr,
                               0, nullptr, 0, 0, needs_zip64) != ZIP_OK) {
         output_.fail_to_write();
     }
     const std::string header = npy_header(type, shape);
     write(std::as_bytes(std::span(header)));
-    write(data);
+}
+
+void NpzWriter::end() {
     if (zipCloseFileInZip(archive_.get()) != ZIP_OK) output_.fail_to_write();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/output_file.hpp"
+#include "io/spool.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -20,6 +20,7 @@ public:
     /// `type` is NumPy's code, such as "<f8".
     void add(std::string_view name, std::string_view type, const Shape& shape,
              std::span<const std::byte> data);
+    void add(std::string_view name, std::string_view type, const Shape& shape, Spool& data);
 
     template <typename Values>
     void add(std::string_view name, std::string_view type, const Values& values) {
@@ -32,6 +33,8 @@ public:
     void commit();
 
 private:
+    void begin(std::string_view name, std::string_view type, const Shape& shape, std::size_t bytes);
+    void end();
     void write(std::span<const std::byte> bytes);
 
     OutputFile output_;

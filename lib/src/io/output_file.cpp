@@ -70,7 +70,12 @@ void OutputFile::fail_to_write() const {
 void write_file(const fs::path& file, const std::function<void(std::ostream&)>& write) {
     OutputFile output(file);
     std::ofstream stream(output.temporary(), std::ios::binary);
-    if (stream) write(stream);
+    try {
+        if (stream) write(stream);
+    } catch (const Error&) {
+        // A writer that gives up on a bad stream does not know the file's name.
+        if (stream) throw;
+    }
     stream.close();
     if (!stream) output.fail_to_write();
     output.commit();

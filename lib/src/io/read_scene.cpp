@@ -16,19 +16,21 @@ struct Format {
     UpAxis up;
 };
 
-constexpr std::array<Format, 7> formats{{{".obj", io::read_obj, UpAxis::z},
+constexpr std::array<Format, 9> formats{{{".obj", io::read_obj, UpAxis::z},
                                          {".gltf", io::read_gltf, UpAxis::y},
                                          {".glb", io::read_gltf, UpAxis::y},
                                          {".ply", io::read_ply, UpAxis::z},
                                          {".stl", io::read_stl, UpAxis::z},
                                          {".vs3", io::read_vs3, UpAxis::z},
-                                         {".msh", io::read_gmsh, UpAxis::z}}};
+                                         {".msh", io::read_gmsh, UpAxis::z},
+                                         {".json", io::read_cityjson, UpAxis::z},
+                                         {".cityjson", io::read_cityjson, UpAxis::z}}};
 
 const Format& format_of(const std::filesystem::path& file) {
     for (const Format& format : formats) {
         if (format.extension == io::extension_of(file)) return format;
     }
-    io::reject(file, "a scene's name must end in .obj, .gltf, .glb, .ply, .stl, .vs3 or .msh");
+    io::reject(file, "a scene's name must end in .obj, .gltf, .glb, .ply, .stl, .vs3, .msh or .json");
 }
 
 FileNotes gather_notes(const io::MeshBuilder& builder) {
@@ -39,7 +41,8 @@ FileNotes gather_notes(const io::MeshBuilder& builder) {
     }
     if (!names.empty()) {
         notes.warnings.push_back(fmt::format(
-            "{} treated as opaque: {}; delete the faces that should let radiation through",
+            "{} treated as opaque: {}; delete the faces that should let radiation through, or for the sky "
+            "give them a transmittance",
             counted(names.size(), "see-through material"), list_some(names.size(), [&](std::size_t i) {
                 return to_utf8(*std::next(names.begin(), static_cast<int>(i)));
             })));
@@ -55,10 +58,20 @@ FileNotes gather_notes(const io::MeshBuilder& builder) {
 
 }  // namespace
 
-SceneFiles read_scene(std::span<const std::filesystem::path> files, std::optional<UpAxis> up) {
+SceneFiles read_scene(std::span<const std::filesystem::path> files, const SceneOptions& options) {
+    const std::optional<UpAxis>& up = options.up;
     if (files.empty()) fail(ErrorCode::bad_input, "a scene needs at least one file");
     const UpAxis usual_up = format_of(files[0]).up;
+    const auto is_city = [](const std::filesystem::path& file) {
+        return format_of(file).read == io::read_cityjson;
+    };
+    if ((options.lod || options.semantics) && std::none_of(files.begin(), files.end(), is_city))
+        io::reject(files[0], "only CityJSON has levels of detail and semantic surfaces");
+    if (options.lod && !(*options.lod >= 0 && *options.lod < 5))
+        fail(ErrorCode::bad_input, "there is no level of detail {}", *options.lod);
     io::MeshBuilder builder;
+    builder.level_of_detail = options.lod;
+    builder.splits_by_semantics = options.semantics;
     for (const std::filesystem::path& file : files) {
         const Format& format = format_of(file);
         const std::size_t faces_before = builder.mesh.face_sizes.size();

@@ -11,6 +11,6 @@ struct SceneFiles {
 };
 
 /// Reads the files into one mesh. With no `up`, the first file's format decides.
-SceneFiles read_scene(std::span<const std::filesystem::path> files, std::optional<UpAxis> up);
+SceneFiles read_scene(std::span<const std::filesystem::path> files, const SceneOptions& options);
 
 }  // namespace nusselt

@@ -33,6 +33,9 @@ void save(const FormFactors& factors, const std::filesystem::path& file) {
 }
 
 void save(const SkyFactors& factors, const std::filesystem::path& file) {
+    if (io::extension_of(file) == ".dmx")
+        return io::write_file(file,
+                              [&](std::ostream& out) { io::write_radiance_matrix(factors.matrix, out); });
     save_table(factors, file);
 }
 

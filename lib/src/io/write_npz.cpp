@@ -7,14 +7,20 @@ namespace {
 
 constexpr std::array<std::int64_t, 1> npz_version{1};
 
-// The arrays that scipy.sparse.load_npz wants, and what stands behind each row.
 void add_table(NpzWriter& npz, const SparseMatrix& matrix, const std::vector<Surface>& rows) {
-    npz.add("nusselt_version", "<i8", {}, std::as_bytes(std::span(npz_version)));
-    npz.add("format", "|S3", {}, std::as_bytes(std::span(std::string_view("csr"))));
-    npz.add("shape", "<i8", std::array{matrix.row_count(), matrix.column_count});
-    npz.add("indptr", "<i8", matrix.row_starts);
+    add_table_frame(npz, matrix.column_count, matrix.row_starts, rows);
     npz.add("indices", "<i4", matrix.columns);
     npz.add("data", "<f8", matrix.values);
+}
+
+}  // namespace
+
+void add_table_frame(NpzWriter& npz, std::size_t column_count, std::span<const std::size_t> row_starts,
+                     std::span<const Surface> rows) {
+    npz.add("nusselt_version", "<i8", {}, std::as_bytes(std::span(npz_version)));
+    npz.add("format", "|S3", {}, std::as_bytes(std::span(std::string_view("csr"))));
+    npz.add("shape", "<i8", std::array{row_starts.size() - 1, column_count});
+    npz.add("indptr", "<i8", row_starts);
 
     std::vector<std::string> names;
     std::vector<double> areas;
@@ -31,8 +37,6 @@ void add_table(NpzWriter& npz, const SparseMatrix& matrix, const std::vector<Sur
     npz.add("centroids", "<f8", {rows.size(), 3}, std::as_bytes(std::span(centroids)));
     npz.add("normals", "<f8", {rows.size(), 3}, std::as_bytes(std::span(normals)));
 }
-
-}  // namespace
 
 void write_npz(const FormFactors& factors, const std::filesystem::path& file) {
     NpzWriter npz(file);

@@ -10,13 +10,21 @@ namespace nusselt {
 
 namespace {
 
+using io::csv_text;
+
 // What a spreadsheet can show.
 constexpr std::size_t most_csv_columns = 16384 - 5;
 constexpr std::size_t most_csv_cells = 100'000'000;
 
+void require_sizes(bool agree) {
+    if (!agree) fail(ErrorCode::bad_input, "the parts of the result differ in size");
+}
+
+}  // namespace
+
 // A spreadsheet runs what begins like a formula, so that gets an apostrophe. A name that begins with one
 // does too, which keeps the names distinct.
-std::string csv_text(const std::string& name) {
+std::string io::csv_text(const std::string& name) {
     std::string text = name.find_first_of("=+-@\t\r'") == 0 ? "'" + name : name;
     if (text.find_first_of(",;\"\r\n") == std::string::npos && !text.starts_with(' ') && !text.ends_with(' '))
         return text;
@@ -25,11 +33,10 @@ std::string csv_text(const std::string& name) {
     return quoted + '"';
 }
 
-void require_sizes(bool agree) {
-    if (!agree) fail(ErrorCode::bad_input, "the parts of the result differ in size");
+std::string io::sky_csv_cells(const Surface& row, double sky_view_factor) {
+    return fmt::format("{},{},{},{},{}", csv_text(row.name), row.area, sky_view_factor,
+                       fmt::join(row.centroid, ","), fmt::join(row.normal, ","));
 }
-
-}  // namespace
 
 void io::check_csv_size(std::size_t rows, std::size_t columns) {
     // A narrow table is of use however long it is.
@@ -70,12 +77,9 @@ void write_csv(const FormFactors& factors, std::ostream& out) {
 
 void write_csv(const SkyFactors& factors, std::ostream& out) {
     require_sizes(factors.sky_view_factors.size() == factors.rows.size());
-    out << "name,area,sky_view_factor,x,y,z,nx,ny,nz\n";
-    for (std::size_t i = 0; i < factors.rows.size() && out; ++i) {
-        const Surface& row = factors.rows[i];
-        out << fmt::format("{},{},{},{},{}\n", csv_text(row.name), row.area, factors.sky_view_factors[i],
-                           fmt::join(row.centroid, ","), fmt::join(row.normal, ","));
-    }
+    out << io::sky_csv_header << '\n';
+    for (std::size_t i = 0; i < factors.rows.size() && out; ++i)
+        out << io::sky_csv_cells(factors.rows[i], factors.sky_view_factors[i]) << '\n';
 }
 
 void write_csv(const Radiosities& radiosities, std::ostream& out) {
@@ -99,17 +103,25 @@ void write_csv(const HeatBalance& balance, std::ostream& out) {
     }
 }
 
-void io::write_matrix_market(const SparseMatrix& matrix, std::ostream& out) {
-    out << "%%MatrixMarket matrix coordinate real general\n"
-        << fmt::format("{} {} {}\n", matrix.row_count(), matrix.column_count, matrix.values.size());
+std::string io::matrix_market_header(std::size_t rows, std::size_t columns, std::size_t entries) {
+    return fmt::format("%%MatrixMarket matrix coordinate real general\n{} {} {}\n", rows, columns, entries);
+}
+
+std::string io::matrix_market_lines(std::size_t row, std::span<const std::uint32_t> columns,
+                                    std::span<const double> values) {
     std::string lines;
+    for (std::size_t i = 0; i < columns.size(); ++i)
+        fmt::format_to(std::back_inserter(lines), "{} {} {}\n", row + 1, columns[i] + 1, values[i]);
+    return lines;
+}
+
+void io::write_matrix_market(const SparseMatrix& matrix, std::ostream& out) {
+    out << matrix_market_header(matrix.row_count(), matrix.column_count, matrix.values.size());
     for (std::size_t row = 0; row < matrix.row_count() && out; ++row) {
-        lines.clear();
-        for (std::size_t i = matrix.row_starts[row]; i < matrix.row_starts[row + 1]; ++i) {
-            fmt::format_to(std::back_inserter(lines), "{} {} {}\n", row + 1, matrix.columns[i] + 1,
-                           matrix.values[i]);
-        }
-        out << lines;
+        const std::size_t start = matrix.row_starts[row];
+        const std::size_t count = matrix.row_starts[row + 1] - start;
+        out << matrix_market_lines(row, std::span(matrix.columns).subspan(start, count),
+                                   std::span(matrix.values).subspan(start, count));
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "job/job.hpp"
+#include "job/shade_job.hpp"
 #include "sampling/effort.hpp"
 
 namespace nusselt {
@@ -26,6 +26,9 @@ public:
 
     /// Hands the job's selected rows to the sink, numbered from zero, and adds its steps to the report.
     virtual void run(const Job& job, const RowSink& sink, Report& report) = 0;
+
+    /// The job and this must outlive it. Null from an engine that only integrates pairs.
+    virtual std::unique_ptr<ShadeFinder> find_shade(const ShadeJob& /*job*/) { return nullptr; }
 };
 
 }  // namespace nusselt

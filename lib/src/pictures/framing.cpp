@@ -51,11 +51,7 @@ double worth_of(const radiosity::Stage& stage, const Camera& camera, double aspe
 }  // namespace
 
 Camera frame(const Solution& solution, double aspect, double field_of_view) {
-    if (!(aspect > 0 && std::isfinite(aspect)))
-        fail(ErrorCode::bad_input, "a picture cannot be {} times as wide as high", aspect);
-    if (!(field_of_view > 0 && field_of_view < 180))
-        fail(ErrorCode::bad_input, "the field of view must be between 0 and 180 degrees, not {}",
-             field_of_view);
+    check_shape(aspect, field_of_view);
     const radiosity::Stage& stage = *detail::Access::data_of(solution)->model->stage;
     const Geometry& geometry = stage.geometry();
     Box bounds;

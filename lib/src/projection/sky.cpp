@@ -24,6 +24,28 @@ double angle_of(double y, double x) {
 
 }  // namespace
 
+Vec compass_direction(SunPosition position) {
+    const double azimuth = glm::radians(position.azimuth);
+    const double altitude = glm::radians(position.altitude);
+    return {std::cos(altitude) * std::sin(azimuth), std::cos(altitude) * std::cos(azimuth),
+            std::sin(altitude)};
+}
+
+double SkyPatch::level_factor() const {
+    return width * (std::cos(2 * low) - std::cos(2 * high)) / (4 * std::numbers::pi);
+}
+
+Vec SkyPatch::at(const Vec2& place) const {
+    return compass_direction({glm::degrees(azimuth + (place.x - 0.5) * width),
+                              glm::degrees(std::asin(glm::mix(std::sin(low), std::sin(high), place.y)))});
+}
+
+Vec SkyPatch::middle() const {
+    return width > std::numbers::pi
+               ? Vec(0, 0, low < 0 ? -1 : 1)
+               : compass_direction({glm::degrees(azimuth), glm::degrees((low + high) / 2)});
+}
+
 Sky::Sky(SkyDome dome, UpAxis up_axis, double north_degrees, std::uint32_t first_id)
     : band_starts{first_id + 1} {
     const int m = dome.subdivisions;
@@ -41,6 +63,18 @@ Sky::Sky(SkyDome dome, UpAxis up_axis, double north_degrees, std::uint32_t first
     const double angle = north_degrees * std::numbers::pi / 180;
     north = std::cos(angle) * glm::cross(up, x) - std::sin(angle) * x;
     east = glm::cross(north, up);
+}
+
+std::vector<SkyPatch> Sky::patches() const {
+    using std::numbers::pi;
+    std::vector<SkyPatch> all{{-pi / 2, 0, 0, 2 * pi}};
+    for (std::size_t band = 0; band + 1 < band_starts.size(); ++band) {
+        const double low = static_cast<double>(band) * band_height;
+        const std::uint32_t count = band_starts[band + 1] - band_starts[band];
+        for (std::uint32_t i = 0; i < count; ++i)
+            all.push_back({low, std::min(low + band_height, pi / 2), 2 * pi * i / count, 2 * pi / count});
+    }
+    return all;
 }
 
 std::uint32_t Sky::patch_at(const Vec& direction) const {

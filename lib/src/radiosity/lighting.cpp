@@ -33,11 +33,7 @@ Lighting lighting_of(const Scene& scene) {
 
 void add_daylight(Lighting& lighting, const Scene& scene, SunPosition sun) {
     const Sky compass({}, scene.up(), detail::Access::data_of(scene)->north);
-    const double azimuth = glm::radians(sun.azimuth);
-    const double altitude = glm::radians(sun.altitude);
-    const Vec towards =
-        std::cos(altitude) * (std::cos(azimuth) * compass.north + std::sin(azimuth) * compass.east) +
-        std::sin(altitude) * compass.up;
+    const Vec towards = compass.in_scene(compass_direction(sun));
     lighting.lights.push_back({.kind = Light::Kind::sun,
                                .intensity = sun.altitude > 0 ? Rgb{3, 2.8, 2.5} : Rgb{},
                                .direction = to_array(-towards)});

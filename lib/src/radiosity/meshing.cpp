@@ -26,10 +26,10 @@ void replace_each(std::vector<Piece>& pieces, const Replace& replace) {
     for (std::vector<Piece>& lot : lots) std::move(lot.begin(), lot.end(), std::back_inserter(pieces));
 }
 
-double usual_size(const Geometry& geometry) {
+double usual_size(const Geometry& geometry, std::size_t fewest) {
     double area = 0;
     for (const Patch& patch : geometry.patches) area += patch.is_blocker ? 0 : patch.area;
-    const std::size_t count = std::max(fewest_usual_patches, geometry.mesh.triangles.size() / 2);
+    const std::size_t count = std::max(fewest, geometry.mesh.triangles.size() / 2);
     // Slivers with no area to speak of must not be cut without end.
     return std::max(std::sqrt(area / static_cast<double>(count)), 1e-4 * geometry.size);
 }
@@ -107,8 +107,8 @@ private:
     double ambient_;
 };
 
-Patchwork assemble(const Stage& stage, const std::vector<Piece>& pieces) {
-    const Geometry& whole = stage.geometry();
+Patchwork assemble(const SceneData& given, const std::vector<Piece>& pieces) {
+    const Geometry& whole = given.geometry;
     // Side s of piece p is number 2 p + s. They become patches in the order of their parents.
     std::vector<std::tuple<bool, std::uint32_t, std::size_t>> sides;
     for (std::size_t side = 0; side < 2 * pieces.size(); ++side) {
@@ -145,7 +145,6 @@ Patchwork assemble(const Stage& stage, const std::vector<Piece>& pieces) {
     weld(geometry.mesh, geometry.tolerance);
     finish_geometry(geometry, quads);
 
-    const SceneData& given = *stage.scene;
     scene->objects = given.objects;
     scene->materials = given.materials;
     scene->up = given.up;
@@ -154,11 +153,7 @@ Patchwork assemble(const Stage& stage, const std::vector<Piece>& pieces) {
     return patchwork;
 }
 
-}  // namespace
-
-Patchwork cut_into_patches(const Stage& stage, const DirectLight& light, double ambient, int refinement) {
-    const Geometry& geometry = stage.geometry();
-    const double size = stage.scene->max_edge.value_or(usual_size(geometry));
+std::vector<Piece> even_pieces(const Geometry& geometry, double size) {
     const auto only_shades = [&](const Piece& piece) {
         return geometry.patches[piece.front].is_blocker && piece.back == no_patch;
     };
@@ -171,8 +166,21 @@ Patchwork cut_into_patches(const Stage& stage, const DirectLight& light, double 
         only_shades(piece) || piece.size() < size / 4 ? parts.push_back(std::move(piece))
                                                       : cut_at_contacts(std::move(piece), geometry, parts);
     });
+    return pieces;
+}
+
+}  // namespace
+
+Patchwork cut_evenly(const SceneData& scene, std::size_t fewest) {
+    return assemble(scene,
+                    even_pieces(scene.geometry, scene.max_edge.value_or(usual_size(scene.geometry, fewest))));
+}
+
+Patchwork cut_into_patches(const Stage& stage, const DirectLight& light, double ambient, int refinement) {
+    const double size = stage.scene->max_edge.value_or(usual_size(stage.geometry(), fewest_usual_patches));
+    std::vector<Piece> pieces = even_pieces(stage.geometry(), size);
     if (!light.is_dark()) Refiner(stage, light, ambient).refine(pieces, size, refinement);
-    return assemble(stage, pieces);
+    return assemble(*stage.scene, pieces);
 }
 
 }  // namespace nusselt::radiosity

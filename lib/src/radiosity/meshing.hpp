@@ -11,6 +11,9 @@ struct Patchwork {
     std::size_t row_count = 0;           ///< The patches that are no blockers.
 };
 
+/// At the scene's own longest edge, or else into about `fewest` or more.
+Patchwork cut_evenly(const SceneData& scene, std::size_t fewest);
+
 /// See RadiosityOptions::refinement. `ambient` is the light that shadows will still have.
 Patchwork cut_into_patches(const Stage& stage, const DirectLight& light, double ambient, int refinement);
 

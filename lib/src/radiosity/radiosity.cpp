@@ -127,8 +127,9 @@ private:
 }  // namespace
 
 struct Radiosity::State {
-    State(const Scene& scene, const RadiosityOptions& options, const EngineOptions& engine)
-        : threads(engine.threads),
+    State(const Scene& scene, const RadiosityOptions& options, const EngineOptions& engine_options)
+        : engine(engine_options),
+          threads(engine_options.threads),
           residual(options.residual),
           stop(options.stop),
           warnings(scene.warnings()) {
@@ -163,6 +164,7 @@ struct Radiosity::State {
         report = std::move(whole);
     }
 
+    Engine engine;
     std::optional<int> threads;
     double residual;
     std::stop_token stop;

@@ -13,7 +13,7 @@ struct Stage {
     ~Stage() = default;
 
     [[nodiscard]] const Geometry& geometry() const { return scene->geometry; }
-    [[nodiscard]] Vec up() const { return scene->up == UpAxis::y ? Vec(0, 1, 0) : Vec(0, 0, 1); }
+    [[nodiscard]] Vec up() const { return scene->up_vector(); }
 
     std::vector<Material>
         materials;  ///< For their maps and sides. Colours come from each solution's lighting.

@@ -1,6 +1,8 @@
 #include "radiosity/transfer.hpp"
 
 #include "cl/device_matrix.hpp"
+#include "engine/engine_state.hpp"
+#include "scene/access.hpp"
 #include "util/memory.hpp"
 #include "util/numbers.hpp"
 
@@ -25,8 +27,7 @@ int usual_resolution(std::size_t patches) {
 
 }  // namespace
 
-Transfer::Transfer(Scene scene, std::size_t size, const RadiosityOptions& options,
-                   const EngineOptions& engine)
+Transfer::Transfer(Scene scene, std::size_t size, const RadiosityOptions& options, Engine& engine)
     : scene_(std::move(scene)),
       options_{.by = GroupBy::patch,
                .dome = SkyDome{},
@@ -38,7 +39,7 @@ Transfer::Transfer(Scene scene, std::size_t size, const RadiosityOptions& option
       engine_(engine),
       budget_(options.matrix_budget.value_or(std::numeric_limits<std::size_t>::max())),
       shares_(size) {
-    start_device(engine);
+    start_device(detail::Access::state_of(engine).options);
     compute();
     options_.progress = {};
 }

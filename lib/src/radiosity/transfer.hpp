@@ -21,7 +21,8 @@ struct Shares {
 /// fit on the host, and the rest are computed for each product: with the same seed, so always alike.
 class Transfer {
 public:
-    Transfer(Scene scene, std::size_t size, const RadiosityOptions& options, const EngineOptions& engine);
+    /// The engine must outlive this.
+    Transfer(Scene scene, std::size_t size, const RadiosityOptions& options, Engine& engine);
     Transfer(const Transfer&) = delete;
     Transfer& operator=(const Transfer&) = delete;
     ~Transfer();
@@ -43,7 +44,7 @@ private:
 
     Scene scene_;
     FactorOptions options_;
-    Engine engine_;
+    Engine& engine_;
     std::size_t budget_;
     std::vector<Shares> shares_;
     Report report_;

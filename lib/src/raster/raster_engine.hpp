@@ -3,6 +3,7 @@
 #include "job/backend.hpp"
 #include "raster/path_choice.hpp"
 #include "raster/raster_run.hpp"
+#include "raster/shade.hpp"
 
 namespace nusselt::raster {
 
@@ -14,6 +15,9 @@ public:
 
     void describe(Report& report) const override;
     void run(const Job& job, const RowSink& sink, Report& report) override;
+    std::unique_ptr<ShadeFinder> find_shade(const ShadeJob& job) override {
+        return make_shade_finder(path(), job);
+    }
     [[nodiscard]] double crowding() const override { return hemicube_crowding; }
     [[nodiscard]] int resolution_for(const Job& job) const override { return RasterRun::resolution_for(job); }
 

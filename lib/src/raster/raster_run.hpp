@@ -28,12 +28,10 @@ public:
     /// Starts drawing, and does not wait. The context must be current.
     void draw(const Batch& batch) const { renderer_->draw(batch.views, path_.next_stamp()); }
 
-    /// Does the whole job. The host works on each batch's rows while the next is drawn.
+    /// Does the whole job.
     void run(const RowSink& sink, Report& report);
 
 private:
-    void hand_over(const Batch& batch, RowAssembler& assembler, Report& report);
-
     ImagePath& path_;
     const Job& job_;
     gl::Hold hold_;

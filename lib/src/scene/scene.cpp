@@ -44,7 +44,7 @@ Scene Scene::load(const std::filesystem::path& file, const SceneOptions& options
 }
 
 Scene Scene::load(std::span<const std::filesystem::path> files, const SceneOptions& options) {
-    SceneFiles read = read_scene(files, options.up);
+    SceneFiles read = read_scene(files, options);
     SceneOptions settled = options;
     settled.up = read.up;
     try {

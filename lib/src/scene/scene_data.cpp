@@ -2,8 +2,7 @@
 
 #include "scene/check_mesh.hpp"
 #include "scene/inspection.hpp"
-#include "scene/pattern.hpp"
-#include "scene/surfaces.hpp"
+#include "scene/selection.hpp"
 #include "util/fail.hpp"
 #include "util/limits.hpp"
 #include "util/text.hpp"
@@ -36,32 +35,17 @@ Labels make_labels(const std::vector<std::string>& names, std::vector<std::uint3
     return labels;
 }
 
-// A pattern that matches no object may match the names of faces.
-void assign_role(const Labels& objects, const std::string& pattern, std::string_view use,
-                 bool FaceRole::*role, std::vector<FaceRole>& roles) {
-    std::vector<bool> chosen;
-    chosen.reserve(objects.names.size());
-    for (const std::string& name : objects.names) chosen.push_back(matches(pattern, name));
-    std::optional<FaceNames> face_name;
-    if (std::find(chosen.begin(), chosen.end(), true) == chosen.end()) face_name.emplace(objects);
-    bool matched = false;
-    for (std::uint32_t face = 0; face < roles.size(); ++face) {
-        if (face_name ? matches(pattern, (*face_name)(face)) : chosen[objects.of_face[face]])
-            matched = roles[face].*role = true;
-    }
-    if (matched) return;
-    fail(ErrorCode::bad_input, "{}: no object is called '{}'; the scene has {}", use, pattern,
-         list_some(objects.names.size(), [&](std::size_t i) { return objects.names[i]; }));
-}
-
-std::vector<FaceRole> assign_roles(const Labels& objects, const SceneOptions& options) {
-    std::vector<FaceRole> roles(objects.of_face.size());
-    for (const std::string& pattern : options.flip)
-        assign_role(objects, pattern, "flip", &FaceRole::flipped, roles);
-    for (const std::string& pattern : options.two_sided)
-        assign_role(objects, pattern, "two-sided", &FaceRole::two_sided, roles);
-    for (const std::string& pattern : options.blockers)
-        assign_role(objects, pattern, "blockers", &FaceRole::blocker, roles);
+std::vector<FaceRole> assign_roles(const SceneData& scene, const SceneOptions& options) {
+    std::vector<FaceRole> roles(scene.objects.of_face.size());
+    const auto assign = [&](std::span<const std::string> patterns, std::string_view use,
+                            bool FaceRole::*role) {
+        for (const std::string& pattern : patterns) {
+            for (const std::uint32_t face : faces_matching(scene, pattern, use)) roles[face].*role = true;
+        }
+    };
+    assign(options.flip, "flip", &FaceRole::flipped);
+    assign(options.two_sided, "two-sided", &FaceRole::two_sided);
+    assign(options.blockers, "blockers", &FaceRole::blocker);
     return roles;
 }
 
@@ -88,7 +72,7 @@ SceneData build_scene(Mesh mesh, const SceneOptions& options, FileNotes notes) {
     scene.symmetry = options.symmetry;
     scene.warnings = std::move(notes.warnings);
     scene.appearance_warnings = std::move(notes.appearance_warnings);
-    scene.roles = assign_roles(scene.objects, options);
+    scene.roles = assign_roles(scene, options);
     for (const std::uint32_t face : notes.blocker_faces) scene.roles[face].blocker = true;
     scene.max_edge = options.max_edge;
     scene.source = std::move(mesh);

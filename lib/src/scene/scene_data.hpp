@@ -37,6 +37,8 @@ struct detail::SceneData {
     // thing.
     std::string outward_shell;  ///< A warning.
     std::string open_edges;     ///< Where they are.
+
+    [[nodiscard]] Vec up_vector() const { return up == UpAxis::y ? Vec(0, 1, 0) : Vec(0, 0, 1); }
 };
 
 using detail::SceneData;

@@ -1,0 +1,223 @@
+#include "option_groups.hpp"
+
+#include "solar_arguments.hpp"
+
+namespace nusselt::cli {
+
+namespace {
+
+// Such as 512M or 2G.
+std::size_t to_bytes(const std::string& flag, const std::string& text) {
+    const std::size_t unit = text.empty() ? std::string::npos : std::string_view("KMGkmg").find(text.back());
+    if (unit == std::string::npos)
+        throw CLI::ValidationError(flag, "'" + text + "' does not end in K, M or G");
+    return std::size_t{to_number<std::uint32_t>(flag, text.substr(0, text.size() - 1))}
+           << (10 * (unit % 3 + 1));
+}
+
+SkyDome to_dome(std::string_view name) {
+    constexpr std::string_view reinhart = "reinhart:";
+    if (name == "tregenza") return {};
+    if (name.starts_with(reinhart)) return {to_number<int>("--dome", name.substr(reinhart.size()))};
+    throw CLI::ValidationError("--dome", "'" + std::string(name) + "' is neither tregenza nor reinhart:M");
+}
+
+// Such as 0.3,roof*=0.1, where a bare share is for all.
+void add_shares(CLI::App& group, const std::string& flag, std::vector<NamedShare>& shares,
+                const std::string& help) {
+    const auto take = [flag, &shares](const std::vector<std::string>& lists) {
+        for (const std::string& list : lists) {
+            for (const std::string& item : CLI::detail::split(list, ',')) {
+                const std::size_t sign = item.rfind('=');
+                shares.push_back({sign == std::string::npos ? "*" : item.substr(0, sign),
+                                  to_number<double>(flag, item.substr(sign + 1))});
+            }
+        }
+    };
+    group.add_option_function<std::vector<std::string>>(flag, take, help)
+        ->allow_extra_args(false)
+        ->type_name("NAME=SHARE,...");
+}
+
+void add_period_options(CLI::App& group, std::optional<Period>& period) {
+    add_text(group, "--period", "MM-DD[:MM-DD]", "One day, or the first and the last (default: all)",
+             [&](const std::string& text) {
+                 const std::size_t colon = text.find(':');
+                 const auto first = to_numbers<int>("--period", text.substr(0, colon), "MM-DD", '-');
+                 const auto last = to_numbers<int>("--period", text.substr(colon + 1), "MM-DD", '-');
+                 const Period before = period.value_or(Period{});
+                 period = {first[0], first[1], last[0], last[1], before.first_hour, before.end_hour};
+             });
+    add_text(group, "--hours", "FROM:TO", "Of each day, in standard time, such as 9:17",
+             [&](const std::string& text) {
+                 const auto hours = to_numbers<double>("--hours", text, "FROM:TO", ':');
+                 if (!period) period.emplace();
+                 std::tie(period->first_hour, period->end_hour) = std::pair(hours[0], hours[1]);
+             });
+}
+
+}  // namespace
+
+void add_scene_options(CLI::App& group, Arguments& arguments) {
+    add_choice<GroupBy>(group, "--by", arguments.by,
+                        {{"patch", GroupBy::patch},
+                         {"face", GroupBy::face},
+                         {"object", GroupBy::object},
+                         {"material", GroupBy::material}},
+                        "What a row stands for (default: face; for .vs3, object)");
+    SceneOptions& scene = arguments.scene;
+    add_number<double>(group, "--max-edge", scene.max_edge, "LENGTH",
+                       "Cut faces into patches with no longer edge");
+    add_choice<UpAxis>(group, "--up", scene.up, {{"y", UpAxis::y}, {"z", UpAxis::z}},
+                       "The up axis (default: y for glTF, else z)");
+    add_number<double>(group, "--north", scene.north, "DEGREES",
+                       "North, counter-clockwise from +Y (from -Z if up is y)");
+    add_text(group, "--symmetry", "x=0,...", "Planes that mirror the scene, each across x, y or z",
+             [&](const std::string& text) {
+                 for (const std::string& plane : CLI::detail::split(text, ',')) {
+                     const std::size_t axis =
+                         plane.find('=') == 1 ? std::string_view("xyz").find(plane[0]) : std::string::npos;
+                     if (axis > 2 || scene.symmetry[axis])
+                         throw CLI::ValidationError(
+                             "--symmetry", "'" + plane + "' is not a plane such as x=0, one for each axis");
+                     scene.symmetry[axis] = to_number<double>("--symmetry", plane.substr(2));
+                 }
+             });
+    add_number<double>(group, "--lod", scene.lod, "LEVEL",
+                       "CityJSON's level of detail (default: the highest)");
+    group.add_flag("--semantics", scene.semantics,
+                   "Make objects of each CityJSON building's roofs, walls and so on");
+    add_names(group, "--flip", scene.flip, "Turn all faces over; with =NAMES, those of these objects");
+    add_names(group, "--two-sided", scene.two_sided,
+              "Add rows for the backs of all faces; with =NAMES, of these");
+    add_names(group, "--blockers", scene.blockers, "Objects that only shade, such as 'tree*,fence'");
+}
+
+void add_engine_kind(CLI::App& group, EngineOptions& engine) {
+    add_choice<EngineKind>(group, "--engine", engine.engine,
+                           {{"auto", EngineKind::automatic},
+                            {"raster", EngineKind::raster},
+                            {"ray", EngineKind::ray},
+                            {"embree", EngineKind::embree}},
+                           "How visibility is found");
+}
+
+void add_engine_options(CLI::App& group, Arguments& arguments) {
+    EngineOptions& engine = arguments.engine;
+    add_engine_kind(group, engine);
+    add_choice<Transport>(group, "--transport", engine.transport,
+                          {{"auto", Transport::automatic},
+                           {"gl-sharing", Transport::gl_sharing},
+                           {"external-memory", Transport::external_memory},
+                           {"host", Transport::host}},
+                          "How ID images leave OpenGL");
+    add_choice<Reduce>(group, "--reduce", engine.reduce,
+                       {{"auto", Reduce::automatic}, {"opencl", Reduce::opencl}, {"openmp", Reduce::openmp}},
+                       "What sums their pixels");
+    add_choice<IdEncoding>(
+        group, "--ids", engine.ids,
+        {{"auto", IdEncoding::automatic}, {"r32ui", IdEncoding::r32ui}, {"rgba8", IdEncoding::rgba8}},
+        "How a pixel holds an ID");
+    add_choice<GlContext>(
+        group, "--context", engine.context,
+        {{"auto", GlContext::automatic}, {"egl", GlContext::egl}, {"glfw", GlContext::glfw}},
+        "Where OpenGL comes from");
+    FactorOptions& factors = arguments.factors;
+    add_number<int>(group, "--resolution", factors.resolution, "R",
+                    "A view is 3 R^2 pixels or rays; R is even");
+    add_number<int>(group, "--samples", factors.samples, "N",
+                    "Views for each patch (default: as the scene needs)");
+    add_number<std::uint64_t>(group, "--seed", factors.seed, "N",
+                              "Another seed gives another draw (default: 0)");
+}
+
+void add_machine_options(CLI::App& group, Arguments& arguments) {
+    add_names(group, "--device", arguments.devices,
+              "The OpenCL device, by number or name; with mpirun, one for each rank");
+    add_number<int>(group, "--threads", arguments.engine.threads, "N", "Threads on the CPU (default: all)");
+    add_text(group, "--memory", "SIZE", "For the batches in flight, such as 512M",
+             [&](const std::string& text) { arguments.engine.memory_budget = to_bytes("--memory", text); });
+}
+
+void add_light_options(CLI::App& group, Arguments& arguments) {
+    LightArguments& light = arguments.light;
+    add_text(group, "--sun", "AZIMUTH,ALTITUDE",
+             "Add daylight, with the sun so many degrees from north and up", [&](const std::string& text) {
+                 const auto degrees = to_numbers<double>("--sun", text, "AZIMUTH,ALTITUDE");
+                 light.sun = {degrees[0], degrees[1]};
+             });
+    add_triple(group, "--sun-colour", light.sun_colour, "R,G,B",
+               "The irradiance of a surface that faces the sun");
+    add_triple(group, "--sky", light.sky, "R,G,B", "The irradiance of open level ground from the sky");
+    add_triple(group, "--ground", light.ground, "R,G,B", "The same for all that lies below the horizon");
+    add_choice<bool>(group, "--mirrors", light.matte_mirrors, {{"matte", true}, {"black", false}},
+                     "What becomes of them (default: black in a bake, else matte)");
+    RadiosityOptions& radiosity = arguments.radiosity;
+    add_number<int>(group, "--refinement", radiosity.refinement, "N",
+                    "How often patches at shadow edges may be halved (default: 3)");
+    add_number<double>(group, "--residual", radiosity.residual, "SHARE",
+                       "Stop when a bounce changes less than this (default: 1e-5)");
+    add_text(group, "--matrix-memory", "SIZE",
+             "For the stored matrix, such as 2G; other rows are gathered anew",
+             [&](const std::string& text) { radiosity.matrix_budget = to_bytes("--matrix-memory", text); });
+    add_number<double>(group, "--exposure", arguments.picture.exposure, "STOPS",
+                       "Show light times 2 to this power (default: to suit)");
+}
+
+void add_camera_options(CLI::App& group, PictureArguments& picture) {
+    add_triple(group, "--camera", picture.camera, "X,Y,Z", "Where it stands (default: it frames the scene)");
+    add_triple(group, "--look-at", picture.look_at, "X,Y,Z",
+               "What it looks at (default: the middle of the scene)");
+    add_number<double>(group, "--fov", picture.field_of_view, "DEGREES",
+                       "From top to bottom (default: 40; with --camera, 60)");
+    add_text(group, "--size", "WIDTHxHEIGHT", "In pixels (default: 1024x768)", [&](const std::string& text) {
+        const auto sides = to_numbers<int>("--size", text, "WIDTHxHEIGHT", 'x');
+        picture.render = {sides[0], sides[1]};
+    });
+}
+
+void add_solar_options(CLI::App& group, SolarArguments& solar) {
+    SolarOptions& options = solar.options;
+    add_text(group, "--dome", "tregenza|reinhart:M", "The patches of the sky (default: tregenza)",
+             [&](const std::string& name) { options.dome = to_dome(name); });
+    add_file(group, "--epw", solar.epw, "A weather file, for irradiation and sun hours");
+    add_period_options(group, solar.period);
+    add_choice<SkyModel>(
+        group, "--sky-model", options.sky,
+        {{"perez", SkyModel::perez}, {"uniform", SkyModel::uniform}, {"overcast", SkyModel::overcast}},
+        "How diffuse light is spread (default: perez)");
+    add_number<double>(group, "--albedo", options.albedo, "SHARE",
+                       "Of the ground where there is no terrain (default: 0.2)");
+    add_shares(group, "--reflectance", options.reflectances,
+               "Of these objects, or with no name of all (default: 0.2)");
+    group.add_flag_callback(
+        "--no-reflections", [&] { options.reflections = false; }, "Leave out what surfaces reflect");
+    add_shares(group, "--transmittance", options.transmittances,
+               "What passes through these objects, such as 'tree*=0.3'");
+    add_text(group, "--grid", "SPACING", "Rows are sensors in a grid over the faces",
+             [&](const std::string& text) {
+                 solar.grid.spacing = to_number<double>("--grid", text);
+                 solar.wants_grid = true;
+             });
+    add_names(group, "--grid-on", solar.grid.on, "Only over these objects");
+    add_number<double>(group, "--grid-offset", solar.grid.offset, "LENGTH",
+                       "So far in front of them (default: 0)");
+    Choices<Quantity> quantities;
+    for (const QuantityName& name : quantity_names)
+        quantities.emplace_back(name.flag, static_cast<Quantity>(quantities.size()));
+    add_choice<Quantity>(group, "--show", solar.shown, quantities, "What a map shows (default: total)");
+    add_text(group, "--range", "LOW:HIGH", "The ends of its scale", [&](const std::string& text) {
+        const auto ends = to_numbers<double>("--range", text, "LOW:HIGH", ':');
+        if (!(ends[0] < ends[1] && std::isfinite(ends[1] - ends[0])))
+            throw CLI::ValidationError("--range", "'" + text + "' is no range");
+        solar.range = {ends[0], ends[1]};
+    });
+
+    for (const char* flag :
+         {"--period", "--hours", "--sky-model", "--albedo", "--reflectance", "--no-reflections"})
+        group.get_option(flag)->needs("--epw");
+    for (const char* flag : {"--grid-on", "--grid-offset"}) group.get_option(flag)->needs("--grid");
+    group.get_option("--grid")->excludes("--sensors");
+}
+
+}  // namespace nusselt::cli

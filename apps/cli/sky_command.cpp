@@ -1,0 +1,100 @@
+#include "sky_command.hpp"
+
+#include "shared_work.hpp"
+#include "solar_arguments.hpp"
+#include "summary.hpp"
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+namespace nusselt::cli {
+
+namespace {
+
+// Factors alone come from the engines for form factors, which can share their work and resume it.
+bool needs_directions(const Arguments& arguments) {
+    return arguments.solar.epw || !arguments.solar.options.transmittances.empty();
+}
+
+void show(const SolarExposure& exposure, const Arguments& arguments, const Scene& scene,
+          const SolarOptions& options) {
+    if (!arguments.output) return print_sky_summary(exposure, options.dome, std::cout);
+    const Quantity usual = arguments.solar.epw ? Quantity::total : Quantity::sky_view_factor;
+    ValueMap map = map_of(exposure, arguments.solar.shown.value_or(usual), scene, options);
+    map.range = arguments.solar.range;
+    RenderOptions picture = arguments.picture.render;
+    picture.camera = camera_for(map, arguments.picture);
+    save(map, *arguments.output, picture);
+}
+
+Report run_factors(const Arguments& arguments, const Scene& scene, const SolarOptions& options,
+                   Engine& engine, const Ranks& ranks) {
+    FactorOptions factors = arguments.factors;
+    factors.sensors = options.sensors;
+    SkyFactors sky = engine.sky_factors(scene, factors, options.dome);
+    gather(sky, ranks);
+    if (ranks.own() > 0) return {};
+    if (!arguments.output || is_map(arguments)) {
+        show({sky.rows, sky.sky_view_factors}, arguments, scene, options);
+    } else {
+        *arguments.output == "-" ? write_csv(sky, std::cout) : save(sky, *arguments.output);
+    }
+    return sky.report;
+}
+
+}  // namespace
+
+void check_sky_output(const Arguments& arguments, const Ranks& ranks) {
+    const auto require = [](bool holds, const std::string& rule) {
+        if (!holds) throw Error(ErrorCode::bad_input, rule);
+    };
+    const SolarArguments& solar = arguments.solar;
+    const std::string kind = arguments.output ? kind_of(*arguments.output) : "";
+    require(!(needs_directions(arguments) || solar.fisheye) ||
+                (ranks.count() == 1 && arguments.factors.checkpoint.empty()),
+            "--epw, --transmittance and --fisheye go with neither --checkpoint nor mpirun; share the work "
+            "with --rows");
+    require(!solar.fisheye || kind == ".png", "--fisheye needs -o with a name that ends in .png");
+    require(!solar.hourly || kind == ".csv" || kind == ".npz",
+            "--hourly needs -o with a name that ends in .csv or .npz");
+    require(is_map(arguments) || (!solar.shown && !solar.range),
+            "--show and --range need -o with a name that ends in .png or .glb");
+    require(solar.epw || solar.shown.value_or(Quantity::sky_view_factor) == Quantity::sky_view_factor,
+            "to show that, give --epw");
+    if (!arguments.output) return;
+    require(!is_map(arguments) || !arguments.has_row_range, "a map needs all rows, with no --rows");
+    require(
+        is_map(arguments) || kind == ".csv" || kind == ".npz" || kind == ".mtx" || kind == ".dmx",
+        arguments.output->string() + ": an output's name must end in .csv, .npz, .mtx, .dmx, .png or .glb");
+    if (*arguments.output != "-") check_writable(*arguments.output);
+}
+
+Report run_sky(const Arguments& arguments, const Scene& scene, Engine& engine, const Ranks& ranks) {
+    const Weather weather = weather_for(arguments);
+    const SolarOptions options = solar_options(arguments, scene);
+    if (arguments.solar.epw) {
+        const Location& place = weather.location;
+        std::cerr << fmt::format("{} steps of weather at {} ({:g}, {:g}).\n", weather.steps.size(),
+                                 place.name, place.latitude, place.longitude);
+    }
+    if (arguments.solar.fisheye) {
+        save_sky_view(scene, *arguments.solar.fisheye, weather, *arguments.output, options);
+        return {.engine = "embree",
+                .choice = "a fisheye is always traced there",
+                .device = "CPU",
+                .patches = scene.surface_count(GroupBy::patch),
+                .views = 1,
+                .warnings = weather.warnings};
+    }
+    if (!needs_directions(arguments)) return run_factors(arguments, scene, options, engine, ranks);
+    if (arguments.output == "-")
+        return write_solar_csv(engine, scene, weather, std::cout, options, arguments.solar.hourly);
+    if (arguments.output && !is_map(arguments))
+        return save_solar(engine, scene, weather, *arguments.output, options, arguments.solar.hourly);
+    const SolarExposure exposure = solar_exposure(engine, scene, weather, options);
+    show(exposure, arguments, scene, options);
+    return exposure.report;
+}
+
+}  // namespace nusselt::cli

@@ -1,0 +1,84 @@
+#include "solar/daylight.hpp"
+
+#include "solar/calendar.hpp"
+#include "solar/perez.hpp"
+#include "util/fail.hpp"
+
+#include <numbers>
+
+namespace nusselt {
+
+namespace solar {
+
+Daylight::Daylight(const Weather& weather, const SolarOptions& options)
+    : weather_(weather),
+      model_(options.sky),
+      albedo_(options.albedo),
+      dome_(options.dome, UpAxis::z, 0),
+      patches_(dome_.patches()) {
+    check(weather);
+    if (!(albedo_ >= 0 && albedo_ <= 1))
+        fail(ErrorCode::bad_input, "the albedo must be from 0 to 1, not {}", albedo_);
+    for (const SkyPatch& patch : patches_) middles_.push_back(patch.middle());
+    place_suns();
+    sum_glow();
+}
+
+void Daylight::place_suns() {
+    for (const WeatherStep& step : weather_.steps) {
+        const SunPosition& sun = positions_.emplace_back(sun_position(weather_.location, step.middle));
+        if (sun.altitude > 0)
+            suns_.push_back({positions_.size() - 1, compass_direction(sun),
+                             step.direct_normal * step.hours / 1000, step.hours});
+    }
+    std::stable_sort(suns_.begin(), suns_.end(), [&](const Sun& a, const Sun& b) {
+        return weather_.steps[a.step].middle.hour < weather_.steps[b.step].middle.hour;
+    });
+}
+
+// The lots are fixed, so that the sum is the same on any number of threads.
+void Daylight::sum_glow() {
+    constexpr std::size_t lots = 32;
+    std::vector<std::vector<double>> sums(lots, std::vector<double>(patches_.size()));
+    const auto add = [](const std::vector<double>& more, std::vector<double>& sum) {
+        for (std::size_t patch = 0; patch < more.size(); ++patch) sum[patch] += more[patch];
+    };
+#pragma omp parallel for schedule(dynamic)
+    for (std::size_t lot = 0; lot < lots; ++lot) {
+        for (std::size_t step = lot; step < step_count(); step += lots) add(glow_at(step), sums[lot]);
+    }
+    glow_.resize(patches_.size());
+    for (const std::vector<double>& sum : sums) add(sum, glow_);
+}
+
+std::vector<double> Daylight::glow_at(std::size_t step) const {
+    const auto& [time, hours, direct, diffuse] = weather_.steps[step];
+    const double level = diffuse + direct * std::max(compass_direction(positions_[step]).z, 0.0);
+    if (level == 0) return {};
+
+    std::vector<double> glow(patches_.size());
+    glow[0] = albedo_ * level * hours / 1000;
+    if (diffuse == 0) return glow;
+    const PerezSky perez(positions_[step], direct, diffuse, day_of_year(time));
+    double on_level = 0;
+    for (std::size_t patch = 1; patch < glow.size(); ++patch) {
+        const Vec& middle = middles_[patch];
+        glow[patch] = model_ == SkyModel::perez ? perez.at(middle)
+                                                : 1 + (model_ == SkyModel::overcast ? 2 * middle.z : 0);
+        on_level += glow[patch] * patches_[patch].level_factor();
+    }
+    // With exact form factors, so that open level ground gets just what was measured.
+    for (std::size_t patch = 1; patch < glow.size(); ++patch)
+        glow[patch] = (on_level > 1e-9 ? glow[patch] / on_level : 1) * diffuse * hours / 1000;
+    return glow;
+}
+
+}  // namespace solar
+
+std::vector<double> sky_radiance(const Weather& weather, const SolarOptions& options) {
+    std::vector<double> radiance = solar::Daylight(weather, options).glow();
+    for (double& value : radiance) value /= std::numbers::pi;
+    return radiance;
+}
+
+}  // namespace nusselt

@@ -1,0 +1,106 @@
+#include "solar/optics.hpp"
+
+#include "scene/selection.hpp"
+#include "util/fail.hpp"
+
+#include <map>
+#include <numeric>
+
+namespace nusselt::solar {
+
+namespace {
+
+constexpr float usual_reflectance = 0.2F;
+// Beyond this, light in a closed room would hardly settle.
+constexpr float highest_reflectance = 0.99F;
+
+std::vector<float> shares_of_faces(const SceneData& scene, std::span<const NamedShare> shares, float usual,
+                                   std::string_view kind) {
+    std::vector<float> of_face(scene.objects.of_face.size(), usual);
+    for (const auto& [pattern, share] : shares) {
+        if (!(share >= 0 && share <= 1))
+            fail(ErrorCode::bad_input, "the {} of '{}' must be from 0 to 1, not {}", kind, pattern, share);
+        for (const std::uint32_t face : faces_matching(scene, pattern, kind))
+            of_face[face] = static_cast<float>(share);
+    }
+    return of_face;
+}
+
+// Of the sheer faces as they were written, since the prepared triangles lack what the ground covers.
+class Bodies {
+public:
+    Bodies(const Mesh& mesh, std::span<const float> clearness)
+        : mesh_(mesh), leaders_(clearness.size()), is_open_(clearness.size()) {
+        std::iota(leaders_.begin(), leaders_.end(), 0);
+        std::span<const std::uint32_t> corners = mesh.corners;
+        for (std::uint32_t face = 0; face < clearness.size(); ++face) {
+            if (clearness[face] > 0) add_ring(face, corners.first(mesh.face_sizes[face]));
+            corners = corners.subspan(mesh.face_sizes[face]);
+        }
+        for (const Hole& hole : mesh.holes) {
+            if (clearness[hole.face] > 0) add_ring(hole.face, hole.corners);
+        }
+        for (const auto& [ends, edge] : edges_) {
+            if (edge.uses == 1) is_open_[leader_of(edge.face)] = true;
+        }
+    }
+
+    bool is_closed(std::uint32_t face) { return !is_open_[leader_of(face)]; }
+
+private:
+    struct Edge {
+        std::uint32_t face;
+        int uses;
+    };
+
+    void add_ring(std::uint32_t face, std::span<const std::uint32_t> ring) {
+        for (std::size_t i = 0; i < ring.size(); ++i) {
+            const std::pair<Vec3, Vec3> ends =
+                std::minmax(mesh_.positions[ring[i]], mesh_.positions[ring[(i + 1) % ring.size()]]);
+            if (ends.first == ends.second) continue;
+            Edge& edge = edges_.try_emplace(ends, Edge{face, 0}).first->second;
+            ++edge.uses;
+            leaders_[leader_of(face)] = leader_of(edge.face);
+        }
+    }
+
+    std::uint32_t leader_of(std::uint32_t face) {
+        while (leaders_[face] != face) face = leaders_[face] = leaders_[leaders_[face]];
+        return face;
+    }
+
+    const Mesh& mesh_;
+    std::map<std::pair<Vec3, Vec3>, Edge> edges_;
+    std::vector<std::uint32_t> leaders_;
+    std::vector<bool> is_open_;
+};
+
+// A sheet that is written once for each side has no open edge either, but is passed only once.
+std::vector<bool> faces_with_a_twin(const SceneData& scene, std::span<const float> clearness) {
+    std::vector<bool> has_twin(clearness.size());
+    for (const Triangle& triangle : scene.geometry.mesh.triangles) {
+        if (triangle.back == no_patch) continue;
+        const std::uint32_t front = scene.geometry.patches[triangle.front].face;
+        const std::uint32_t back = scene.geometry.patches[triangle.back].face;
+        if (front != back && clearness[front] > 0 && clearness[back] > 0)
+            has_twin[front] = has_twin[back] = true;
+    }
+    return has_twin;
+}
+
+}  // namespace
+
+Optics::Optics(const SceneData& scene, const SolarOptions& options)
+    : clearness(shares_of_faces(scene, options.transmittances, 0, "transmittance")),
+      reflectance(shares_of_faces(scene, options.reflectances, usual_reflectance, "reflectance")) {
+    Bodies bodies(scene.source, clearness);
+    const std::vector<bool> has_twin = faces_with_a_twin(scene, clearness);
+    for (std::uint32_t face = 0; face < clearness.size(); ++face) {
+        reflectance[face] = std::min({reflectance[face], 1 - clearness[face], highest_reflectance});
+        if (bodies.is_closed(face) && !has_twin[face]) clearness[face] = std::sqrt(clearness[face]);
+    }
+    if (std::all_of(clearness.begin(), clearness.end(), [](float share) { return share == 0; }))
+        clearness.clear();
+}
+
+}  // namespace nusselt::solar

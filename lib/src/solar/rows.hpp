@@ -1,0 +1,18 @@
+#pragma once
+
+#include <nusselt/solar.hpp>
+
+namespace nusselt::solar {
+
+/// All that the two kinds of options share, but the dome and the progress.
+inline FactorOptions row_options_of(const SolarOptions& options) {
+    return {.by = options.by,
+            .sensors = options.sensors,
+            .rows = options.rows,
+            .resolution = options.resolution,
+            .samples = options.samples,
+            .seed = options.seed,
+            .stop = options.stop};
+}
+
+}  // namespace nusselt::solar

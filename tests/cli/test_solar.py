@@ -1,0 +1,195 @@
+"""Irradiation against closed forms, and its outputs."""
+
+import csv
+import json
+import math
+import struct
+
+import numpy as np
+import pytest
+import scipy.io
+import scipy.sparse
+from conftest import INPUTS, assert_refused, near, run, table
+from PIL import Image
+from shapes import UNIT, face, level, sphere, upright
+from weather import epw, hours, middle, suns
+
+COURTYARD = INPUTS / "courtyard.city.json"
+COLUMNS = ["direct_kwh_m2", "diffuse_kwh_m2", "reflected_kwh_m2", "total_kwh_m2", "sun_hours"]
+DIFFUSE = 0.1 * len(suns())
+LEVEL = DIFFUSE + 0.6 * suns()[:, 2].sum()
+
+
+@pytest.fixture
+def day(write):
+    return "--epw", write("day.epw", epw())
+
+
+@pytest.mark.parametrize("north", [0, 90, 200])
+@pytest.mark.parametrize("model, share", [("uniform", 0.5), ("overcast", (math.pi / 2 + 4 / 3) * 3 / (7 * math.pi))])
+def test_a_free_wall(write, day, north, model, share):
+    wall = write("wall.obj", upright("wall", UNIT, UNIT))
+    result = table("sky", wall, *day, "--north", north, "--sky-model", model, "--albedo", 0.3, "--dome", "reinhart:2")
+    cosines = suns() @ (math.sin(math.radians(north)), math.cos(math.radians(north)), 0)
+    assert result.header[-5:] == COLUMNS
+    assert result["wall", "direct_kwh_m2"] == pytest.approx(0.6 * cosines[cosines > 0].sum(), rel=1e-3)
+    assert result["wall", "sun_hours"] == near((cosines > 0).sum())
+    assert result["wall", "diffuse_kwh_m2"] == pytest.approx(share * DIFFUSE, rel=2e-3)
+    assert result["wall", "reflected_kwh_m2"] == pytest.approx(0.3 * LEVEL / 2, rel=2e-3)
+    assert result["wall", "total_kwh_m2"] == pytest.approx(sum(result["wall", name] for name in COLUMNS[:3]))
+
+
+def test_up_may_be_y(write, day):
+    wall = write("wall.obj", level("wall", UNIT, UNIT, 0, True))
+    southward = -suns()[:, 1]
+    result = table("sky", wall, *day, "--up", "y", "--no-reflections")
+    assert result["wall", "direct_kwh_m2"] == pytest.approx(0.6 * southward[southward > 0].sum(), rel=1e-3)
+
+
+def test_reflections_in_a_bowl(write, day, tmp_path):
+    """Each part of a sphere lights all parts alike, so all bounces sum in closed form."""
+    faces = sphere("bowl", 1, 24, inward=True).split("o bowl\n")
+    bowl = write("bowl.obj", "o bowl\n" + "".join(faces[1 + len(faces) // 2:]))
+    words = ("sky", bowl, *day, "--by", "object", "--reflectance", 0.8, "--resolution", 16)
+    reflected = 0.8 * LEVEL / 4 / (1 - 0.8 / 2)
+    assert table(*words)["bowl", "reflected_kwh_m2"] == pytest.approx(reflected, rel=0.015)
+    assert table(*words, "--no-reflections")["bowl", "reflected_kwh_m2"] == 0
+    sensor = write("s.txt", "0 0 -0.9 0 0 1\n")
+    assert table(*words, "--sensors", sensor, "--blockers", "bowl")["sensor:1", "reflected_kwh_m2"] == 0
+    on_wall = write("s.txt", "0 0.594 -0.792 0 -0.6 0.8\n")
+    assert table(*words, "--sensors", on_wall)["sensor:1", "reflected_kwh_m2"] == pytest.approx(reflected, rel=0.05)
+
+    run(*words, "--hourly", "-o", tmp_path / "h.npz")
+    arrays = np.load(tmp_path / "h.npz")
+    rises = np.array([middle(start)[2] for start in hours()])
+    expected = np.where(rises > 0, 0.1 + 0.6 * rises, 0) * reflected / LEVEL
+    assert arrays["step_reflected_kwh_m2"][0] == pytest.approx(expected, rel=0.03, abs=0.015)
+    for name in COLUMNS:
+        assert arrays["step_" + name].sum() == pytest.approx(arrays[name][0], rel=1e-5)
+
+
+def box(name, low, high):
+    (x0, y0, z0), (x1, y1, z1) = low, high
+    ring = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
+    walls = [face(name, [(*a, z0), (*b, z0), (*b, z1), (*a, z1)]) for a, b in zip(ring, ring[1:] + ring[:1])]
+    return level(name, (x0, x1), (y0, y1), z0, False) + level(name, (x0, x1), (y0, y1), z1, True) + "".join(walls)
+
+
+WIDE = (-999, 999)
+
+
+@pytest.mark.parametrize("engine", ["embree", "ray"])
+@pytest.mark.parametrize("cover, share", [
+    (level("a", WIDE, WIDE, 1, True), 0.4),
+    (level("a", WIDE, WIDE, 1, True) + level("a", WIDE, WIDE, 1, False), 0.4),
+    (box("a", (-999, -999, 1), (999, 999, 2)), 0.4),
+    (level("a", WIDE, WIDE, 1, True) + level("a2", WIDE, WIDE, 2, False), 0.16),
+], ids=["sheet", "sheet written twice", "body", "two sheets"])
+def test_what_passes_through(write, day, engine, cover, share):
+    words = ("sky", write("s.obj", level("floor", UNIT, UNIT, 0, True) + cover), "--blockers=a*", "--engine", engine,
+             "--transmittance", "a*=0.4", "--resolution", 16, "--samples", 2)
+    assert table(*words)["floor", "sky_view_factor"] == near(share)
+    result = table(*words, *day, "--no-reflections")
+    assert result["floor", "total_kwh_m2"] == pytest.approx(share * LEVEL, rel=2e-3)
+    assert result["floor", "sun_hours"] == near(share * len(suns()))
+
+
+def test_the_sun_is_not_smeared(write, day):
+    """A gap of half a degree lets the sun of one hour in, all of it."""
+    target = middle(hours()[10])
+    x, y = 100 * target[:2] / target[2]
+    roof = "".join(level("roof", *sides, 100, False) for sides in [
+        ((-9e3, x - 0.5), (-9e3, 9e3)), ((x + 0.5, 9e3), (-9e3, 9e3)),
+        ((x - 0.5, x + 0.5), (-9e3, y - 0.5)), ((x - 0.5, x + 0.5), (y + 0.5, 9e3))])
+    words = ("sky", write("roof.obj", roof), *day, "--sensors", write("s.txt", "0 0 0 0 0 1\n"), "--no-reflections")
+    done = run(*words, "--engine", "raster", "--hourly", "-o", "-")
+    assert "sensors have no area" in done.stderr
+    steps = list(csv.DictReader(done.stdout.splitlines()))
+    lit = [step for step in steps if float(step["sun_hours"]) > 0]
+    assert len(steps) == 24 and [step["time"] for step in lit] == ["2021-06-21T10:30:00"]
+    assert float(lit[0]["direct_kwh_m2"]) == near(0.6 * target[2])
+
+
+def read_radiance(file):
+    head, data = file.read_bytes().split(b"\n\n", 1)
+    lines = head.decode().split("\n")
+    fields = dict(line.split("=", 1) for line in lines[1:])
+    assert lines[0] == "#?RADIANCE" and (fields["NCOMP"], fields["FORMAT"], fields["BigEndian"]) == ("3", "float", "0")
+    return np.frombuffer(data, "<f4").reshape(int(fields["NROWS"]), int(fields["NCOLS"]), 3)
+
+
+@pytest.mark.parametrize("with_weather", [False, True])
+def test_matrices_agree(tmp_path, day, with_weather):
+    words = ("sky", COURTYARD, "--resolution", 16, "--samples", 4, *((*day, "--no-reflections") * with_weather))
+    for kind in ("npz", "mtx", "dmx"):
+        run(*words, "-o", tmp_path / f"sky.{kind}")
+    factors = scipy.sparse.load_npz(tmp_path / "sky.npz").toarray()
+    coefficients = read_radiance(tmp_path / "sky.dmx")
+    assert factors.shape == (11, 146) and (scipy.io.mmread(tmp_path / "sky.mtx").toarray() == factors).all()
+    assert coefficients == pytest.approx(np.pi * np.dstack([factors] * 3), rel=1e-6)
+    assert coefficients[0, :, 0].sum() == near(np.pi, 1e-5), "the roof is open"
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["day.epw", "sky.dmx", "sky.mtx", "sky.npz"]
+    if with_weather:
+        arrays, listed = np.load(tmp_path / "sky.npz"), table(*words)
+        gathered = coefficients[:, :, 0] @ arrays["sky_radiance"]
+        assert gathered == pytest.approx(arrays["diffuse_kwh_m2"] + arrays["reflected_kwh_m2"], rel=1e-5)
+        assert arrays["total_kwh_m2"] == pytest.approx(listed.column("total_kwh_m2"), rel=1e-9)
+        assert table(*words, "--rows", "3::4").rows == {name: listed.rows[name] for name in listed.names[3::4]}
+
+
+def test_a_grid_of_sensors():
+    words = ("sky", COURTYARD, "--resolution", 8)
+    yard = table(*words, "--grid", 0.25, "--grid-on", "yard", "--grid-offset", 0.1)
+    steps = (np.arange(4) + 0.5) / 4
+    assert yard.column("x") == near(np.tile(2683001.37 + steps, 4), 1e-6) and yard.column("z") == near([408.1] * 16)
+    assert yard.column("y") == near(np.repeat(1247001.21 + steps, 4), 1e-6)
+    assert len(table(*words, "--grid", 0.5).names) == 33 * 4, "one for each quarter of a square metre"
+    assert_refused((*words, "--grid", 1e-6), "sensors, and there is room")
+    assert_refused((*words, "--grid", 50), "no point")
+
+
+def test_maps(tmp_path, write, day):
+    words = ("sky", COURTYARD, *day, "--resolution", 16, "--no-reflections")
+    above = ("--camera=2683001.87,1247001.71,420", "--look-at=2683001.87,1247001.71,408", "--fov", 20)
+    run(*words, *above, "--show", "sky-view-factor", "--range", "0:0.6", "--size", "400x484", "-o", tmp_path / "m.png")
+    picture = np.asarray(Image.open(tmp_path / "m.png")).astype(int)
+    # The roof is off the top of the scale, and the yard a third of the way up it.
+    assert picture.shape == (484, 400, 3) and tuple(picture[200, 100]) == (255, 235, 38)
+    assert picture[200, 200] == near(picture[450, 40 + 320 // 3], 6)
+
+    run(*words, "--grid", 0.5, "-o", tmp_path / "m.glb")
+    data = (tmp_path / "m.glb").read_bytes()
+    document = json.loads(data[20:20 + struct.unpack_from("<I", data, 12)[0]])
+    assert [node["name"] for node in document["nodes"]] == ["house", "yard", "sensors", "scene"]
+    again = table("sky", tmp_path / "m.glb", "--by", "object", "--resolution", 2, "--samples", 1)
+    assert [again["yard", axis] for axis in "xyz"] == near([2683001.87, 408, -1247001.71], 1e-5)
+
+    far_apart = write("far.obj", "".join(box(f"b{i}", (3000 * i, 0, 0), (3000 * i + 9, 9, 9)) for i in range(3)))
+    run("sky", far_apart, "--resolution", 2, "-o", tmp_path / "far.png")
+    assert (np.asarray(Image.open(tmp_path / "far.png"))[:690].min(axis=2) < 200).mean() > 0.2
+
+
+def test_fisheye(tmp_path, write, day):
+    wall = write("east.obj", face("wall", [(1, -999, 0), (1, -999, 1), (1, 999, 1), (1, 999, 0)]))
+    run("sky", wall, *day, "--fisheye", "0,0,0", "-o", tmp_path / "f.png")
+    picture = np.asarray(Image.open(tmp_path / "f.png")).astype(int)
+    grey = np.ptp(picture[430], axis=1) == 0
+    assert grey[645:690].all() and not grey[590:635].any(), "the wall hides the east up to 45 degrees"
+    for east, north, up in suns():
+        reach = 400 * math.acos(up) / (math.pi / 2) / math.hypot(east, north)
+        dot = picture[round(440 - reach * north), round(440 + reach * east)]
+        assert tuple(dot) == ((0, 0, 0) if east > up else (235, 40, 30))
+
+
+@pytest.mark.parametrize("flags, piece", [
+    (("--albedo", 2), "albedo"),
+    (("--transmittance", "tree=0.5"), "no object is called 'tree'"),
+    (("--reflectance", "house=1.5"), "from 0 to 1"),
+    (("--hourly",), "--hourly needs"),
+    (("--show", "direct"), "--show"),
+    (("--symmetry", "z=0"), "symmetry"),
+    (("--checkpoint", "c"), "--checkpoint"),
+    (("-o", "x.vtk"), ".dmx"),
+])
+def test_bad_usage(day, flags, piece):
+    assert_refused(("sky", COURTYARD, *day, *flags), piece)
