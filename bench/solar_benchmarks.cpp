@@ -36,6 +36,7 @@ void year(benchmark::State& state, int blocks, EngineKind kind, bool reflections
         area += exposure.rows[row].area;
     }
     state.counters["faces"] = static_cast<double>(exposure.rows.size());
+    state.counters.erase("directions/s");
     state.counters["directions"] = static_cast<double>(report.views);
     state.counters["mean_kwh_m2"] = energy / area;
     state.counters["MiB"] = memory.peak_mebibytes();
@@ -49,8 +50,7 @@ void coefficients(benchmark::State& state) {
     const Report report =
         engine.sky_factors(scene, {.rows = {.step = 5}, .resolution = 58, .samples = 1}, {2}).report;
     report_run(state, report);
-    const double rays = 3.0 * report.resolution * report.resolution * static_cast<double>(report.views);
-    state.counters["million_rays_a_second"] = rays / report.seconds.at("total") / 1e6;
+
     state.counters["triangles"] = 2.0 * static_cast<double>(scene.surface_count());
 }
 
@@ -66,7 +66,7 @@ void coefficients_by_direction(benchmark::State& state) {
     double rays = 0;
     for (const Surface& row : describe_rows(scene, {.rows = options.rows}))
         rays += sky_directions * ((1 + row.normal[2]) / 2 + (1 - row.normal[2]) / 8);
-    state.counters["million_rays_a_second"] = rays / report.seconds.at("total") / 1e6;
+    state.counters["directions/s"] = rays / report.seconds.at("total");
 }
 
 }  // namespace

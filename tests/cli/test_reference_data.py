@@ -107,7 +107,8 @@ def test_a_year_against_radiance(tmp_path, site, level_sum):
 def test_real_cities(tmp_path):
     rough = ("--by", "object", "--epw", data_file("weather/chicago.epw"), "--period", "06-21", "--resolution", 8)
     delft = table("sky", data_file("scenes/delft.city.json"), *rough, "--no-reflections")
-    assert len(delft.names) == 570 and sum(delft.column("area")) == pytest.approx(77526.1, rel=1e-3)
+    # Some of its faces cover others.
+    assert len(delft.names) == 570 and sum(delft.column("area")) == pytest.approx(77526.1, rel=2e-3)
     assert numpy.average(delft.column("sky_view_factor"), weights=delft.column("area")) == near(0.574, 0.003)
     zurich = table("sky", data_file("scenes/zurich-lod2.city.json"), *rough)
     assert len(zurich.names) == 49 and sum(zurich.column("area")) == pytest.approx(62309.8, rel=1e-3)

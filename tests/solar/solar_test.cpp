@@ -75,8 +75,11 @@ INSTANTIATE_TEST_SUITE_P(, SolarClosedForms, testing::ValuesIn(OnEveryEngine::al
 class Shade : public OnEveryEngine {};
 
 // One step, with 1 kWh/m² from the sun and none from the sky.
-Weather one_sun(double hour) {
-    return {{50, 0, 0}, {{{2001, 6, 21, hour}, 2, 500, 0}}};
+Weather one_sun(double hour, double latitude = 50) {
+    Weather weather;
+    weather.location.latitude = latitude;
+    weather.steps = {{{2001, 6, 21, hour}, 2, 500, 0}};
+    return weather;
 }
 
 TEST_P(Shade, AWallThrowsAShadowAsLongAsItShould) {
@@ -104,7 +107,7 @@ TEST_P(Shade, SmallFacesFarApartInALargeSite) {
     for (const double x : {-900.0, 1500.0})
         add_level(mesh, "tile" + std::to_string(x), {x, x + 0.5}, {x, x + 0.5}, 1, Looks::up);
     add_level(mesh, "lid", {1400, 1500.25}, {1400, 1600}, 1.01, Looks::up);
-    const Weather noon{{23.44, 0, 0}, {{{2001, 6, 21, 12}, 1, 1000, 0}}};
+    const Weather noon = one_sun(12, 23.44);
     const auto found = solar_exposure(engine(), Scene(mesh, {.blockers = {"lid"}}), noon,
                                       {.reflections = false, .resolution = 2, .samples = 8192});
     EXPECT_NEAR(found.sums.at(1).direct, 1, 0.01);
@@ -154,7 +157,11 @@ std::vector<double> totals_of(const SolarExposure& exposure) {
 }
 
 const SolarOptions rough{.reflections = false, .resolution = 6, .samples = 8};
-const Weather morning{{50, 0, 0}, {{{2001, 6, 21, 7}, 1, 500, 100}, {{2001, 6, 21, 10}, 1, 800, 150}}};
+const Weather morning = [] {
+    Weather weather = one_sun(7);
+    weather.steps.push_back({{2001, 6, 21, 10}, 1, 800, 150});
+    return weather;
+}();
 
 class ShadePaths : public OnEveryPath {};
 

@@ -59,6 +59,8 @@ public:
         run_shade_job(
             job_, shade, are_sensors ? state.tracers : state.engines,
             [&](std::size_t row, std::span<const Catch> bins) { sink(row_of(row, bins)); }, report);
+        if (are_sensors && state.engines.asked_for() == EngineKind::raster)
+            report.fallbacks.emplace_back("raster: sensors have no area to count pixels on");
         describe_reflections(report);
         return report;
     }
