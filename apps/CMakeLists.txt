@@ -5,8 +5,7 @@ add_library(nusselt_arguments STATIC cli/arguments.cpp cli/light_arguments.cpp c
     cli/solar_arguments.cpp)
 nusselt_target_defaults(nusselt_arguments)
 target_include_directories(nusselt_arguments PUBLIC cli)
-target_compile_definitions(nusselt_arguments PRIVATE NUSSELT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(nusselt_arguments PUBLIC Nusselt::nusselt PRIVATE CLI11::CLI11)
+target_link_libraries(nusselt_arguments PUBLIC nusselt_static PRIVATE CLI11::CLI11)
 
 add_executable(nusselt_cli cli/child.cpp cli/commands.cpp cli/doctor.cpp cli/examination.cpp cli/light_output.cpp
     cli/main.cpp cli/progress_bar.cpp cli/shared_work.cpp cli/signals.cpp cli/sky_command.cpp cli/summary.cpp)

@@ -48,7 +48,8 @@ void coefficients(benchmark::State& state) {
     const Scene scene(scenes::district(8));
     Engine& engine = warm_engine(EngineKind::embree, 1);
     const Report report =
-        engine.sky_factors(scene, {.rows = {.step = 5}, .resolution = 58, .samples = 1}, {2}).report;
+        engine.sky_factors(scene, {.rows = {.step = 5}, .dome = SkyDome{2}, .resolution = 58, .samples = 1})
+            .report;
     report_run(state, report);
 
     state.counters["triangles"] = 2.0 * static_cast<double>(scene.surface_count());

@@ -1,4 +1,8 @@
 set(sources
+    src/c/boundary.cpp
+    src/c/result.cpp
+    src/c/scene.cpp
+    src/c/work.cpp
     src/cl/api.cpp
     src/cl/device.cpp
     src/cl/device_matrix.cpp
@@ -102,10 +106,10 @@ set(sources
     src/io/write_vtk.cpp
     src/job/job.cpp
     src/job/shade_job.cpp
+    src/maps/fisheye.cpp
     src/maps/map_picture.cpp
     src/maps/painted_scene.cpp
     src/maps/site_views.cpp
-    src/maps/sky_view.cpp
     src/maps/value_map.cpp
     src/matrix/row_assembler.cpp
     src/matrix/sparse_matrix.cpp
@@ -176,6 +180,7 @@ set(sources
     src/thermal/view3d.cpp
     src/util/memory.cpp
     src/util/text.cpp
+    src/util/version.cpp
 )
 if(NUSSELT_WITH_VULKAN AND Vulkan_FOUND)
     list(APPEND sources src/interop/external_memory.cpp src/interop/vulkan_memory.cpp)
@@ -187,11 +192,30 @@ endif()
 set_source_files_properties(src/embree/packet.cpp src/contour/pairs.cpp PROPERTIES
     COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
 
-add_library(nusselt STATIC ${sources})
+set_source_files_properties(src/util/version.cpp PROPERTIES COMPILE_DEFINITIONS NUSSELT_VERSION="${PROJECT_VERSION}")
+
+add_library(nusselt_objects OBJECT ${sources})
+nusselt_target_defaults(nusselt_objects)
+set_target_properties(nusselt_objects PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/kernels/*/*)
+nusselt_embed(nusselt_objects ${kernels})
+# The kernels for pairs are C++ too.
+target_include_directories(nusselt_objects PRIVATE include app_support ${PROJECT_SOURCE_DIR})
+target_link_libraries(nusselt_objects PRIVATE nusselt_internals)
+
+add_library(nusselt SHARED $<TARGET_OBJECTS:nusselt_objects>)
 add_library(Nusselt::nusselt ALIAS nusselt)
 nusselt_target_defaults(nusselt)
-file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/kernels/*/*)
-nusselt_embed(nusselt ${kernels})
-# The kernels for pairs are C++ too.
-target_include_directories(nusselt PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
+# C++ structs may gain fields from one version to the next, so C++ programs are rebuilt for each.
+set_target_properties(nusselt PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_include_directories(nusselt PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(nusselt PRIVATE nusselt_internals)
+target_link_options(nusselt PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+# For our own programs and tests, which reach what is not exported.
+add_library(nusselt_static STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:nusselt_objects>)
+nusselt_target_defaults(nusselt_static)
+target_include_directories(nusselt_static PUBLIC include app_support)
+target_link_libraries(nusselt_static PRIVATE nusselt_internals)

@@ -2,4 +2,4 @@
 add_library(nusselt_scenes STATIC generated.cpp)
 nusselt_target_defaults(nusselt_scenes)
 target_include_directories(nusselt_scenes PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(nusselt_scenes PUBLIC Nusselt::nusselt)
+target_link_libraries(nusselt_scenes PUBLIC nusselt_static)

@@ -11,11 +11,13 @@ target_link_libraries(nusselt_test_layer PRIVATE GLEW::GLEW OpenGL::OpenGL Vulka
 add_executable(nusselt-tests
     cl/oclgrind_test.cpp
     cl/program_cache_test.cpp
+    engine/bad_code_test.cpp
     engine/choice_test.cpp
     engine/closed_forms_test.cpp
     engine/faults_test.cpp
     engine/hard_geometry_test.cpp
     engine/interface_test.cpp
+    engine/lifetime_test.cpp
     engine/properties_test.cpp
     engine/sky_test.cpp
     fuzz/mutations_test.cpp
@@ -44,6 +46,12 @@ include(GoogleTest)
 gtest_discover_tests(nusselt-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+enable_language(C)
+add_executable(nusselt-c-test c/interface_test.c)
+nusselt_target_defaults(nusselt-c-test)
+target_link_libraries(nusselt-c-test PRIVATE Nusselt::nusselt)
+add_test(NAME c_interface COMMAND nusselt-c-test)
+
 # Oclgrind and AddressSanitizer each have to be loaded first.
 if(NOT NUSSELT_SANITIZE)
     add_test(NAME oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cl/under-oclgrind $<TARGET_FILE:nusselt-tests>)
@@ -58,7 +66,7 @@ if(NUSSELT_FUZZ)
     add_executable(nusselt-fuzz fuzz/targets.cpp)
     nusselt_target_defaults(nusselt-fuzz)
     target_include_directories(nusselt-fuzz PRIVATE .)
-    target_link_libraries(nusselt-fuzz PRIVATE nusselt_fuzz_main nusselt nusselt_internals -fsanitize=fuzzer)
+    target_link_libraries(nusselt-fuzz PRIVATE nusselt_fuzz_main nusselt_static nusselt_internals -fsanitize=fuzzer)
 endif()
 
 if(NUSSELT_BUILD_APPS)
@@ -69,7 +77,9 @@ if(NUSSELT_BUILD_APPS)
         get_filename_component(name ${script} NAME_WE)
         add_test(NAME cli.${name} COMMAND ${NUSSELT_TEST_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${script})
         set_tests_properties(cli.${name} PROPERTIES
-            ENVIRONMENT "NUSSELT=$<TARGET_FILE:nusselt_cli>;NUSSELT_TEST_LAYER=$<TARGET_FILE:nusselt_test_layer>"
+            ENVIRONMENT "NUSSELT=$<TARGET_FILE:nusselt_cli>;NUSSELT_TEST_LAYER=$<TARGET_FILE:nusselt_test_layer>;NUSSELT_LIBRARY=$<TARGET_FILE:nusselt>"
             SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
     endforeach()
+    # It builds with every core.
+    set_tests_properties(cli.test_install PROPERTIES RUN_SERIAL ON)
 endif()

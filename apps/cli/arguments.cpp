@@ -27,7 +27,7 @@ void add_lightmap_options(CLI::App& group, PictureArguments& picture) {
                    "Put the light of a GLB in a texture, not in vertex colours");
     add_number<double>(group, "--texel-density", picture.lightmap.texel_density, "N",
                        "Lay out charts with N texels for each unit of length");
-    add_number<int>(group, "--lightmap-size", picture.lightmap.side, "N",
+    add_number<int>(group, "--lightmap-size", picture.lightmap.size, "N",
                     "Texels along a side, if no density is given (default: 1024)");
     group.add_flag("--indirect", picture.lightmap.indirect_only,
                    "Leave out what comes straight from lamps, lights and the sun");
@@ -156,7 +156,7 @@ GroupBy by_for(const Arguments& arguments) {
 
 // False if help or the version was asked for.
 bool parse(CLI::App& app, std::vector<std::string> words) {
-    app.set_version_flag("--version", "nusselt " NUSSELT_VERSION);
+    app.set_version_flag("--version", "nusselt " + std::string(version()));
     fill_in_optional_values(words);
     std::reverse(words.begin(), words.end());
     try {

@@ -172,7 +172,7 @@ private:
     Report compute() {
         if (arguments_.command == Command::view3d) {
             Engine engine = start_engine();
-            return run_view3d(arguments_.scenes[0], *arguments_.output, engine, arguments_.factors.progress);
+            return run_view3d(engine, arguments_.scenes[0], *arguments_.output, arguments_.factors.progress);
         }
         if (arguments_.sensors && arguments_.command == Command::factors)
             arguments_.factors.sensors = read_sensors(*arguments_.sensors);

@@ -45,7 +45,7 @@ void check_light_output(const Arguments& arguments) {
     require(kind != ".csv" || !(picture.wants_lightmap || picture.lightmap.texel_density ||
                                 picture.lightmap.indirect_only || picture.exposure),
             "a CSV has no lightmap and no exposure");
-    require(std::min({picture.render.width, picture.render.height, picture.lightmap.side}) > 0,
+    require(std::min({picture.render.width, picture.render.height, picture.lightmap.size}) > 0,
             "a picture needs at least one pixel");
     require(std::abs(picture.exposure.value_or(0)) <= 100, "the exposure must be within 100 stops");
     if (*arguments.output != "-") check_writable(*arguments.output);

@@ -135,8 +135,9 @@ void add_machine_options(CLI::App& group, Arguments& arguments) {
     add_names(group, "--device", arguments.devices,
               "The OpenCL device, by number or name; with mpirun, one for each rank");
     add_number<int>(group, "--threads", arguments.engine.threads, "N", "Threads on the CPU (default: all)");
-    add_text(group, "--memory", "SIZE", "For the batches in flight, such as 512M",
-             [&](const std::string& text) { arguments.engine.memory_budget = to_bytes("--memory", text); });
+    add_text(
+        group, "--memory-budget", "SIZE", "For the batches in flight, such as 512M",
+        [&](const std::string& text) { arguments.engine.memory_budget = to_bytes("--memory-budget", text); });
 }
 
 void add_light_options(CLI::App& group, Arguments& arguments) {
@@ -157,9 +158,9 @@ void add_light_options(CLI::App& group, Arguments& arguments) {
                     "How often patches at shadow edges may be halved (default: 3)");
     add_number<double>(group, "--residual", radiosity.residual, "SHARE",
                        "Stop when a bounce changes less than this (default: 1e-5)");
-    add_text(group, "--matrix-memory", "SIZE",
+    add_text(group, "--matrix-budget", "SIZE",
              "For the stored matrix, such as 2G; other rows are gathered anew",
-             [&](const std::string& text) { radiosity.matrix_budget = to_bytes("--matrix-memory", text); });
+             [&](const std::string& text) { radiosity.matrix_budget = to_bytes("--matrix-budget", text); });
     add_number<double>(group, "--exposure", arguments.picture.exposure, "STOPS",
                        "Show light times 2 to this power (default: to suit)");
 }
@@ -183,16 +184,16 @@ void add_solar_options(CLI::App& group, SolarArguments& solar) {
     add_file(group, "--epw", solar.epw, "A weather file, for irradiation and sun hours");
     add_period_options(group, solar.period);
     add_choice<SkyModel>(
-        group, "--sky-model", options.sky,
+        group, "--sky-model", options.sky_model,
         {{"perez", SkyModel::perez}, {"uniform", SkyModel::uniform}, {"overcast", SkyModel::overcast}},
         "How diffuse light is spread (default: perez)");
     add_number<double>(group, "--albedo", options.albedo, "SHARE",
                        "Of the ground where there is no terrain (default: 0.2)");
-    add_shares(group, "--reflectance", options.reflectances,
+    add_shares(group, "--reflectance", options.reflectance,
                "Of these objects, or with no name of all (default: 0.2)");
     group.add_flag_callback(
         "--no-reflections", [&] { options.reflections = false; }, "Leave out what surfaces reflect");
-    add_shares(group, "--transmittance", options.transmittances,
+    add_shares(group, "--transmittance", options.transmittance,
                "What passes through these objects, such as 'tree*=0.3'");
     add_text(group, "--grid", "SPACING", "Rows are sensors in a grid over the faces",
              [&](const std::string& text) {

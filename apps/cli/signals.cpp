@@ -1,6 +1,6 @@
 #include "signals.hpp"
 
-#include <nusselt/files.hpp>
+#include "app_support.hpp"
 
 #include <csignal>
 #include <thread>

@@ -14,7 +14,7 @@ namespace {
 
 // Factors alone come from the engines for form factors, which can share their work and resume it.
 bool needs_directions(const Arguments& arguments) {
-    return arguments.solar.epw || !arguments.solar.options.transmittances.empty();
+    return arguments.solar.epw || !arguments.solar.options.transmittance.empty();
 }
 
 void show(const SolarExposure& exposure, const Arguments& arguments, const Scene& scene,
@@ -32,7 +32,8 @@ Report run_factors(const Arguments& arguments, const Scene& scene, const SolarOp
                    Engine& engine, const Ranks& ranks) {
     FactorOptions factors = arguments.factors;
     factors.sensors = options.sensors;
-    SkyFactors sky = engine.sky_factors(scene, factors, options.dome);
+    factors.dome = options.dome;
+    SkyFactors sky = engine.sky_factors(scene, factors);
     gather(sky, ranks);
     if (ranks.own() > 0) return {};
     if (!arguments.output || is_map(arguments)) {
@@ -79,7 +80,7 @@ Report run_sky(const Arguments& arguments, const Scene& scene, Engine& engine, c
                                  place.name, place.latitude, place.longitude);
     }
     if (arguments.solar.fisheye) {
-        save_sky_view(scene, *arguments.solar.fisheye, weather, *arguments.output, options);
+        save_fisheye(scene, *arguments.solar.fisheye, weather, *arguments.output, options);
         return {.engine = "embree",
                 .choice = "a fisheye is always traced there",
                 .device = "CPU",

@@ -50,9 +50,9 @@ Inspection Inspector::inspect(const Scene& scene, std::uint32_t patch, Reduce pr
         }
     }
     options.samples = 1;
-    result.hemicube = engine_for(result.reduce).id_image(scene, options);
+    result.hemicube = id_image(engine_for(result.reduce), scene, options);
     options.dome = SkyDome{};
-    result.skydome = engine_for(result.reduce).id_image(scene, options);
+    result.skydome = id_image(engine_for(result.reduce), scene, options);
     return result;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <nusselt/nusselt.hpp>
+#include "app_support.hpp"
 
 #include <map>
 

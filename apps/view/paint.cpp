@@ -1,7 +1,5 @@
 #include "paint.hpp"
 
-#include <nusselt/maps.hpp>
-
 #include <algorithm>
 #include <cmath>
 

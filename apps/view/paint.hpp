@@ -1,7 +1,7 @@
 // False colours, for numbers and for IDs.
 #pragma once
 
-#include <nusselt/results.hpp>
+#include "app_support.hpp"
 
 namespace nusselt::view {
 

@@ -79,6 +79,7 @@ def test_bad_files(city, write):
     assert_refused(("sky", city({"a": road}, transform=None)), "transform", "no unit")
     assert_refused(("sky", city({"a": road}, type="FeatureCollection")), "not CityJSON")
     assert_refused(("sky", city({"a": road | {"parents": ["a"]}})), "own ancestor")
-    assert_refused(("sky", write("d.json", city({"a": road, "b": road}).read_text().replace('"b"', '"a"'))), "two objects")
+    twins = city({"a": road, "b": road}).read_text().replace('"b"', '"a"')
+    assert_refused(("sky", write("d.json", twins)), "two objects")
     assert_refused(("sky", write("d.json", '{"type":\n"CityJSON",,}')), "d.json", "line 2")
     assert_refused(("sky", write("d.json", "[" * 9999)), "nested")

@@ -135,7 +135,7 @@ def test_progress_bar_on_a_terminal():
         (["factors", CUBE, "--engine", "embree", "--ids", "rgba8"], "raster"),
         (["factors", CUBE, "--rows", "3"], "FIRST:END"),
         (["factors", CUBE, "--rows", "3:2"], "no range"),
-        (["factors", CUBE, "--memory", "512"], "K, M or G"),
+        (["factors", CUBE, "--memory-budget", "512"], "K, M or G"),
         (["factors", CUBE, "--threads", "0"], "threads"),
         (["factors", CUBE, "--device", "0,1"], "mpirun"),
         (["sky", CUBE, "--dome", "reinhart:0"], "subdivisions"),

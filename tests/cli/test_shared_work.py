@@ -29,7 +29,7 @@ def test_row_ranges_add_up():
 
     whole = lines()
     assert lines("--rows", ":10") + lines("--rows", "10:")[1:] == whole
-    assert lines("--rows", "1:99:3", "--threads", 1, "--memory", "1M")[1:] == whole[2::3]
+    assert lines("--rows", "1:99:3", "--threads", 1, "--memory-budget", "1M")[1:] == whole[2::3]
     assert lines("--rows", "99:") == whole[:1]
 
 

@@ -1,56 +1,10 @@
 // Every fault is injected from outside: by the OpenCL layer, or through GLEW's pointers.
+#include "engine/faults.hpp"
 #include "gl/api.hpp"
 #include "job/pace.hpp"
-#include "support/paths.hpp"
 
 namespace nusselt::test {
 namespace {
-
-using layer::control;
-
-// A few rows of a job that is worth a GPU, in many batches.
-const FactorOptions for_rays{.rows = {.step = 9}, .resolution = 16, .samples = 2};
-const FactorOptions for_a_gpu{.rows = {.step = 201}, .resolution = 32, .samples = 8};
-const FactorOptions for_raster{.rows = {.step = 9}, .resolution = 32, .samples = 2};
-constexpr std::size_t small_budget = 100'000;
-
-const Scene& room(int n = 3) {
-    static const Scene small(scenes::benchmark_room(3));
-    static const Scene large(scenes::benchmark_room(10));
-    return n == 3 ? small : large;
-}
-
-bool mentions(const Report& report, const std::string& piece) {
-    return std::any_of(report.fallbacks.begin(), report.fallbacks.end(),
-                       [&](const std::string& line) { return line.find(piece) != std::string::npos; });
-}
-
-// Rays differ between the engines only where rounding decides.
-void expect_right_rays(const FormFactors& result, const Scene& scene, const FactorOptions& options) {
-    const auto expected = Engine({.engine = EngineKind::embree}).form_factors(scene, options);
-    ASSERT_EQ(result.matrix.row_count(), expected.matrix.row_count());
-    double worst = 0;
-    for (std::size_t i = 0; i < expected.matrix.row_count(); ++i) {
-        for (std::size_t j = 0; j < expected.matrix.column_count; ++j)
-            worst = std::max(worst, std::abs(result.matrix.at(i, j) - expected.matrix.at(i, j)));
-    }
-    EXPECT_LT(worst, 1.5e-3);
-}
-
-void expect_right_raster(const FormFactors& result) {
-    static const auto expected = Engine({.reduce = Reduce::openmp}).form_factors(room(), for_raster);
-    expect_same_bits(result, expected);
-}
-
-struct Case {
-    const char* name;
-    layer::Fault fault;
-    const char* cause;
-};
-
-std::string name_of_case(const testing::TestParamInfo<Case>& info) {
-    return info.param.name;
-}
 
 // In mid-run: the self-test takes the first few chances.
 class MidRun : public testing::TestWithParam<Case> {
@@ -244,81 +198,6 @@ TEST(DriverFaults, AFailedAllocationMakesBatchesSmaller) {
                  [] { std::ignore = Engine({.engine = EngineKind::ray}).form_factors(room(), for_rays); });
     control().fault = {};
     expect_same_bits(rays, Engine({.engine = EngineKind::ray}).form_factors(room(), all_rows));
-}
-
-class BadCode : public testing::TestWithParam<Case> {};
-
-TEST_P(BadCode, IsCaughtBeforeTheFirstRow) {
-    control().fault = GetParam().fault;
-    control().poses_as_gpu = true;
-    try {
-        std::ignore = Engine({.engine = EngineKind::ray}).self_test();
-        ADD_FAILURE() << "the self-test passed";
-    } catch (const Error& error) {
-        EXPECT_NE(std::string(error.what()).find(GetParam().cause), std::string::npos) << error.what();
-    }
-    const Scene outdoors(scenes::benchmark_room(10), {.flip = {"wall*"}});
-    const auto sky = Engine().sky_factors(outdoors, for_a_gpu);
-    const auto factors = Engine().form_factors(room(10), for_a_gpu);
-    EXPECT_TRUE(mentions(sky.report, GetParam().cause) || mentions(factors.report, GetParam().cause));
-    expect_right_rays(factors, room(10), for_a_gpu);
-    const auto right_sky = Engine({.engine = EngineKind::embree}).sky_factors(outdoors, for_a_gpu);
-    for (std::size_t patch = 0; patch < sky.matrix.column_count; ++patch)
-        EXPECT_NEAR(sky.matrix.at(0, patch), right_sky.matrix.at(0, patch), 2e-4);
-}
-
-layer::Fault edit(const char* old_code, const char* new_code) {
-    return {.kind = "edit_code", .old_code = old_code, .new_code = new_code};
-}
-
-// None of these upsets a checksum.
-INSTANTIATE_TEST_SUITE_P(
-    , BadCode,
-    testing::Values(Case{"no_build", edit("#define NOTHING", "#define NOTHINK"), "NOTHING"},
-                    Case{"sides_swapped", edit("approach < 0.0f", "approach > 0.0f"), "self-test"},
-                    Case{"farther_hit", edit("&& distance < hit->distance", ""), "self-test"},
-                    Case{"one_origin", edit("shares.z, shares.w", "0.1f, 0.1f"), "self-test"},
-                    Case{"sky_mirrored", edit("atan2pi(d.x, d.y)", "atan2pi(-d.x, d.y)"), "self-test"}),
-    name_of_case);
-
-TEST(DriverFaults, AWrongReductionIsCaughtBeforeTheFirstRow) {
-    provide(Transport::gl_sharing);
-    control().fault = edit("id < id_count ? id :", "id < id_count ? (id == 4001 ? 4000 : id) :");
-    const auto result = Engine({.engine = EngineKind::raster}).form_factors(room(), for_raster);
-    EXPECT_EQ(result.report.reduce, "openmp");
-    EXPECT_TRUE(mentions(result.report, "self-test of the reduction"));
-    expect_right_raster(result);
-    expect_error(ErrorCode::path_unavailable, {"wrong code"},
-                 [] { const Engine engine({.reduce = Reduce::opencl}); });
-}
-
-TEST(DriverFaults, SizesAdaptToASmallDevice) {
-    const auto clean = Engine({.engine = EngineKind::ray}).form_factors(room(), for_rays);
-    for (const auto& [kind, limit] :
-         {std::pair("work_group", 12U), {"kernel_group", 8U}, {"local_memory", 100U}}) {
-        control().fault = {.kind = kind, .limit = limit};
-        control().faults_fired = 0;
-        const auto rays = Engine({.engine = EngineKind::ray}).form_factors(room(), for_rays);
-        expect_same_bits(rays, clean);
-        EXPECT_TRUE(rays.report.fallbacks.empty());
-        expect_right_raster(Engine({.transport = Transport::host, .reduce = Reduce::opencl})
-                                .form_factors(room(), for_raster));
-        EXPECT_GT(control().faults_fired, 0);
-    }
-}
-
-TEST(DriverFaults, AnUnfitDeviceGetsNoLaunch) {
-    provide(Transport::gl_sharing);
-    control().fault = {"no_images"};
-    expect_error(ErrorCode::path_unavailable, {"no images"},
-                 [] { const Engine engine({.transport = Transport::gl_sharing}); });
-    control().fault = {.kind = "local_memory", .limit = 0};
-    expect_error(ErrorCode::path_unavailable, {"local memory"},
-                 [] { const Engine engine({.engine = EngineKind::ray}); });
-    const auto result = Engine({.engine = EngineKind::raster}).form_factors(room(), for_raster);
-    EXPECT_TRUE(mentions(result.report, "local memory"));
-    expect_right_raster(result);
-    EXPECT_EQ(control().launches, 0);
 }
 
 TEST(DriverFaults, TheCallersOwnErrorIsNoFault) {

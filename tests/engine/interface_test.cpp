@@ -131,7 +131,7 @@ TEST_P(Interface, RefusesBadOptions) {
     refuses("sensor 1", {.sensors = {{{{std::nan(""), 0, 0}, {0, 0, 1}}}}});
     refuses("own coordinates", {.sensors = {{{{5e6, 0, 0}, {0, 0, 1}}}}});
     expect_error(ErrorCode::bad_input, {"subdivisions"},
-                 [&] { std::ignore = engine().sky_factors(cube_, {}, {0}); });
+                 [&] { std::ignore = engine().sky_factors(cube_, {.dome = SkyDome{0}}); });
     expect_error(ErrorCode::bad_input, {"no rows"},
                  [&] { std::ignore = engine().form_factors(Scene(unit_cube(), {.blockers = {"*"}})); });
     expect_error(ErrorCode::bad_input, {"(6, 0)"},

@@ -13,8 +13,9 @@ protected:
     static SparseMatrix seen_by(const Vec3& normal, const SceneOptions& options = {}, SkyDome dome = {}) {
         Mesh speck;
         add_level(speck, "speck", {0, 1e-3}, {0, 1e-3}, -5, Looks::up);
-        const FactorOptions effort{.sensors = {{{{0, 0, 0}, normal}}}, .resolution = 512, .samples = 2};
-        return engine().sky_factors(Scene(speck, options), effort, dome).matrix;
+        const FactorOptions effort{
+            .sensors = {{{{0, 0, 0}, normal}}}, .dome = dome, .resolution = 512, .samples = 2};
+        return engine().sky_factors(Scene(speck, options), effort).matrix;
     }
 
     static std::size_t brightest_of_lowest_band(const SparseMatrix& matrix) {

@@ -52,6 +52,9 @@ struct Control : Traits {
 
 Control& control();
 
+/// Those that the driver has not yet freed.
+int live_contexts();
+
 /// Call before the first use of OpenCL.
 void install();
 bool is_loaded();

@@ -3,11 +3,23 @@
 
 #include "layer/state.hpp"
 
+#include <atomic>
+
 namespace nusselt::layer {
 
 namespace {
 
 using Notify = void(CL_CALLBACK*)(const char*, const void*, std::size_t, void*);
+
+std::atomic<int> context_count = 0;
+
+cl_context counted(cl_context context) {
+    if (context == nullptr) return context;
+    ++context_count;
+    next().clSetContextDestructorCallback(
+        context, [](cl_context /*context*/, void* /*user*/) { --context_count; }, nullptr);
+    return context;
+}
 
 cl_context CL_API_CALL create_context(const cl_context_properties* properties, cl_uint count,
                                       const cl_device_id* devices, Notify notify, void* user,
@@ -16,13 +28,13 @@ cl_context CL_API_CALL create_context(const cl_context_properties* properties, c
     std::map<cl_context_properties, cl_context_properties> given;
     for (const auto* p = properties; p != nullptr && *p != 0; p += 2) given[p[0]] = p[1];
     if (!control().shares_textures || !given.contains(CL_GL_CONTEXT_KHR)) {
-        return next().clCreateContext(properties, count, devices, notify, user, status);
+        return counted(next().clCreateContext(properties, count, devices, notify, user, status));
     }
     require(given.contains(CL_CONTEXT_PLATFORM), "a sharing context names no platform");
     require(given.contains(CL_EGL_DISPLAY_KHR) != given.contains(CL_GLX_DISPLAY_KHR),
             "a sharing context needs one display");
     const std::array<cl_context_properties, 3> plain{CL_CONTEXT_PLATFORM, given[CL_CONTEXT_PLATFORM], 0};
-    return next().clCreateContext(plain.data(), count, devices, notify, user, status);
+    return counted(next().clCreateContext(plain.data(), count, devices, notify, user, status));
 }
 
 GLint parameter(GLuint texture, GLenum name) {
@@ -107,6 +119,10 @@ cl_int CL_API_CALL release_textures(cl_command_queue queue, cl_uint count, const
 }
 
 }  // namespace
+
+int live_contexts() {
+    return context_count;
+}
 
 void hook_gl_sharing(cl_icd_dispatch& table) {
     table.clCreateContext = create_context;

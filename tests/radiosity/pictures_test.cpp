@@ -1,3 +1,4 @@
+#include "app_support.hpp"
 #include "pictures/lightmap.hpp"
 #include "radiosity/lit_scenes.hpp"
 #include "scene/access.hpp"
@@ -123,26 +124,29 @@ TEST(Lightmap, TheMeshsOwnLayoutIsUsedIfItIsSound) {
     add_face(mesh, "lit", {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}});
     add_face(mesh, "dark", {{2, 0, 0}, {2, 1, 0}, {3, 0, 0}});
     mesh.lightmap_uvs = {{0, 0}, {0.5, 0}, {0, 0.5}, {1, 1}, {0.5, 1}, {1, 0.5}};
-    const Lightmap own = bake_lightmap(in_sunlight(mesh, {0, 0, -1}), {.side = 32});
+    const Lightmap own = bake_lightmap(in_sunlight(mesh, {0, 0, -1}), {.size = 32});
     EXPECT_EQ(own.irradiance.width, 32);
     EXPECT_NEAR(red_at(own.irradiance, 3, 3), 1, 1e-6);
     EXPECT_EQ(red_at(own.irradiance, 28, 28), 0);
     EXPECT_TRUE(own.warnings.empty());
 
     std::copy_n(mesh.lightmap_uvs.begin(), 3, mesh.lightmap_uvs.begin() + 3);
-    EXPECT_EQ(bake_lightmap(in_sunlight(mesh, {0, 0, -1}), {.side = 32}).warnings.size(), 1U);
+    EXPECT_EQ(bake_lightmap(in_sunlight(mesh, {0, 0, -1}), {.size = 32}).warnings.size(), 1U);
 }
 
 TEST(IdImages, HoldTheRowOfTheirView) {
     Mesh mesh = unit_cube();
     const FactorOptions options{.sensors = {{{{0.5, 0.5, 0}, {0, 0, 1}}}}, .resolution = 64};
-    const IdImage image = Engine({.engine = EngineKind::raster}).id_image(Scene(mesh), options);
+    Engine engine({.engine = EngineKind::raster});
+    const IdImage image = id_image(engine, Scene(mesh), options);
     const std::vector<double> weights = hemicube_weights(64);
     double to_ceiling = 0;
     for (std::size_t i = 0; i < weights.size(); ++i) to_ceiling += image.ids.at(i) == 5 ? weights[i] : 0;
     EXPECT_NEAR(to_ceiling, 0.2394564705, 3e-3);
-    expect_error(ErrorCode::bad_input, {"raster"},
-                 [&] { std::ignore = Engine().id_image(Scene(mesh), options); });
+    expect_error(ErrorCode::bad_input, {"raster"}, [&] {
+        Engine other;
+        std::ignore = id_image(other, Scene(mesh), options);
+    });
 }
 
 using SkyColumns = OnEveryEngine;

@@ -12,6 +12,11 @@ const Scene& room() {
 }
 
 const FactorOptions path_effort{.resolution = 46, .samples = 5};
+
+FactorOptions with_dome(FactorOptions options) {
+    options.dome = SkyDome{2};
+    return options;
+}
 const FactorOptions little_effort{.resolution = 16, .samples = 1};
 const EngineOptions fallback{
     .transport = Transport::host, .reduce = Reduce::openmp, .ids = IdEncoding::r32ui};
@@ -21,7 +26,7 @@ using EveryPath = OnEveryPath;
 TEST_P(EveryPath, AgreesWithTheFallbackBitForBit) {
     static const auto expected = Engine(fallback).form_factors(room(), path_effort);
     static const auto expected_sky =
-        Engine(fallback).sky_factors(Scene(unit_cube(), {.flip = {"*"}}), path_effort, {2});
+        Engine(fallback).sky_factors(Scene(unit_cube(), {.flip = {"*"}}), with_dome(path_effort));
     Engine engine(GetParam().options());
     const auto result = engine.form_factors(room(), path_effort);
     expect_same_bits(result, expected);
@@ -30,7 +35,7 @@ TEST_P(EveryPath, AgreesWithTheFallbackBitForBit) {
     EXPECT_EQ(result.report.ids, name_of(GetParam().ids));
     EXPECT_EQ(result.report.channel_order, "RGBA");
 
-    const auto sky = engine.sky_factors(Scene(unit_cube(), {.flip = {"*"}}), path_effort, {2});
+    const auto sky = engine.sky_factors(Scene(unit_cube(), {.flip = {"*"}}), with_dome(path_effort));
     EXPECT_EQ(sky.matrix.columns, expected_sky.matrix.columns);
     EXPECT_EQ(sky.matrix.values, expected_sky.matrix.values);
 }

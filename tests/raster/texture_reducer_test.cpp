@@ -123,14 +123,14 @@ TEST(ColourIds, FollowTheLayout) {
     IdImageLayout layout{
         .width = 2, .height = 1, .weights = {0.25, 0.5}, .id_count = 0x40000, .background = 0};
     const Pixels pixels{0xFF030201, 0x7F000000};
-    const auto reduce = [&](GLenum format, ColorChannels channels) {
+    const auto reduce = [&](GLenum format, ColourChannels channels) {
         layout.channels = channels;
         TextureReducer reducer(layout);
         return rows_of(reducer, make_texture(format, 2, 1, pixels))[0];
     };
-    EXPECT_EQ(reduce(GL_RGBA8, ColorChannels::rgb), (Sums{{0x030201, 0.25}, {background, 0.5}}));
-    EXPECT_EQ(reduce(GL_RGBA8, ColorChannels::bgr), (Sums{{0x010203, 0.25}, {background, 0.5}}));
-    EXPECT_EQ(reduce(GL_RGB8, ColorChannels::rgba), (Sums{{0x030201, 0.25}, {background, 0.5}}));
+    EXPECT_EQ(reduce(GL_RGBA8, ColourChannels::rgb), (Sums{{0x030201, 0.25}, {background, 0.5}}));
+    EXPECT_EQ(reduce(GL_RGBA8, ColourChannels::bgr), (Sums{{0x010203, 0.25}, {background, 0.5}}));
+    EXPECT_EQ(reduce(GL_RGB8, ColourChannels::rgba), (Sums{{0x030201, 0.25}, {background, 0.5}}));
 }
 
 TEST(ColourIds, ManyBatchesKeepTheirOrder) {

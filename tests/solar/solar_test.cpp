@@ -91,7 +91,7 @@ TEST_P(Shade, AWallThrowsAShadowAsLongAsItShould) {
     const double shaded = std::sin(azimuth / radian) / std::tan(altitude / radian) / 2;
     for (const double passed : {0.0, 0.4}) {
         const SolarOptions options{
-            .reflections = false, .transmittances = {{"wall", passed}}, .resolution = 2, .samples = 4096};
+            .reflections = false, .transmittance = {{"wall", passed}}, .resolution = 2, .samples = 4096};
         const Irradiation floor =
             solar_exposure(engine(), Scene(mesh, {.blockers = {"wall"}}), weather, options).sums.at(0);
         EXPECT_NEAR(floor.sun_hours, 2 * (1 - shaded * (1 - passed)), 0.03);

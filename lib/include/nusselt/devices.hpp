@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nusselt/export.h>
 #include <nusselt/engine.hpp>
 
 #include <string>
@@ -16,8 +17,8 @@ struct Device {
 // These throw Error (path_unavailable), with the reason, if there is none.
 
 /// In the order in which EngineOptions::device counts them.
-[[nodiscard]] std::vector<Device> opencl_devices();
+[[nodiscard]] NUSSELT_API std::vector<Device> opencl_devices();
 /// Those that offer OpenGL 4.5 through that kind of context. Automatic stands for EGL.
-[[nodiscard]] std::vector<Device> opengl_devices(GlContext context = GlContext::automatic);
+[[nodiscard]] NUSSELT_API std::vector<Device> opengl_devices(GlContext context = GlContext::automatic);
 
 }  // namespace nusselt

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nusselt/export.h>
 #include <nusselt/results.hpp>
 #include <nusselt/scene.hpp>
 
@@ -103,39 +104,38 @@ struct FactorOptions {
 };
 
 /// What stands behind each row that these options select.
-[[nodiscard]] std::vector<Surface> describe_rows(const Scene& scene, const FactorOptions& options);
+[[nodiscard]] NUSSELT_API std::vector<Surface> describe_rows(const Scene& scene,
+                                                             const FactorOptions& options);
 
 /// Computes factors. It owns its devices; use it from one thread at a time, and not from its own callbacks.
 /// Every call may throw Error, and the engine stays usable. If a driver fails, the rows so far are
 /// kept and the rest are done again, on the next path that the options allow if need be.
 class Engine {
 public:
-    explicit Engine(const EngineOptions& options = {});
-    Engine(Engine&& other) noexcept;
-    Engine& operator=(Engine&& other) noexcept;
+    NUSSELT_API explicit Engine(const EngineOptions& options = {});
+    NUSSELT_API Engine(Engine&& other) noexcept;
+    NUSSELT_API Engine& operator=(Engine&& other) noexcept;
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
-    ~Engine();
+    NUSSELT_API ~Engine();
 
     /// A matrix that would not fit in memory is refused before the work starts.
-    [[nodiscard]] FormFactors form_factors(const Scene& scene, const FactorOptions& options = {});
+    [[nodiscard]] NUSSELT_API FormFactors form_factors(const Scene& scene, const FactorOptions& options = {});
 
     /// The same rows, handed over as they finish and never stored.
-    Report for_each_row(const Scene& scene, const RowSink& sink, const FactorOptions& options = {});
+    NUSSELT_API Report for_each_row(const Scene& scene, const RowSink& sink,
+                                    const FactorOptions& options = {});
 
     /// y = F x for several vectors at once, without storing F. `x` holds `vector_count` values for each
     /// column in turn, such as red, green and blue.
-    [[nodiscard]] Product apply(const Scene& scene, std::span<const double> x, std::size_t vector_count,
-                                const FactorOptions& options = {});
+    [[nodiscard]] NUSSELT_API Product apply(const Scene& scene, std::span<const double> x,
+                                            std::size_t vector_count, const FactorOptions& options = {});
 
-    [[nodiscard]] SkyFactors sky_factors(const Scene& scene, const FactorOptions& options = {},
-                                         SkyDome dome = {});
-
-    /// What the first view of the first row sees. Only the raster engine has images.
-    [[nodiscard]] IdImage id_image(const Scene& scene, const FactorOptions& options);
+    /// The columns are the dome's alone. Unset, it is Tregenza's.
+    [[nodiscard]] NUSSELT_API SkyFactors sky_factors(const Scene& scene, const FactorOptions& options = {});
 
     /// Runs now the jobs of known answer that otherwise come before a path's first work.
-    Report self_test();
+    NUSSELT_API Report self_test();
 
 private:
     friend struct detail::Access;

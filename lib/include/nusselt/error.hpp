@@ -1,11 +1,13 @@
 #pragma once
 
+#include <nusselt/export.h>
+
 #include <stdexcept>
 #include <string>
 
 namespace nusselt {
 
-enum class ErrorCode {
+enum class NUSSELT_API ErrorCode {
     bad_input,         ///< A file, a mesh or an option is wrong. The message names the place.
     cannot_write,      ///< An output was not written. A file that was there before is untouched.
     path_unavailable,  ///< The engine, transport or reduction cannot run on this machine.
@@ -14,7 +16,7 @@ enum class ErrorCode {
 };
 
 /// What the library throws. Exceptions from the caller's callbacks pass through unchanged.
-class Error : public std::runtime_error {
+class NUSSELT_API Error : public std::runtime_error {
 public:
     Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
 

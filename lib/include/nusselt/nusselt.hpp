@@ -19,4 +19,5 @@
 #include <nusselt/solar.hpp>
 #include <nusselt/texture_reducer.hpp>
 #include <nusselt/thermal.hpp>
+#include <nusselt/version.hpp>
 #include <nusselt/weather.hpp>

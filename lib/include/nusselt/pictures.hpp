@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nusselt/export.h>
 #include <nusselt/radiosity.hpp>
 
 #include <filesystem>
@@ -15,7 +16,7 @@ struct Image {
 
 /// Writes .png, exposed and with its highlights rolled off, or .exr with the values as they are. The file
 /// appears whole or not at all.
-void save(const Image& image, const std::filesystem::path& file);
+NUSSELT_API void save(const Image& image, const std::filesystem::path& file);
 
 /// In the scene's coordinates. It is held upright.
 struct Camera {
@@ -25,10 +26,10 @@ struct Camera {
 };
 
 /// The view from outside that shows the most of the scene, in a picture of this width over height.
-[[nodiscard]] Camera frame(const Solution& solution, double aspect, double field_of_view = 40);
+[[nodiscard]] NUSSELT_API Camera frame(const Solution& solution, double aspect, double field_of_view = 40);
 
 /// One that suits the scene as a whole.
-[[nodiscard]] double exposure_for(const Solution& solution);
+[[nodiscard]] NUSSELT_API double exposure_for(const Solution& solution);
 
 struct RenderOptions {
     int width = 1024;
@@ -38,12 +39,13 @@ struct RenderOptions {
 
 /// Each pixel's radiosity, with an exposure that suits the picture. Direct light is found for each pixel, so
 /// shadows are sharper than the patches. The camera sees through the backs of faces, and through blockers.
-[[nodiscard]] Image render(const Solution& solution, const RenderOptions& options = {});
+[[nodiscard]] NUSSELT_API Image render(const Solution& solution, const RenderOptions& options = {});
 
 struct LightmapOptions {
-    /// For each unit of length. Unset: the mesh's own layout if it has a sound one, or else as `side` allows.
+    /// For each unit of length. Unset: the mesh's own layout if it has a sound one, or else as `size` allows.
     std::optional<double> texel_density{};
-    int side = 1024;  ///< In texels: of the mesh's own layout, or roughly of ours if no density is given.
+    int size =
+        1024;  ///< Texels along a side: of the mesh's own layout, or roughly of ours if no density is given.
     bool indirect_only = false;  ///< Leaves out what comes straight from lamps, lights and the sun.
 };
 
@@ -53,7 +55,8 @@ struct Lightmap {
 };
 
 /// The same solution and options always give the same layout, here and in save_glb().
-[[nodiscard]] Lightmap bake_lightmap(const Solution& solution, const LightmapOptions& options = {});
+[[nodiscard]] NUSSELT_API Lightmap bake_lightmap(const Solution& solution,
+                                                 const LightmapOptions& options = {});
 
 struct GlbOptions {
     std::optional<LightmapOptions> lightmap{};  ///< Unset: the light is in vertex colours.
@@ -61,7 +64,7 @@ struct GlbOptions {
 };
 
 /// Writes a model that looks lit in any glTF viewer, whole or not at all. Returns any warnings.
-std::vector<std::string> save_glb(const Solution& solution, const std::filesystem::path& file,
-                                  const GlbOptions& options = {});
+NUSSELT_API std::vector<std::string> save_glb(const Solution& solution, const std::filesystem::path& file,
+                                              const GlbOptions& options = {});
 
 }  // namespace nusselt

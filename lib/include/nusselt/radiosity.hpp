@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nusselt/export.h>
 #include <nusselt/engine.hpp>
 #include <nusselt/weather.hpp>
 
@@ -20,10 +21,10 @@ struct Lighting {
 };
 
 /// The scene's own materials and lights, under a black sky.
-[[nodiscard]] Lighting lighting_of(const Scene& scene);
+[[nodiscard]] NUSSELT_API Lighting lighting_of(const Scene& scene);
 
 /// Adds a sun, and sets a clear sky and a grey ground to go with it.
-void add_daylight(Lighting& lighting, const Scene& scene, SunPosition sun = {});
+NUSSELT_API void add_daylight(Lighting& lighting, const Scene& scene, SunPosition sun = {});
 
 struct RadiosityOptions {
     /// Patches are refined for this light. Unset: the scene's own or, if it has none, daylight.
@@ -75,16 +76,16 @@ struct SolutionData;
 /// The light in a scene. It never changes, is cheap to copy, and threads may share it.
 class Solution {
 public:
-    [[nodiscard]] const Report& report() const;
-    [[nodiscard]] const Lighting& lighting() const;
+    [[nodiscard]] NUSSELT_API const Report& report() const;
+    [[nodiscard]] NUSSELT_API const Lighting& lighting() const;
 
     /// For the rows of the scene that was given, and for the backs of its two-sided materials.
-    [[nodiscard]] Radiosities radiosities(GroupBy by = GroupBy::face) const;
+    [[nodiscard]] NUSSELT_API Radiosities radiosities(GroupBy by = GroupBy::face) const;
 
     /// The scene as the solver has cut it: its rows by GroupBy::patch are the patches below.
-    [[nodiscard]] Scene refined_scene() const;
-    [[nodiscard]] std::span<const LitPatch> patches() const;
-    [[nodiscard]] LitMesh mesh() const;
+    [[nodiscard]] NUSSELT_API Scene refined_scene() const;
+    [[nodiscard]] NUSSELT_API std::span<const LitPatch> patches() const;
+    [[nodiscard]] NUSSELT_API LitMesh mesh() const;
 
 private:
     friend struct detail::Access;
@@ -97,19 +98,19 @@ private:
 /// patches and computes their form factors. Use it from one thread at a time. Every call may throw Error.
 class Radiosity {
 public:
-    explicit Radiosity(const Scene& scene, const RadiosityOptions& options = {},
-                       const EngineOptions& engine = {});
-    Radiosity(Radiosity&& other) noexcept;
-    Radiosity& operator=(Radiosity&& other) noexcept;
+    NUSSELT_API explicit Radiosity(const Scene& scene, const RadiosityOptions& options = {},
+                                   const EngineOptions& engine = {});
+    NUSSELT_API Radiosity(Radiosity&& other) noexcept;
+    NUSSELT_API Radiosity& operator=(Radiosity&& other) noexcept;
     Radiosity(const Radiosity&) = delete;
     Radiosity& operator=(const Radiosity&) = delete;
-    ~Radiosity();
+    NUSSELT_API ~Radiosity();
 
     /// It may be changed between solutions, at no cost in form factors where the matrix is stored.
-    [[nodiscard]] Lighting& lighting();
+    [[nodiscard]] NUSSELT_API Lighting& lighting();
 
     /// `watch` gets the solution so far after each step, on the calling thread.
-    [[nodiscard]] Solution solve(const std::function<void(const Solution&)>& watch = {});
+    [[nodiscard]] NUSSELT_API Solution solve(const std::function<void(const Solution&)>& watch = {});
 
 private:
     struct State;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nusselt/export.h>
 #include <nusselt/scene.hpp>
 
 #include <cstddef>
@@ -79,7 +80,7 @@ struct SparseMatrix {
 
     [[nodiscard]] std::size_t row_count() const { return row_starts.size() - 1; }
     /// Zero where nothing is stored. Throws Error (bad_input) outside the matrix.
-    [[nodiscard]] double at(std::size_t row, std::size_t column) const;
+    [[nodiscard]] NUSSELT_API double at(std::size_t row, std::size_t column) const;
 };
 
 struct FormFactors {
@@ -91,16 +92,6 @@ struct FormFactors {
     std::vector<double> backface{};
     std::vector<double> blocked{};  ///< Empty unless the scene has blockers.
     Report report{};
-};
-
-/// One hemicube, laid out as hemicube_weights() says.
-struct IdImage {
-    static constexpr std::uint32_t escaped = 0xFFFFFFFF;
-
-    int resolution = 0;
-    std::uint32_t column_count =
-        0;  ///< IDs below this are columns. It is itself a back, and the next a blocker.
-    std::vector<std::uint32_t> ids{};
 };
 
 struct Product {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nusselt/export.h>
 #include <nusselt/mesh.hpp>
 
 #include <cstddef>
@@ -59,28 +60,29 @@ struct SceneData;
 /// All ways to make one throw Error (bad_input).
 class Scene {
 public:
-    explicit Scene(const Mesh& mesh, const SceneOptions& options = {});
+    NUSSELT_API explicit Scene(const Mesh& mesh, const SceneOptions& options = {});
 
     /// `positions` holds x, y and z of each vertex, and `indices` three vertices for each face.
-    [[nodiscard]] static Scene from_triangles(std::span<const double> positions,
-                                              std::span<const std::uint32_t> indices,
-                                              const SceneOptions& options = {});
-    [[nodiscard]] static Scene from_triangles(std::span<const float> positions,
-                                              std::span<const std::uint32_t> indices,
-                                              const SceneOptions& options = {});
+    [[nodiscard]] NUSSELT_API static Scene from_triangles(std::span<const double> positions,
+                                                          std::span<const std::uint32_t> indices,
+                                                          const SceneOptions& options = {});
+    [[nodiscard]] NUSSELT_API static Scene from_triangles(std::span<const float> positions,
+                                                          std::span<const std::uint32_t> indices,
+                                                          const SceneOptions& options = {});
 
     /// Reads OBJ, glTF, GLB, PLY, STL, View3D, Gmsh or CityJSON, by the file's extension.
-    [[nodiscard]] static Scene load(const std::filesystem::path& file, const SceneOptions& options = {});
+    [[nodiscard]] NUSSELT_API static Scene load(const std::filesystem::path& file,
+                                                const SceneOptions& options = {});
     /// Several files as one scene, in the order given.
-    [[nodiscard]] static Scene load(std::span<const std::filesystem::path> files,
-                                    const SceneOptions& options = {});
+    [[nodiscard]] NUSSELT_API static Scene load(std::span<const std::filesystem::path> files,
+                                                const SceneOptions& options = {});
 
     /// The rows (and columns) of this scene's matrix, in order.
-    [[nodiscard]] std::vector<Surface> surfaces(GroupBy by = GroupBy::face) const;
-    [[nodiscard]] std::size_t surface_count(GroupBy by = GroupBy::face) const;
-    [[nodiscard]] UpAxis up() const;
+    [[nodiscard]] NUSSELT_API std::vector<Surface> surfaces(GroupBy by = GroupBy::face) const;
+    [[nodiscard]] NUSSELT_API std::size_t surface_count(GroupBy by = GroupBy::face) const;
+    [[nodiscard]] NUSSELT_API UpAxis up() const;
     /// Oddities of the geometry, one line for each kind. Every Report repeats them.
-    [[nodiscard]] const std::vector<std::string>& warnings() const;
+    [[nodiscard]] NUSSELT_API const std::vector<std::string>& warnings() const;
 
 private:
     friend struct detail::Access;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nusselt/export.h>
 #include <nusselt/engine.hpp>
 #include <nusselt/weather.hpp>
 
@@ -23,13 +24,13 @@ struct SolarOptions {
     std::optional<std::vector<Sensor>> sensors{};
     RowRange rows{};
     SkyDome dome{};
-    SkyModel sky = SkyModel::perez;
+    SkyModel sky_model = SkyModel::perez;
     double albedo = 0.2;      ///< Of the ground, which is all that escapes downward. Nothing shades it.
     bool reflections = true;  ///< Between surfaces. The ground reflects in any case.
     /// Later entries win. Faces that are not named reflect 0.2, whatever their colour, and blockers nothing.
-    std::vector<NamedShare> reflectances{};
+    std::vector<NamedShare> reflectance{};
     /// What passes straight through a sheet, or through both sides of a closed body.
-    std::vector<NamedShare> transmittances{};
+    std::vector<NamedShare> transmittance{};
     std::optional<int> resolution{};  ///< R: the sky is seen in 3R² directions.
     std::optional<int> samples{};     ///< Points or pixels on each flat piece of a face, for each direction.
     std::uint64_t seed = 0;
@@ -68,23 +69,26 @@ struct SolarRow {
 
 // All of these may throw Error.
 
-[[nodiscard]] SolarExposure solar_exposure(Engine& engine, const Scene& scene, const Weather& weather,
-                                           const SolarOptions& options = {});
+[[nodiscard]] NUSSELT_API SolarExposure solar_exposure(Engine& engine, const Scene& scene,
+                                                       const Weather& weather,
+                                                       const SolarOptions& options = {});
 
 /// Hands over the rows in order, on the calling thread, and stores none.
-Report for_each_solar_row(Engine& engine, const Scene& scene, const Weather& weather, SolarDetail detail,
-                          const std::function<void(const SolarRow&)>& sink, const SolarOptions& options = {});
+NUSSELT_API Report for_each_solar_row(Engine& engine, const Scene& scene, const Weather& weather,
+                                      SolarDetail detail, const std::function<void(const SolarRow&)>& sink,
+                                      const SolarOptions& options = {});
 
 /// Computes and writes as it goes, whole or not at all: .csv, .npz, .mtx, or .dmx for Radiance. Only the
-/// first two can hold `each_step`.
-Report save_solar(Engine& engine, const Scene& scene, const Weather& weather,
-                  const std::filesystem::path& file, const SolarOptions& options = {},
-                  bool each_step = false);
-Report write_solar_csv(Engine& engine, const Scene& scene, const Weather& weather, std::ostream& out,
-                       const SolarOptions& options = {}, bool each_step = false);
+/// first two can be `hourly`, with the values of each step.
+NUSSELT_API Report save_solar(Engine& engine, const Scene& scene, const Weather& weather,
+                              const std::filesystem::path& file, const SolarOptions& options = {},
+                              bool hourly = false);
+NUSSELT_API Report write_solar_csv(Engine& engine, const Scene& scene, const Weather& weather,
+                                   std::ostream& out, const SolarOptions& options = {}, bool hourly = false);
 
 /// The radiance of the ground and of each patch, without the sun, summed over the steps in kWh/(m² sr).
-[[nodiscard]] std::vector<double> sky_radiance(const Weather& weather, const SolarOptions& options = {});
+[[nodiscard]] NUSSELT_API std::vector<double> sky_radiance(const Weather& weather,
+                                                           const SolarOptions& options = {});
 
 struct GridOptions {
     double spacing = 1;
@@ -93,6 +97,6 @@ struct GridOptions {
 };
 
 /// Sensors in a square grid over faces, looking the way that those do.
-[[nodiscard]] std::vector<Sensor> sensor_grid(const Scene& scene, const GridOptions& options);
+[[nodiscard]] NUSSELT_API std::vector<Sensor> sensor_grid(const Scene& scene, const GridOptions& options);
 
 }  // namespace nusselt

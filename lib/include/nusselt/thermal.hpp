@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nusselt/export.h>
 #include <nusselt/engine.hpp>
 
 #include <filesystem>
@@ -12,11 +13,12 @@ namespace nusselt {
 /// Makes reciprocity and closure hold, by the least change, weighted by how uncertain each entry is. No entry
 /// turns negative. Pairs that are zero both ways stay so, and so do shares of zero; what escapes goes on
 /// escaping. The report gets the defects before and after.
-void enforce(FormFactors& factors);
+NUSSELT_API void enforce(FormFactors& factors);
 
 /// Hottel's total exchange factors, with which the net flow from i to j is Ai Fij σ (Ti⁴ - Tj⁴). The three
 /// shares become those to a black ambient. It is dense, and its time grows with the cube of the rows.
-[[nodiscard]] FormFactors exchange_factors(const FormFactors& factors, std::span<const double> emissivities);
+[[nodiscard]] NUSSELT_API FormFactors exchange_factors(const FormFactors& factors,
+                                                       std::span<const double> emissivities);
 
 /// A grey, diffuse surface. Of the temperature and the flow, just one is given, and the other found.
 struct Condition {
@@ -38,24 +40,28 @@ struct HeatBalance {
 };
 
 /// Takes a condition for each row. Energy is conserved as well as reciprocity holds, so enforce() first.
-[[nodiscard]] HeatBalance balance_heat(const FormFactors& factors, std::span<const Condition> conditions,
-                                       const HeatOptions& options = {});
+[[nodiscard]] NUSSELT_API HeatBalance balance_heat(const FormFactors& factors,
+                                                   std::span<const Condition> conditions,
+                                                   const HeatOptions& options = {});
 
 /// Reads a CSV of name, emissivity, temperature and flow, and gives a condition for each of these rows.
-[[nodiscard]] std::vector<Condition> read_conditions(const std::filesystem::path& file,
-                                                     std::span<const Surface> rows);
+[[nodiscard]] NUSSELT_API std::vector<Condition> read_conditions(const std::filesystem::path& file,
+                                                                 std::span<const Surface> rows);
 
-void write_csv(const HeatBalance& balance, std::ostream& out);
+NUSSELT_API void write_csv(const HeatBalance& balance, std::ostream& out);
 /// Writes CSV, whole or not at all.
-void save(const HeatBalance& balance, const std::filesystem::path& file);
+NUSSELT_API void save(const HeatBalance& balance, const std::filesystem::path& file);
 
 /// For ParaView: the scene's triangles with the values of their rows, whole or not at all. `by` must be that
 /// of the result.
-void save_vtk(const FormFactors& factors, const Scene& scene, GroupBy by, const std::filesystem::path& file);
-void save_vtk(const HeatBalance& balance, const Scene& scene, GroupBy by, const std::filesystem::path& file);
+NUSSELT_API void save_vtk(const FormFactors& factors, const Scene& scene, GroupBy by,
+                          const std::filesystem::path& file);
+NUSSELT_API void save_vtk(const HeatBalance& balance, const Scene& scene, GroupBy by,
+                          const std::filesystem::path& file);
 
 /// Does what View3D would: reads a .vs3 file, follows its control line, and writes its text or binary output.
-Report run_view3d(const std::filesystem::path& input, const std::filesystem::path& output, Engine& engine,
-                  const std::function<void(double)>& progress = {});
+NUSSELT_API Report run_view3d(Engine& engine, const std::filesystem::path& input,
+                              const std::filesystem::path& output,
+                              const std::function<void(double)>& progress = {});
 
 }  // namespace nusselt

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nusselt/export.h>
+
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -28,7 +30,7 @@ struct SunPosition {
 };
 
 /// Without refraction. It is good to 0.02 degrees from 1900 to 2100.
-[[nodiscard]] SunPosition sun_position(const Location& location, const LocalTime& time);
+[[nodiscard]] NUSSELT_API SunPosition sun_position(const Location& location, const LocalTime& time);
 
 struct WeatherStep {
     LocalTime middle{};
@@ -44,7 +46,7 @@ struct Weather {
 };
 
 /// Reads an EnergyPlus weather file. Throws Error (bad_input) with the line.
-[[nodiscard]] Weather read_epw(const std::filesystem::path& file);
+[[nodiscard]] NUSSELT_API Weather read_epw(const std::filesystem::path& file);
 
 /// Certain hours of certain days. Both days count. Days may run over New Year, and hours over midnight.
 struct Period {
@@ -57,6 +59,6 @@ struct Period {
 };
 
 /// The steps whose middles lie in the period. Throws Error (bad_input) if there is none.
-[[nodiscard]] Weather during(const Weather& weather, const Period& period);
+[[nodiscard]] NUSSELT_API Weather during(const Weather& weather, const Period& period);
 
 }  // namespace nusselt

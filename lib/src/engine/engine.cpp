@@ -96,26 +96,27 @@ Product Engine::apply(const Scene& scene, std::span<const double> x, std::size_t
     return product;
 }
 
-SkyFactors Engine::sky_factors(const Scene& scene, const FactorOptions& options, SkyDome dome) {
+SkyFactors Engine::sky_factors(const Scene& scene, const FactorOptions& options) {
     SkyFactors result;
-    result.report =
-        state_->run(*detail::Access::data_of(scene), options, dome, &result.matrix, [&](const Row& row) {
-            const bool sees_ground = !row.columns.empty() && row.columns[0] == 0;
-            const double sky =
-                std::accumulate(row.factors.begin() + (sees_ground ? 1 : 0), row.factors.end(), 0.0);
-            result.sky_view_factors.push_back(std::min(sky, 1.0));
-        });
+    result.report = state_->run(*detail::Access::data_of(scene), options, options.dome.value_or(SkyDome{}),
+                                &result.matrix, [&](const Row& row) {
+                                    const bool sees_ground = !row.columns.empty() && row.columns[0] == 0;
+                                    const double sky = std::accumulate(
+                                        row.factors.begin() + (sees_ground ? 1 : 0), row.factors.end(), 0.0);
+                                    result.sky_view_factors.push_back(std::min(sky, 1.0));
+                                });
     result.rows = describe_rows(scene, options);
     return result;
 }
 
-IdImage Engine::id_image(const Scene& scene, const FactorOptions& options) {
-    if (state_->engines.asked_for() != EngineKind::raster)
+IdImage id_image(Engine& engine, const Scene& scene, const FactorOptions& options) {
+    detail::EngineState& state = detail::Access::state_of(engine);
+    if (state.engines.asked_for() != EngineKind::raster)
         fail(ErrorCode::bad_input, "only the engine raster has ID images");
-    const ThreadLimit limit(state_->options.threads);
+    const ThreadLimit limit(state.options.threads);
     const Job job(*detail::Access::data_of(scene), options);
     Report ignored;
-    return dynamic_cast<raster::RasterEngine&>(state_->engines.choose(job, ignored)).first_image(job);
+    return dynamic_cast<raster::RasterEngine&>(state.engines.choose(job, ignored)).first_image(job);
 }
 
 // A job of no rows has all that comes before the first.

@@ -36,17 +36,17 @@ double contour_seconds(const Job& job) {
 
 // From the benchmarks named solar/*: on one core, and then for a GPU's rays and pixels.
 double embree_seconds(const ShadeJob& job) {
-    return job.ray_count() * 50e-9;
+    return job.ray_count() * 60e-9;
 }
 
 double ray_seconds(const ShadeJob& job) {
-    return job.ray_count() * 0.3e-9;
+    return job.ray_count() * 0.2e-9;
 }
 
 double raster_seconds(const ShadeJob& job) {
     const auto triangles = static_cast<double>(job.geometry().mesh.triangles.size());
     return 0.5 + static_cast<double>(job.sources().directions.size()) *
-                     (20e-6 + 1.5e-9 * triangles + 0.2e-9 * raster::pixels_for(job));
+                     (150e-6 + 3e-9 * triangles + 0.2e-9 * raster::pixels_for(job));
 }
 
 double on_all_cores(double seconds) {
@@ -152,8 +152,8 @@ EngineChoice::Ranking EngineChoice::rank(const Job& job, bool floats_will_do, En
 bool EngineChoice::is_drawing_fastest(const ShadeJob& job) {
     Report ignored;
     const double seconds = raster_seconds(job);
-    // Only starting it shows whether it has one, so the gain has to be worth that.
-    if (10 * seconds > on_all_cores(embree_seconds(job))) return false;
+    // Only starting it shows whether it has one, so a short job does not ask.
+    if (std::max(seconds, 10.0) > on_all_cores(embree_seconds(job))) return false;
     if (seconds > ray_seconds(job) && try_to_start(EngineKind::ray, ignored)) return false;
     return try_to_start(EngineKind::raster, ignored) &&
            !dynamic_cast<raster::RasterEngine&>(*started_[EngineKind::raster].backend)

@@ -43,12 +43,12 @@ std::vector<std::uint32_t> checked_weights(const IdImageLayout& layout) {
                      static_cast<std::uint32_t>(std::llround(std::min(sum, 1.0) * unit_weight)));
 }
 
-BytePlaces places_of(ColorChannels channels) {
+BytePlaces places_of(ColourChannels channels) {
     const auto [low, middle, high, top] = natural_places;
     switch (channels) {
-        case ColorChannels::rgb: return {low, middle, high, 0};
-        case ColorChannels::bgr: return {high, middle, low, 0};
-        case ColorChannels::rgba: break;
+        case ColourChannels::rgb: return {low, middle, high, 0};
+        case ColourChannels::bgr: return {high, middle, low, 0};
+        case ColourChannels::rgba: break;
     }
     return {low, middle, high, top};
 }

@@ -1,3 +1,4 @@
+#include "app_support.hpp"
 #include "io/input_file.hpp"
 #include "io/output_file.hpp"
 #include "io/writers.hpp"

@@ -5,7 +5,7 @@
 #include "util/fail.hpp"
 #include "util/limits.hpp"
 
-#include <nusselt/maps.hpp>
+#include "app_support.hpp"
 
 #include <stb_easy_font.h>
 #include <glm/common.hpp>

@@ -1,6 +1,7 @@
 #include <nusselt/files.hpp>
 
 #include "io/output_file.hpp"
+#include "io/writers.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -12,7 +13,7 @@ namespace {
 constexpr int report_version = 1;
 }
 
-void save(const Report& report, const std::filesystem::path& file) {
+std::string io::report_json(const Report& report) {
     nlohmann::ordered_json json{{"version", report_version},
                                 {"engine", report.engine},
                                 {"choice", report.choice},
@@ -46,8 +47,11 @@ void save(const Report& report, const std::filesystem::path& file) {
         json.update(
             {{"matrix", report.matrix}, {"iterations", report.iterations}, {"residual", report.residual}});
     // A file's name in a warning need not be UTF-8.
-    const std::string text = json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace);
-    io::write_file(file, [&](std::ostream& out) { out << text << '\n'; });
+    return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+void save(const Report& report, const std::filesystem::path& file) {
+    io::write_file(file, [&](std::ostream& out) { out << io::report_json(report) << '\n'; });
 }
 
 }  // namespace nusselt

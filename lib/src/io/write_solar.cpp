@@ -23,32 +23,31 @@ std::array<double, solar_columns.size()> columns_of(const Irradiation& light) {
 class SolarWriter {
 public:
     SolarWriter(Engine& engine, const Scene& scene, const Weather& weather, const SolarOptions& options,
-                bool each_step)
+                bool hourly)
         : engine_(engine),
           scene_(scene),
           weather_(weather),
           options_(options),
-          each_step_(each_step),
+          hourly_(hourly),
           rows_(describe_rows(scene, solar::row_options_of(options))),
           column_count_(sky_radiance({}, options).size()) {
-        if (each_step && weather.steps.empty())
-            fail(ErrorCode::bad_input, "there are no steps without weather");
+        if (hourly && weather.steps.empty()) fail(ErrorCode::bad_input, "there are no steps without weather");
         for (const WeatherStep& step : weather.steps) times_.push_back(solar::text_of(step.middle));
     }
 
     Report write_csv(std::ostream& out) {
-        std::string header = each_step_ ? "name,time" : std::string(io::sky_csv_header);
+        std::string header = hourly_ ? "name,time" : std::string(io::sky_csv_header);
         if (!times_.empty()) header += fmt::format(",{}", fmt::join(solar_columns, ","));
         header += '\n';
         const Report report =
-            run(each_step_ ? SolarDetail::steps : SolarDetail::none, out,
+            run(hourly_ ? SolarDetail::steps : SolarDetail::none, out,
                 [&](const Surface& surface, const SolarRow& row) {
                     std::string lines = std::exchange(header, {});
                     const std::string name = io::csv_text(surface.name);
                     for (std::size_t step = 0; step < row.steps.size(); ++step)
                         fmt::format_to(std::back_inserter(lines), "{},{},{}\n", name, times_[step],
                                        fmt::join(columns_of(row.steps[step]), ","));
-                    if (!each_step_) {
+                    if (!hourly_) {
                         lines += io::sky_csv_cells(surface, row.sky_view_factor);
                         lines +=
                             times_.empty() ? "\n" : fmt::format(",{}\n", fmt::join(columns_of(row.sum), ","));
@@ -88,7 +87,7 @@ public:
         io::Spool indices(file);
         io::Spool data(file);
         std::deque<io::Spool> steps;
-        while (each_step_ && steps.size() < solar_columns.size()) steps.emplace_back(file);
+        while (hourly_ && steps.size() < solar_columns.size()) steps.emplace_back(file);
         std::vector<std::size_t> starts{0};
         std::vector<double> sky_view_factors;
         std::array<std::vector<double>, solar_columns.size()> sums;
@@ -108,7 +107,7 @@ public:
         };
         Report report =
             for_each_solar_row(engine_, scene_, weather_,
-                               each_step_ ? SolarDetail::steps : SolarDetail::sky_factors, take, options_);
+                               hourly_ ? SolarDetail::steps : SolarDetail::sky_factors, take, options_);
 
         io::add_table_frame(npz, column_count_, starts, rows_);
         npz.add("indices", "<i4", {starts.back()}, indices);
@@ -119,7 +118,7 @@ public:
         if (!times_.empty()) npz.add("sky_radiance", "<f8", sky_radiance(weather_, options_));
         for (std::size_t i = 0; i < steps.size(); ++i)
             npz.add(fmt::format("step_{}", solar_columns[i]), "<f4", {rows_.size(), times_.size()}, steps[i]);
-        if (each_step_) npz.add_texts("times", times_);
+        if (hourly_) npz.add_texts("times", times_);
         npz.commit();
         return report;
     }
@@ -151,7 +150,7 @@ private:
     const Scene& scene_;
     const Weather& weather_;
     const SolarOptions& options_;
-    bool each_step_;
+    bool hourly_;
     std::vector<Surface> rows_;
     std::size_t column_count_;
     std::vector<std::string> times_;
@@ -162,17 +161,17 @@ private:
 }  // namespace
 
 Report write_solar_csv(Engine& engine, const Scene& scene, const Weather& weather, std::ostream& out,
-                       const SolarOptions& options, bool each_step) {
-    return SolarWriter(engine, scene, weather, options, each_step).write_csv(out);
+                       const SolarOptions& options, bool hourly) {
+    return SolarWriter(engine, scene, weather, options, hourly).write_csv(out);
 }
 
 Report save_solar(Engine& engine, const Scene& scene, const Weather& weather,
-                  const std::filesystem::path& file, const SolarOptions& options, bool each_step) {
+                  const std::filesystem::path& file, const SolarOptions& options, bool hourly) {
     const std::string kind = io::extension_of(file);
-    if (kind != ".csv" && kind != ".npz" && (each_step || (kind != ".mtx" && kind != ".dmx")))
+    if (kind != ".csv" && kind != ".npz" && (hourly || (kind != ".mtx" && kind != ".dmx")))
         io::reject(file, "its name must end in {}",
-                   each_step ? ".csv or .npz, to hold each step" : ".csv, .npz, .mtx or .dmx");
-    SolarWriter writer(engine, scene, weather, options, each_step);
+                   hourly ? ".csv or .npz, to hold each step" : ".csv, .npz, .mtx or .dmx");
+    SolarWriter writer(engine, scene, weather, options, hourly);
     if (kind == ".npz") return writer.write_npz(file);
     Report report;
     io::write_file(file, [&](std::ostream& out) {

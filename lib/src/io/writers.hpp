@@ -11,6 +11,8 @@ void write_heat_map(const FormFactors& factors, const std::filesystem::path& fil
 void write_matrix_market(const SparseMatrix& matrix, std::ostream& out);
 void write_radiance_matrix(const SparseMatrix& matrix, std::ostream& out);
 
+std::string report_json(const Report& report);
+
 // Parts of those, for rows that are written as they come.
 
 class NpzWriter;

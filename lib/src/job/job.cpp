@@ -32,8 +32,6 @@ Job::Job(const SceneData& scene, const FactorOptions& options, std::optional<Sky
         fail(ErrorCode::bad_input,
              "every object is a blocker and there are no sensors, so there are no rows");
     }
-    if (dome && options.dome)
-        fail(ErrorCode::bad_input, "the sky's factors take their dome as an argument, not as an option");
     const std::uint32_t surfaces = dome ? 0 : to_index(grouping_.size());
     if (dome || options.dome) sky_.emplace(dome ? *dome : *options.dome, scene.up, scene.north, surfaces);
     columns_.count = surfaces + (sky_ ? sky_->patch_count() : 0);
@@ -71,7 +69,7 @@ std::uint64_t Job::whole_view_count() const {
 std::vector<SideIds> Job::side_ids() const {
     const auto id_of = [&](std::uint32_t patch) {
         const std::uint32_t group = grouping_.group_of(patch);
-        return (sky_ && !options_.dome) || group == Grouping::no_group ? columns_.blocked_id() : group;
+        return (sky_ && sky_->ground() == 0) || group == Grouping::no_group ? columns_.blocked_id() : group;
     };
     std::vector<SideIds> ids;
     ids.reserve(geometry().mesh.triangles.size());

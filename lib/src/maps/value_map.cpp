@@ -1,3 +1,4 @@
+#include "app_support.hpp"
 #include "io/glb_writer.hpp"
 #include "io/input_file.hpp"
 #include "maps/map_picture.hpp"

@@ -139,14 +139,14 @@ private:
 
 Atlas pictures::choose_atlas(const radiosity::Stage& stage, const LightmapOptions& options,
                              std::vector<std::string>& warnings) {
-    if (options.side < 1 || options.side > largest_texture_side)
+    if (options.size < 1 || options.size > largest_texture_side)
         fail(ErrorCode::bad_input, "the side of a lightmap must be 1 to {}, not {}", largest_texture_side,
-             options.side);
+             options.size);
     if (options.texel_density && !(*options.texel_density > 0))
         fail(ErrorCode::bad_input, "the texel density must be above zero, not {}", *options.texel_density);
     const std::vector<Patch>& patches = stage.geometry().patches;
     if (!options.texel_density && !stage.scene->source.lightmap_uvs.empty()) {
-        if (std::optional<Atlas> own = adopt_layout(stage, options.side)) {
+        if (std::optional<Atlas> own = adopt_layout(stage, options.size)) {
             if (std::any_of(patches.begin(), patches.end(), [](const Patch& patch) { return patch.is_back; }))
                 warnings.emplace_back(
                     "the backs of two-sided faces are not in the mesh's lightmap layout; --texel-density "
@@ -160,7 +160,7 @@ Atlas pictures::choose_atlas(const radiosity::Stage& stage, const LightmapOption
     double area = 0;
     for (const Patch& patch : patches) area += patch.is_blocker ? 0 : patch.area;
     return lay_out_charts(stage.geometry(),
-                          options.texel_density.value_or(options.side * std::sqrt(usual_filling / area)));
+                          options.texel_density.value_or(options.size * std::sqrt(usual_filling / area)));
 }
 
 Image pictures::paint(const detail::SolutionData& solution, const Atlas& atlas, Quantity quantity,

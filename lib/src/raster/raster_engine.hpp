@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app_support.hpp"
 #include "job/backend.hpp"
 #include "raster/path_choice.hpp"
 #include "raster/raster_run.hpp"

@@ -12,7 +12,7 @@ namespace solar {
 
 Daylight::Daylight(const Weather& weather, const SolarOptions& options)
     : weather_(weather),
-      model_(options.sky),
+      model_(options.sky_model),
       albedo_(options.albedo),
       dome_(options.dome, UpAxis::z, 0),
       patches_(dome_.patches()) {

@@ -91,8 +91,8 @@ std::vector<bool> faces_with_a_twin(const SceneData& scene, std::span<const floa
 }  // namespace
 
 Optics::Optics(const SceneData& scene, const SolarOptions& options)
-    : clearness(shares_of_faces(scene, options.transmittances, 0, "transmittance")),
-      reflectance(shares_of_faces(scene, options.reflectances, usual_reflectance, "reflectance")) {
+    : clearness(shares_of_faces(scene, options.transmittance, 0, "transmittance")),
+      reflectance(shares_of_faces(scene, options.reflectance, usual_reflectance, "reflectance")) {
     Bodies bodies(scene.source, clearness);
     const std::vector<bool> has_twin = faces_with_a_twin(scene, clearness);
     for (std::uint32_t face = 0; face < clearness.size(); ++face) {

@@ -7,7 +7,7 @@
 #include "thermal/whole_matrix.hpp"
 #include "util/text.hpp"
 
-#include <nusselt/files.hpp>
+#include "app_support.hpp"
 
 #include <fmt/format.h>
 
@@ -110,7 +110,7 @@ void write_output(const FormFactors& factors, std::span<const double> emissiviti
 
 }  // namespace
 
-Report run_view3d(const std::filesystem::path& input, const std::filesystem::path& output, Engine& engine,
+Report run_view3d(Engine& engine, const std::filesystem::path& input, const std::filesystem::path& output,
                   const std::function<void(double)>& progress) {
     const io::Vs3 model = io::parse_vs3(input);
     check_writable(output);

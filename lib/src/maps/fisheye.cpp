@@ -153,8 +153,8 @@ private:
 
 }  // namespace
 
-void save_sky_view(const Scene& scene, const Vec3& point, const Weather& weather,
-                   const std::filesystem::path& file, const SolarOptions& options) {
+void save_fisheye(const Scene& scene, const Vec3& point, const Weather& weather,
+                  const std::filesystem::path& file, const SolarOptions& options) {
     if (io::extension_of(file) != ".png") io::reject(file, "a fisheye's name must end in .png");
     Fisheye(*detail::Access::data_of(scene), point, weather, options).draw().save(file);
 }

@@ -1,0 +1,39 @@
+// What our own programs need beyond the public interface. It is neither installed nor exported, and may
+// change.
+#pragma once
+
+#include <nusselt/nusselt.hpp>
+
+namespace nusselt {
+
+/// Throws Error (cannot_write) now if the file could not be made after the work.
+void check_writable(const std::filesystem::path& file);
+
+/// Throws now what saving a table of this size would throw after the work: for an unknown extension, a
+/// place that cannot be written, or a CSV too large to be useful. The name "-" stands for write_csv().
+void check_output(const std::filesystem::path& file, std::size_t rows, std::size_t columns);
+
+/// For a program that is about to end on a signal: removes what any of its threads has written so far towards
+/// this file. The file itself is untouched.
+void discard_unfinished(const std::filesystem::path& file);
+
+/// One hemicube, laid out as hemicube_weights() says.
+struct IdImage {
+    static constexpr std::uint32_t escaped = 0xFFFFFFFF;
+
+    int resolution = 0;
+    /// IDs below this are columns. It is itself a back, and the next a blocker.
+    std::uint32_t column_count = 0;
+    std::vector<std::uint32_t> ids{};
+};
+
+/// What the first view of the first row sees. Only the raster engine has images.
+[[nodiscard]] IdImage id_image(Engine& engine, const Scene& scene, const FactorOptions& options);
+
+/// For display, with the colours as radiosity. A corner's patch is its row, or else the number of rows.
+[[nodiscard]] LitMesh mesh_of(const ValueMap& map);
+
+/// The scale of all our pictures, in sRGB: from dark blue at 0 to yellow at 1.
+[[nodiscard]] std::array<std::uint8_t, 3> false_colour(double share);
+
+}  // namespace nusselt

@@ -1,0 +1,130 @@
+import ctypes
+import queue
+import threading
+from collections.abc import Callable
+from typing import Any, Literal
+
+from numpy.typing import ArrayLike
+
+from . import _arguments as convert
+from . import _c
+from ._arguments import By, File, Shares
+from ._errors import BadInput
+from ._results import FormFactors, Radiosities, Reader, SkyFactors, SolarExposure
+from ._scene import Scene
+
+EngineKind = Literal["auto", "raster", "ray", "embree"]
+Transport = Literal["auto", "gl-sharing", "external-memory", "host"]
+Reduce = Literal["auto", "opencl", "openmp"]
+SkyModel = Literal["perez", "uniform", "overcast"]
+Progress = Callable[[float], object] | None
+Day = tuple[int, int]
+
+
+class Engine:
+    """Computes, on the fastest path that is sound unless one is named. Threads that share it take turns.
+
+    A scene may be given as its file. `sensors`, with x, y, z, nx, ny and nz in each row, take the place of the
+    scene's rows. `progress` hears a share from 0 to 1 on the calling thread; what it raises ends the work, as
+    Ctrl-C does.
+    """
+
+    def __init__(self, engine: EngineKind = "auto", *, transport: Transport = "auto", reduce: Reduce = "auto",
+                 device: str | int = "", threads: int | None = None, memory_budget: int | None = None) -> None:
+        options = _c.EngineOptions(
+            engine=convert.choice("engine", engine, EngineKind),
+            transport=convert.choice("transport", transport, Transport),
+            reduce=convert.choice("reduce", reduce, Reduce), device=convert.text(str(device)),
+            threads=convert.count("threads", threads), memory_budget=convert.count("memory_budget", memory_budget, 63))
+        self._handle = _c.Handle(_c.library.nusselt_engine_destroy, _c.library.nusselt_engine_create, options)
+        self._turn = threading.Lock()
+
+    def form_factors(self, scene: Scene | File, *, by: By = "face", sensors: ArrayLike | None = None,
+                     tolerance: float | None = None, enforce: bool = False, resolution: int | None = None,
+                     samples: int | None = None, seed: int = 0, progress: Progress = None) -> FormFactors:
+        options = convert.options(by, sensors, resolution, samples, seed)
+        options.tolerance, options.enforce = convert.positive("tolerance", tolerance), bool(enforce)
+        found = self._run(_c.library.nusselt_form_factors, scene, progress, options)
+        return FormFactors(*found.rows(), found.matrix(), found.column_names(), found.values("escaped"),
+                           found.values("backface"), found.values("blocked"))
+
+    def sky_factors(self, scene: Scene | File, *, by: By = "face", sensors: ArrayLike | None = None,
+                    dome: str = "tregenza", resolution: int | None = None, samples: int | None = None, seed: int = 0,
+                    progress: Progress = None) -> SkyFactors:
+        options = convert.options(by, sensors, resolution, samples, seed)
+        options.dome = convert.dome(dome)
+        found = self._run(_c.library.nusselt_sky_factors, scene, progress, options)
+        return SkyFactors(*found.rows(), found.matrix(), found.values("sky_view_factor"))
+
+    def solar_exposure(self, scene: Scene | File, epw: File, *, by: By = "face", sensors: ArrayLike | None = None,
+                       period: tuple[Day, Day] = ((1, 1), (12, 31)), hours: tuple[float, float] = (0, 24),
+                       dome: str = "tregenza", sky_model: SkyModel = "perez", albedo: float | None = None,
+                       reflections: bool = True, reflectance: Shares | None = None, transmittance: Shares | None = None,
+                       resolution: int | None = None, samples: int | None = None, seed: int = 0,
+                       progress: Progress = None) -> SolarExposure:
+        """`period` is the first and last day, as (month, day). Shares go by patterns, such as {"tree*": 0.3}."""
+        options = convert.options(by, sensors, resolution, samples, seed)
+        options.dome = convert.dome(dome)
+        if [len(day) for day in period] != [2, 2]:
+            raise BadInput(f"period must be two days, each as (month, day), not {period}")
+        solar = _c.SolarOptions(
+            epw=convert.text(epw),
+            period=(ctypes.c_int * 4)(*(convert.whole("a date", n) for day in period for n in day)),
+            hours=convert.doubles("hours", hours, (2,)), sky_model=convert.choice("sky_model", sky_model, SkyModel),
+            albedo=convert.doubles("albedo", albedo, (1,)), no_reflections=not reflections,
+            reflectance=convert.shares(reflectance), transmittance=convert.shares(transmittance))
+        found = self._run(_c.library.nusselt_solar_exposure, scene, progress, options, solar)
+        quantities = "sky_view_factor", "direct", "diffuse", "reflected", "sun_hours"
+        return SolarExposure(*found.rows(), *map(found.values, quantities))
+
+    def radiosity(self, scene: Scene | File, *, by: By = "face", sun: tuple[float, float] | None = None,
+                  sky: ArrayLike | None = None, ground: ArrayLike | None = None, resolution: int | None = None,
+                  samples: int | None = None, seed: int = 0, progress: Progress = None) -> Radiosities:
+        """`sun`, as azimuth and altitude, adds daylight to the scene's own light. `sky` and `ground` are colours."""
+        lighting = _c.Lighting(sun=convert.doubles("sun", sun, (2,)), sky=convert.doubles("sky", sky, (3,)),
+                               ground=convert.doubles("ground", ground, (3,)))
+        options = convert.options(by, None, resolution, samples, seed)
+        found = self._run(_c.library.nusselt_radiosity, scene, progress, options, lighting)
+        return Radiosities(*found.rows(), found.values("radiosity", 3))
+
+    def _run(self, work: Callable[..., int], scene: Scene | File, progress: Progress, options: _c.Options,
+             *more: Any) -> Reader:
+        """ctypes would swallow a Ctrl-C that came within a callback. So another thread works, and this one listens."""
+        handle = (scene if isinstance(scene, Scene) else Scene.load(scene))._handle
+        news: queue.SimpleQueue[float | _c.Handle | Exception] = queue.SimpleQueue()
+        stop = threading.Event()
+
+        def pass_on(share: float, _: object) -> bool:
+            news.put(share)
+            return stop.is_set()
+
+        def compute() -> None:
+            try:
+                with self._turn:
+                    news.put(_c.Handle(_c.library.nusselt_result_destroy, work, self._handle, handle, options, *more))
+            except Exception as error:
+                news.put(error)
+
+        options.progress = _c.Progress(pass_on)
+        worker = threading.Thread(target=compute, name="nusselt")
+        try:
+            worker.start()
+            while isinstance(item := _next_of(news), float):
+                if progress is not None:
+                    progress(item)
+        finally:
+            stop.set()
+            if worker.is_alive():
+                worker.join()
+        if isinstance(item, Exception):
+            raise item
+        return Reader(item)
+
+
+def _next_of(news: "queue.SimpleQueue[float | _c.Handle | Exception]") -> float | _c.Handle | Exception:
+    """A signal may go to any thread, and then does not wake this one."""
+    while True:
+        try:
+            return news.get(timeout=0.1)
+        except queue.Empty:
+            continue

@@ -1,0 +1,79 @@
+import itertools
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arguments as convert
+from . import _c
+from ._arguments import By, File, Names
+from ._errors import BadInput
+from ._results import Floats, Reader
+
+Up = Literal[None, "y", "z"]
+
+
+def _options(max_edge: float | None, up: Up, north: float, flip: Names, two_sided: Names,
+             blockers: Names) -> _c.SceneOptions:
+    return _c.SceneOptions(
+        max_edge=convert.positive("max_edge", max_edge), up=convert.choice("up", up, Up), north=north,
+        flip=convert.texts(flip), two_sided=convert.texts(two_sided), blockers=convert.texts(blockers))
+
+
+class Scene:
+    """Geometry that is ready for any engine. It never changes, and threads may share it."""
+
+    def __init__(self, positions: ArrayLike, faces: NDArray[np.integer[Any]] | Sequence[Sequence[int]], *,
+                 objects: Sequence[str] | None = None, reflectance: ArrayLike | None = None,
+                 emission: ArrayLike | None = None, max_edge: float | None = None, up: Up = None, north: float = 0,
+                 flip: Names = (), two_sided: Names = (), blockers: Names = ()) -> None:
+        """Each face lists its vertices counter-clockwise, seen from where it radiates.
+
+        `objects` has a name for each face. The colours are for radiosity, and broadcast to (faces, 3).
+        """
+        points = convert.table("positions", positions, 3)
+        mesh = _c.Mesh(vertex_count=len(points), positions=points.ctypes.data_as(_c.Doubles), face_count=len(faces),
+                       reflectance=convert.doubles("reflectance", reflectance, (len(faces), 3)),
+                       emission=convert.doubles("emission", emission, (len(faces), 3)))
+        if isinstance(faces, np.ndarray) and faces.ndim == 2:
+            mesh.corners = convert.indices("faces", faces)
+            mesh.face_sizes = convert.indices("faces", np.full(len(faces), faces.shape[1]))
+        elif all(np.ndim(face) == 1 for face in faces):
+            mesh.corners = convert.indices("faces", list(itertools.chain.from_iterable(faces)))
+            mesh.face_sizes = convert.indices("faces", [len(face) for face in faces])
+        else:
+            raise BadInput("faces must be a list of vertices for each face")
+        if objects is not None:
+            if isinstance(objects, str) or len(objects) != len(faces):
+                raise BadInput(f"objects must be a name for each of the {len(faces)} faces")
+            numbers = {name: number for number, name in enumerate(dict.fromkeys(objects))}
+            mesh.objects = convert.texts(numbers)
+            mesh.face_objects = convert.indices("objects", [numbers[name] for name in objects])
+        self._handle = _c.Handle(_c.library.nusselt_scene_destroy, _c.library.nusselt_scene_create, mesh,
+                                 _options(max_edge, up, north, flip, two_sided, blockers))
+
+    @classmethod
+    def load(cls, *files: File, max_edge: float | None = None, up: Up = None, north: float = 0, flip: Names = (),
+             two_sided: Names = (), blockers: Names = (), lod: float | None = None, semantics: bool = False) -> "Scene":
+        """Reads OBJ, glTF, GLB, PLY, STL, View3D, Gmsh or CityJSON. Several files make one scene."""
+        options = _options(max_edge, up, north, flip, two_sided, blockers)
+        options.lod, options.semantics = convert.doubles("lod", lod, (1,)), bool(semantics)
+        scene = cls.__new__(cls)
+        scene._handle = _c.Handle(_c.library.nusselt_scene_destroy, _c.library.nusselt_scene_load,
+                                  convert.texts(files), options)
+        return scene
+
+    def sensor_grid(self, spacing: float, *, offset: float = 0, on: Names = ()) -> Floats:
+        """Sensors over the faces, or over those named: x, y, z, nx, ny and nz in each row."""
+        grid = Reader(_c.Handle(_c.library.nusselt_result_destroy, _c.library.nusselt_sensor_grid, self._handle,
+                                spacing, offset, convert.texts(on)))
+        return np.hstack([grid.values("centroid", 3), grid.values("normal", 3)])
+
+    def save_map(self, file: File, values: ArrayLike, *, by: By = "face", sensors: ArrayLike | None = None,
+                 title: str = "") -> None:
+        """Shows a value for each row in false colour, as .png or .glb."""
+        count = np.size(values)
+        flat = convert.doubles("values", values, (count,))
+        _c.check(_c.library.nusselt_save_map(self._handle, convert.options(by, sensors), flat, count,
+                                             convert.text(title), convert.text(file)))

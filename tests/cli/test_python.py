@@ -1,0 +1,125 @@
+"""The Python package, from the source tree and with the library of the build."""
+
+import os
+import signal
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import scipy.sparse
+from conftest import ADJACENT, INPUTS, OPPOSITE, ROOT, near, run, table
+from weather import epw
+
+os.environ.setdefault("NUSSELT_LIBRARY", str(ROOT / "build" / "lib" / "libnusselt.so"))
+sys.path.insert(0, str(ROOT / "python"))
+import nusselt  # noqa: E402
+
+CORNERS = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0), (0, 0, 1), (1, 0, 1), (1, 1, 1), (0, 1, 1)]
+FACES = np.array([(0, 1, 2, 3), (7, 6, 5, 4), (0, 4, 5, 1), (1, 5, 6, 2), (2, 6, 7, 3), (3, 7, 4, 0)])
+CUBE = nusselt.Scene(CORNERS, FACES)
+# Hours of work, were it not stopped.
+ENDLESS = {"resolution": 1024, "samples": 10000}
+
+
+@pytest.mark.parametrize("kind", ["auto", "raster", "ray", "embree"])
+def test_arrays_in_and_a_sparse_matrix_out(kind):
+    scene = nusselt.Scene(np.asfortranarray(CORNERS, np.float32), FACES.astype(np.int16))
+    factors = nusselt.Engine(kind).form_factors(scene, resolution=48, samples=64)
+    assert scipy.sparse.isspmatrix_csr(factors.matrix) and kind in ("auto", factors.report["engine"])
+    assert factors.matrix.toarray()[0] == near([0, OPPOSITE] + [ADJACENT] * 4, 1.5e-3)
+    assert factors.areas == near([1] * 6) and factors.centroids[1] == near([0.5, 0.5, 1])
+    assert factors.normals[1, 2] == -1
+
+
+def test_objects_sensors_and_a_tolerance():
+    faces = [[0, 1, 2], [0, 2, 3], *FACES[1:4].tolist()]
+    scene = nusselt.Scene(CORNERS, faces, objects=["floor", "floor", "top", "wall", "fence"],
+                          flip="wall", blockers=["f?nce"])
+    exact = nusselt.Engine().form_factors(scene, by="object", tolerance=1e-7)
+    assert exact.names == exact.column_names == ["floor", "top", "wall"] and exact.matrix[0, 1] == near(OPPOSITE, 1e-7)
+    assert [exact.escaped[0], exact.backface[0], exact.blocked[0]] == near([2 * ADJACENT, ADJACENT, ADJACENT], 1e-6)
+    with pytest.warns(nusselt.ReportWarning, match="without area"):
+        flawed = nusselt.Scene(CORNERS, [*FACES, [0, 0, 1]])
+        points = nusselt.Engine().form_factors(flawed, sensors=[[0.5, 0.5, 0, 0, 0, 1]])
+    assert points.matrix.shape == (1, 7) and points.matrix[0, 1] == near(0.2394564)
+
+
+@pytest.mark.filterwarnings("ignore:.*not a year")
+def test_the_same_numbers_as_the_command(write):
+    yard, engine = INPUTS / "courtyard.city.json", nusselt.Engine("embree", threads=1)
+    sky = engine.sky_factors(yard, by="object", dome="reinhart:2")
+    assert sky.matrix.shape == (2, 578) and sky.sky_view_factors[1] == near(OPPOSITE)
+
+    day = write("day.epw", epw())
+    scene = nusselt.Scene.load(yard, north=30, lod=2, max_edge=2)
+    with pytest.warns(nusselt.ReportWarning, match="level of detail"):
+        found = engine.solar_exposure(scene, day, by="patch", period=((6, 1), (6, 30)), hours=(8, 13),
+                                      sky_model="overcast", albedo=0.4, reflectance=0.5, transmittance={"yard": 0.1},
+                                      resolution=8, samples=3, seed=5)
+    listed = table("sky", yard, "--north", 30, "--lod", 2, "--max-edge", 2, "--epw", day, "--by", "patch",
+                   "--hours", "8:13", "--sky-model", "overcast", "--albedo", 0.4, "--reflectance", 0.5,
+                   "--transmittance", "yard=0.1", "--resolution", 8, "--samples", 3, "--seed", 5, "--engine", "embree")
+    assert found.names == listed.names and found.sun_hours.tolist() == listed.column("sun_hours")
+    for name in ("direct", "diffuse", "reflected", "total"):
+        assert getattr(found, name).tolist() == listed.column(name + "_kwh_m2")
+    assert run("--version").stdout.split() == ["nusselt", nusselt.__version__]
+
+
+def test_radiosity_in_a_furnace_and_under_a_sky():
+    furnace = nusselt.Scene(CORNERS, FACES, reflectance=[0.2, 0.5, 0.8], emission=1, max_edge=0.5)
+    lit = nusselt.Engine().radiosity(furnace, resolution=8)
+    assert lit.values == near(np.tile([1.25, 2, 5], (6, 1)))
+    ground = nusselt.Scene(CORNERS, FACES[:1], reflectance=0.5, max_edge=1)
+    assert nusselt.Engine().radiosity(ground, sky=[2, 4, 6]).values[0] == near([1, 2, 3])
+
+
+def test_progress_comes_on_the_calling_thread_and_may_raise():
+    engine, heard = nusselt.Engine(), []
+    engine.form_factors(CUBE, samples=8, progress=lambda share: heard.append((share, threading.get_ident())))
+    assert heard == sorted(heard) and heard[-1] == (1, threading.get_ident())
+    with pytest.raises(ZeroDivisionError):
+        engine.form_factors(CUBE, **ENDLESS, progress=lambda share: share / 0)
+    assert engine.form_factors(CUBE, samples=1).matrix.nnz == 30
+
+
+def test_other_threads_run_and_ctrl_c_stops_the_work():
+    """The thread that sends the signal could not, were the GIL held."""
+    begun = threading.Event()
+    sender = threading.Thread(target=lambda: begun.wait() and os.kill(os.getpid(), signal.SIGINT))
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    sender.start()
+    with pytest.raises(KeyboardInterrupt):
+        nusselt.Engine().form_factors(CUBE, **ENDLESS, progress=lambda share: share > 0 and begun.set())
+    signal.signal(signal.SIGINT, before)
+    sender.join()
+    assert "nusselt" not in [thread.name for thread in threading.enumerate()]
+
+
+def test_threads_may_share_an_engine():
+    engine = nusselt.Engine("embree")
+    with ThreadPoolExecutor(3) as pool:
+        results = list(pool.map(lambda _: engine.form_factors(CUBE, samples=8).matrix.data.tolist(), range(6)))
+    assert results == [engine.form_factors(CUBE, samples=8).matrix.data.tolist()] * 6
+
+
+@pytest.mark.parametrize("call, kind, piece", [
+    (lambda: nusselt.Engine().form_factors(INPUTS / "bad-index.obj"), nusselt.BadInput, "bad-index.obj: line"),
+    (lambda: nusselt.Scene(CORNERS, FACES + 1), ValueError, "8"),
+    (lambda: nusselt.Scene(CORNERS, FACES - 1), nusselt.BadInput, "from zero up"),
+    (lambda: nusselt.Scene(CORNERS, FACES + 2**32), nusselt.BadInput, "from zero up"),
+    (lambda: nusselt.Scene(CORNERS, FACES / 1), nusselt.BadInput, "whole"),
+    (lambda: nusselt.Scene(CORNERS, FACES.ravel()), nusselt.BadInput, "for each face"),
+    (lambda: nusselt.Scene(np.transpose(CORNERS), FACES), nusselt.BadInput, "shape"),
+    (lambda: nusselt.Scene(CORNERS, FACES, emission=[1] * 6), nusselt.BadInput, "emission"),
+    (lambda: nusselt.Engine().form_factors(CUBE, by="wall"), nusselt.BadInput, "'object'"),
+    (lambda: nusselt.Engine().form_factors(CUBE, samples=2**32 + 1), nusselt.BadInput, "samples"),
+    (lambda: nusselt.Engine().form_factors(CUBE, tolerance=0), nusselt.BadInput, "above zero"),
+    (lambda: nusselt.Engine(device="no such device"), nusselt.PathUnavailable, "no such device"),
+    (lambda: CUBE.save_map("no/such/folder.png", range(6)), OSError, "folder.png"),
+    (lambda: CUBE.save_map("x.png", range(5)), nusselt.BadInput, "5 values for 6 rows"),
+])
+def test_errors_are_exceptions(call, kind, piece):
+    with pytest.raises(kind, match=piece):
+        call()
