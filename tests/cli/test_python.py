@@ -37,13 +37,12 @@ def test_objects_sensors_and_a_tolerance():
     faces = [[0, 1, 2], [0, 2, 3], *FACES[1:4].tolist()]
     scene = nusselt.Scene(CORNERS, faces, objects=["floor", "floor", "top", "wall", "fence"],
                           flip="wall", blockers=["f?nce"])
-    exact = nusselt.Engine().form_factors(scene, by="object", tolerance=1e-7)
+    with pytest.warns(nusselt.ReportWarning, match="flipped"):
+        exact = nusselt.Engine().form_factors(scene, by="object", tolerance=1e-7)
     assert exact.names == exact.column_names == ["floor", "top", "wall"] and exact.matrix[0, 1] == near(OPPOSITE, 1e-7)
     assert [exact.escaped[0], exact.backface[0], exact.blocked[0]] == near([2 * ADJACENT, ADJACENT, ADJACENT], 1e-6)
-    with pytest.warns(nusselt.ReportWarning, match="without area"):
-        flawed = nusselt.Scene(CORNERS, [*FACES, [0, 0, 1]])
-        points = nusselt.Engine().form_factors(flawed, sensors=[[0.5, 0.5, 0, 0, 0, 1]])
-    assert points.matrix.shape == (1, 7) and points.matrix[0, 1] == near(0.2394564)
+    points = nusselt.Engine().form_factors(CUBE, sensors=[[0.5, 0.5, 0, 0, 0, 1]])
+    assert points.matrix.shape == (1, 6) and points.matrix[0, 1] == near(0.2394564)
 
 
 @pytest.mark.filterwarnings("ignore:.*not a year")

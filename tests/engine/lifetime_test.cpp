@@ -4,6 +4,7 @@
 #include <malloc.h>
 
 #include <future>
+#include <thread>
 
 namespace nusselt::test {
 namespace {
@@ -76,9 +77,13 @@ TEST_P(Rounds, OfCreatingAndDestroyingLeakNothing) {
     const char* asked = std::getenv("NUSSELT_ROUNDS");  // NOLINT(concurrency-mt-unsafe)
     const int rounds = asked == nullptr ? GetParam().usual_rounds : std::stoi(asked);
 
+    const int contexts_of_others = layer::live_contexts();
     // Drivers fill their caches and start their threads.
     for (int i = 0; i < 4; ++i) round();
     const auto counts = [&] {
+        // A driver's own threads may let go of a context a little later.
+        for (int i = 0; i < 500 && layer::live_contexts() > contexts_of_others; ++i)
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
         return std::array<std::ptrdiff_t, 3>{entries_in("/proc/self/fd"), layer::live_contexts(),
                                              caller ? live_gl_objects() : 0};
     };
@@ -96,10 +101,12 @@ TEST_P(Rounds, OfCreatingAndDestroyingLeakNothing) {
 INSTANTIATE_TEST_SUITE_P(
     , Rounds,
     testing::Values(
-        Life{"embree", {.engine = EngineKind::embree}, 1000}, Life{"ray", {.engine = EngineKind::ray}, 5},
-        Life{"host", {.transport = Transport::host, .context = GlContext::egl}, 5},
-        Life{"gl_sharing", {.transport = Transport::gl_sharing, .context = GlContext::current}, 5},
-        Life{"external_memory", {.transport = Transport::external_memory, .context = GlContext::current}, 5}),
+        Life{"embree", {.engine = EngineKind::embree}, 1000}, Life{"ray", {.engine = EngineKind::ray}, 100},
+        Life{"host", {.transport = Transport::host, .context = GlContext::egl}, 100},
+        Life{"gl_sharing", {.transport = Transport::gl_sharing, .context = GlContext::current}, 100},
+        Life{"external_memory",
+             {.transport = Transport::external_memory, .context = GlContext::current},
+             100}),
     [](const auto& about) { return about.param.name; });
 
 }  // namespace

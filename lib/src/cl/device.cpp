@@ -6,12 +6,16 @@
 
 #include <algorithm>
 #include <bit>
+#include <mutex>
 
 namespace nusselt::ocl {
 
 namespace {
 
 std::vector<cl::Device> all_devices() {
+    // While one thread starts PoCL, it tells any other that it has no device.
+    static std::mutex starting;
+    const std::scoped_lock guard(starting);
     std::vector<cl::Platform> platforms;
     std::vector<cl::Device> devices;
     std::string reason = "no platform offers a device";

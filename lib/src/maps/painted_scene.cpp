@@ -15,7 +15,7 @@ double spacing_of(std::span<const Sensor> sensors, double scene_size) {
     const BoxTree tree(boxes);
     std::vector<double> gaps;
     for (std::size_t i = 0; i < sensors.size(); i += divide_up(sensors.size(), 101)) {
-        double& gap = gaps.emplace_back(scene_size / 4);
+        double& gap = gaps.emplace_back(scene_size);
         tree.search(
             [&](const Box& box) { return box.overlaps(boxes[i].grown(gap)); },
             [&](std::uint32_t other) {
@@ -25,7 +25,9 @@ double spacing_of(std::span<const Sensor> sensors, double scene_size) {
             });
     }
     std::sort(gaps.begin(), gaps.end());
-    return gaps[gaps.size() / 2] < scene_size / 4 ? gaps[gaps.size() / 2] : scene_size / 50;
+    // A few lone points are no grid, and must not cover the scene.
+    return sensors.size() >= 4 && gaps[gaps.size() / 2] < scene_size / 2 ? gaps[gaps.size() / 2]
+                                                                         : scene_size / 50;
 }
 
 }  // namespace
