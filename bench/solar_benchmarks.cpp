@@ -58,10 +58,10 @@ void coefficients(benchmark::State& state) {
 // The same from fixed directions, as with weather. Only the rays in front of a face count.
 void coefficients_by_direction(benchmark::State& state) {
     const Scene scene(scenes::district(8));
-    const SolarOptions options{.rows = {.step = 5}, .dome = {2}, .samples = 1};
+    const SolarOptions options{
+        .rows = {.step = 5}, .dome = {2}, .detail = SolarDetail::sky_factors, .samples = 1};
     const Report report = for_each_solar_row(
-        warm_engine(EngineKind::embree, 1), scene, {}, SolarDetail::sky_factors,
-        [](const SolarRow& /*row*/) {}, options);
+        warm_engine(EngineKind::embree, 1), scene, {}, [](const SolarRow& /*row*/) {}, options);
     report_run(state, report);
     const double sky_directions = 3.0 * report.resolution * report.resolution;
     double rays = 0;

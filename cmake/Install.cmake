@@ -21,7 +21,7 @@ foreach(program nusselt_cli nusselt-view)
 endforeach()
 set(manual_folder ${CMAKE_INSTALL_DATADIR}/doc/nusselt)
 install(FILES LICENSE DESTINATION ${manual_folder} RENAME copyright)
-install(FILES README.md DESTINATION ${manual_folder})
+install(FILES README.md CONTRIBUTING.md DESTINATION ${manual_folder})
 install(DIRECTORY docs examples DESTINATION ${manual_folder})
 
 if(PROJECT_IS_TOP_LEVEL)

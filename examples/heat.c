@@ -17,9 +17,10 @@ int main(void) {
                                .face_objects = (const uint32_t[]){0, 1, 2, 2, 2, 2}};
     const nusselt_options options = {
         .size = sizeof options, .by = NUSSELT_BY_OBJECT, .tolerance = 1e-6, .enforce = 1};
-    const double emissivities[] = {0.8, 0.5, 0.3};
-    const double kelvin[] = {1000, 400, NAN};
-    const double watts[] = {NAN, NAN, 0};
+    const nusselt_conditions conditions = {.size = sizeof conditions,
+                                           .emissivities = (const double[]){0.8, 0.5, 0.3},
+                                           .temperatures = (const double[]){1000, 400, NAN},
+                                           .flows = (const double[]){NAN, NAN, 0}};
 
     nusselt_scene* scene = NULL;
     nusselt_engine* engine = NULL;
@@ -27,7 +28,7 @@ int main(void) {
     nusselt_result* heat = NULL;
     const int failed = nusselt_scene_create(&mesh, NULL, &scene) || nusselt_engine_create(NULL, &engine) ||
                        nusselt_form_factors(engine, scene, &options, &factors) ||
-                       nusselt_balance_heat(factors, emissivities, kelvin, watts, 0, 1, &heat);
+                       nusselt_balance_heat(factors, &conditions, &heat);
     if (failed) fprintf(stderr, "%s\n", nusselt_last_error());
 
     for (size_t row = 0; row < nusselt_result_row_count(heat); ++row) {

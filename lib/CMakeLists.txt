@@ -157,6 +157,7 @@ set(sources
     src/sampling/square_rule.cpp
     src/sampling/tiling.cpp
     src/sampling/views.cpp
+    src/scene/buried.cpp
     src/scene/check_mesh.cpp
     src/scene/grouping.cpp
     src/scene/inspection.cpp

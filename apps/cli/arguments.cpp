@@ -29,7 +29,7 @@ void add_lightmap_options(CLI::App& group, PictureArguments& picture) {
                        "Lay out charts with N texels for each unit of length");
     add_number<int>(group, "--lightmap-size", picture.lightmap.size, "N",
                     "Texels along a side, if no density is given (default: 1024)");
-    group.add_flag("--indirect", picture.lightmap.indirect_only,
+    group.add_flag("--indirect-only", picture.lightmap.indirect_only,
                    "Leave out what comes straight from lamps, lights and the sun");
 }
 
@@ -93,10 +93,19 @@ void add_sky_command(CLI::App& app, Arguments& arguments) {
         ->description(
             ".csv, .npz, .mtx, .dmx (Radiance), .png, .glb, or - for CSV here (default: a summary)");
     add_solar_options(under("Sun and sky", sky), arguments.solar);
-    sky.add_flag("--hourly", arguments.solar.hourly, "Write each step of the weather")->needs("--epw");
+    sky.add_flag_callback(
+           "--hourly", [&] { arguments.solar.options.detail = SolarDetail::steps; },
+           "Write each step of the weather")
+        ->needs("--epw");
     add_triple(sky, "--fisheye", arguments.solar.fisheye, "X,Y,Z",
                "Draw the sky over this point, with the sun's paths");
     add_camera_options(under("Camera", sky), arguments.picture);
+    for (const char* flag : {"--camera", "--look-at", "--fov", "--size"})
+        sky.get_option(flag)->excludes("--fisheye")->each([&](const std::string& /*value*/) {
+            arguments.has_camera_flags = true;
+        });
+    for (const char* flag : {"--show", "--range", "--sensors", "--grid", "--rows"})
+        sky.get_option(flag)->excludes("--fisheye");
 }
 
 void add_thermal_commands(CLI::App& app, Arguments& arguments) {

@@ -35,7 +35,7 @@ struct SolarArguments {
     SolarOptions options;  ///< Without what FactorOptions has too.
     bool wants_grid = false;
     GridOptions grid;
-    bool hourly = false;
+
     std::optional<Quantity> shown;
     std::optional<std::array<double, 2>> range;
     std::optional<Vec3> fisheye;
@@ -52,6 +52,7 @@ struct Arguments {
     EngineOptions engine;
     FactorOptions factors;
     bool has_row_range = false;
+    bool has_camera_flags = false;  ///< Only for sky.
     SolarArguments solar;
     std::optional<GroupBy> by;  ///< If it was named.
     bool enforce = false;

@@ -64,7 +64,7 @@ void add_scene_options(CLI::App& group, Arguments& arguments) {
                          {"face", GroupBy::face},
                          {"object", GroupBy::object},
                          {"material", GroupBy::material}},
-                        "What a row stands for (default: face; for .vs3, object)");
+                        "What a row stands for (default: face; for .vs3, object; for a map, patch)");
     SceneOptions& scene = arguments.scene;
     add_number<double>(group, "--max-edge", scene.max_edge, "LENGTH",
                        "Cut faces into patches with no longer edge");
@@ -90,6 +90,7 @@ void add_scene_options(CLI::App& group, Arguments& arguments) {
     add_names(group, "--flip", scene.flip, "Turn all faces over; with =NAMES, those of these objects");
     add_names(group, "--two-sided", scene.two_sided,
               "Add rows for the backs of all faces; with =NAMES, of these");
+    for (const char* flag : {"--flip", "--two-sided"}) group.get_option(flag)->option_text("[=NAMES]");
     add_names(group, "--blockers", scene.blockers, "Objects that only shade, such as 'tree*,fence'");
 }
 

@@ -57,12 +57,19 @@ void check_sky_output(const Arguments& arguments, const Ranks& ranks) {
             "--epw, --transmittance and --fisheye go with neither --checkpoint nor mpirun; share the work "
             "with --rows");
     require(!solar.fisheye || kind == ".png", "--fisheye needs -o with a name that ends in .png");
-    require(!solar.hourly || kind == ".csv" || kind == ".npz",
+    require(solar.options.detail != SolarDetail::steps || kind == ".csv" || kind == ".npz",
             "--hourly needs -o with a name that ends in .csv or .npz");
     require(is_map(arguments) || (!solar.shown && !solar.range),
             "--show and --range need -o with a name that ends in .png or .glb");
     require(solar.epw || solar.shown.value_or(Quantity::sky_view_factor) == Quantity::sky_view_factor,
             "to show that, give --epw");
+    require(!arguments.has_camera_flags || kind == ".png",
+            "the camera's flags need -o with a name that ends in .png");
+    require(std::min(arguments.picture.render.width, arguments.picture.render.height) >= 144,
+            "a map needs 144 pixels each way");
+    if (solar.fisheye && arguments.engine.engine != EngineKind::automatic &&
+        arguments.engine.engine != EngineKind::embree)
+        throw Error(ErrorCode::path_unavailable, "only the engine embree draws a fisheye");
     if (!arguments.output) return;
     require(!is_map(arguments) || !arguments.has_row_range, "a map needs all rows, with no --rows");
     require(
@@ -89,10 +96,9 @@ Report run_sky(const Arguments& arguments, const Scene& scene, Engine& engine, c
                 .warnings = weather.warnings};
     }
     if (!needs_directions(arguments)) return run_factors(arguments, scene, options, engine, ranks);
-    if (arguments.output == "-")
-        return write_solar_csv(engine, scene, weather, std::cout, options, arguments.solar.hourly);
+    if (arguments.output == "-") return write_solar_csv(engine, scene, weather, std::cout, options);
     if (arguments.output && !is_map(arguments))
-        return save_solar(engine, scene, weather, *arguments.output, options, arguments.solar.hourly);
+        return save_solar(engine, scene, weather, *arguments.output, options);
     const SolarExposure exposure = solar_exposure(engine, scene, weather, options);
     show(exposure, arguments, scene, options);
     return exposure.report;

@@ -6,15 +6,15 @@ typedef struct {
     float4 worth;
 } Heading;
 
-// Launched over (beams, runs). A run is consecutive headings of one bin. Neighbouring items start close
+// One item for each beam of each run. A run is consecutive headings of one bin. Neighbouring items start close
 // together and go the same way. The w of each sum is a seal over its values, its place and its beam's stamp.
 __kernel void shade(__global const Node* restrict nodes, __global const Triangle* restrict triangles,
-                    __global const Beam* restrict beams, uint beam_count,
+                    __global const Beam* restrict beams, uint beam_count, uint run_count,
                     __global const Heading* restrict headings, __global const uint* restrict run_starts,
                     __global uint4* sums) {
-    if (get_global_id(0) >= beam_count) return;
-    __global const Beam* beam = beams + get_global_id(0);
-    const uint run = get_global_id(1);
+    const uint run = get_global_id(0) / beam_count;
+    if (run >= run_count) return;
+    __global const Beam* beam = beams + get_global_id(0) % beam_count;
     const float3 normal = beam->normal.xyz;
     const uint end = run_starts[run + 1];
     float3 sum = 0.0f;
@@ -28,5 +28,5 @@ __kernel void shade(__global const Node* restrict nodes, __global const Triangle
     }
     const uint3 bits = as_uint3(sum);
     const uint seal = beam->stamp * 0x9E3779B1u + run + 3 * bits.x + 5 * bits.y + 7 * bits.z;
-    sums[(size_t)run * beam_count + get_global_id(0)] = (uint4)(bits, seal);
+    sums[get_global_id(0)] = (uint4)(bits, seal);
 }

@@ -54,7 +54,10 @@ def texts(values: File | Iterable[File]) -> Any:
 
 
 def table(name: str, values: ArrayLike, width: int) -> Any:
-    array = np.ascontiguousarray(values, np.float64)
+    try:
+        array = np.ascontiguousarray(values, np.float64)
+    except ValueError as error:
+        raise BadInput(f"{name} must be numbers in the shape (n, {width})") from error
     if array.ndim != 2 or array.shape[1] != width:
         raise BadInput(f"{name} must have the shape (n, {width}), not {array.shape}")
     return array
@@ -68,6 +71,12 @@ def doubles(name: str, values: ArrayLike | None, shape: tuple[int, ...]) -> Any:
         return np.ascontiguousarray(np.broadcast_to(np.asarray(values, np.float64), shape)).ctypes.data_as(_c.Doubles)
     except ValueError as error:
         raise BadInput(f"{name} must be numbers that fit the shape {shape}") from error
+
+
+def pair(name: str, values: tuple[float, float] | None) -> Any:
+    if values is not None and np.shape(values) != (2,):
+        raise BadInput(f"{name} must be two numbers, not {values}")
+    return doubles(name, values, (2,))
 
 
 def indices(name: str, values: ArrayLike) -> Any:
@@ -92,11 +101,14 @@ def dome(name: str) -> int:
     return whole("the dome's M", int(number or 1))
 
 
-def options(by: By, sensors: ArrayLike | None, resolution: int | None = None, samples: int | None = None,
-            seed: int = 0) -> _c.Options:
-    made = _c.Options(by=choice("by", by, By), resolution=count("resolution", resolution),
-                      samples=count("samples", samples), seed=whole("seed", seed, 0, 64))
+def rows(by: By, sensors: ArrayLike | None) -> dict[str, Any]:
+    fields: dict[str, Any] = {"by": choice("by", by, By)}
     if sensors is not None:
         points = table("sensors", sensors, 6)
-        made.sensor_count, made.sensors = len(points), points.ctypes.data_as(_c.Doubles)
-    return made
+        fields.update(sensor_count=len(points), sensors=points.ctypes.data_as(_c.Doubles))
+    return fields
+
+
+def options(by: By, sensors: ArrayLike | None, resolution: int | None, samples: int | None, seed: int) -> _c.Options:
+    return _c.Options(**rows(by, sensors), resolution=count("resolution", resolution),
+                      samples=count("samples", samples), seed=whole("seed", seed, 0, 64))

@@ -31,7 +31,7 @@ class Sized(ctypes.Structure):
 
 class SceneOptions(Sized):
     _fields_ = [("size", c_size_t), ("max_edge", c_double), ("up", c_int), ("north", c_double), ("flip", Texts),
-                ("two_sided", Texts), ("blockers", Texts), ("lod", Doubles), ("semantics", c_int)]
+                ("two_sided", Texts), ("blockers", Texts), ("semantics", c_int), ("lod", Doubles)]
 
 
 class Mesh(Sized):
@@ -65,6 +65,15 @@ class Lighting(Sized):
     _fields_ = [("size", c_size_t), ("sun", Doubles), ("sky", Doubles), ("ground", Doubles)]
 
 
+class GridOptions(Sized):
+    _fields_ = [("size", c_size_t), ("spacing", c_double), ("offset", c_double), ("on", Texts)]
+
+
+class ValueMap(Sized):
+    _fields_ = [("size", c_size_t), ("by", c_int), ("sensor_count", c_size_t), ("sensors", Doubles),
+                ("value_count", c_size_t), ("values", Doubles), ("title", c_char_p), ("range", Doubles)]
+
+
 class Matrix(ctypes.Structure):
     _fields_ = [("row_count", c_size_t), ("column_count", c_size_t), ("row_starts", POINTER(c_size_t)),
                 ("columns", Indices), ("values", Doubles)]
@@ -88,8 +97,8 @@ _SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "sky_factors": (c_int, [*_WORK, _NEW]),
     "solar_exposure": (c_int, [*_WORK, POINTER(SolarOptions), _NEW]),
     "radiosity": (c_int, [*_WORK, POINTER(Lighting), _NEW]),
-    "sensor_grid": (c_int, [c_void_p, c_double, c_double, Texts, _NEW]),
-    "save_map": (c_int, [c_void_p, POINTER(Options), Doubles, c_size_t, c_char_p, c_char_p]),
+    "sensor_grid": (c_int, [c_void_p, POINTER(GridOptions), _NEW]),
+    "save_map": (c_int, [c_void_p, POINTER(ValueMap), c_char_p]),
     "result_row_count": (c_size_t, [c_void_p]),
     "result_row_name": (c_char_p, [c_void_p, c_size_t]),
     "result_column_name": (c_char_p, [c_void_p, c_size_t]),

@@ -30,11 +30,13 @@ class Engine:
     """
 
     def __init__(self, engine: EngineKind = "auto", *, transport: Transport = "auto", reduce: Reduce = "auto",
-                 device: str | int = "", threads: int | None = None, memory_budget: int | None = None) -> None:
+                 device: str | int | None = None, threads: int | None = None,
+                 memory_budget: int | None = None) -> None:
         options = _c.EngineOptions(
             engine=convert.choice("engine", engine, EngineKind),
             transport=convert.choice("transport", transport, Transport),
-            reduce=convert.choice("reduce", reduce, Reduce), device=convert.text(str(device)),
+            reduce=convert.choice("reduce", reduce, Reduce),
+            device=None if device is None else convert.text(str(device)),
             threads=convert.count("threads", threads), memory_budget=convert.count("memory_budget", memory_budget, 63))
         self._handle = _c.Handle(_c.library.nusselt_engine_destroy, _c.library.nusselt_engine_create, options)
         self._turn = threading.Lock()
@@ -45,8 +47,9 @@ class Engine:
         options = convert.options(by, sensors, resolution, samples, seed)
         options.tolerance, options.enforce = convert.positive("tolerance", tolerance), bool(enforce)
         found = self._run(_c.library.nusselt_form_factors, scene, progress, options)
-        return FormFactors(*found.rows(), found.matrix(), found.column_names(), found.values("escaped"),
-                           found.values("backface"), found.values("blocked"))
+        return FormFactors(**found.rows(), matrix=found.matrix(), column_names=found.column_names(),
+                           escaped=found.values("escaped"), backface=found.values("backface"),
+                           blocked=found.values("blocked"))
 
     def sky_factors(self, scene: Scene | File, *, by: By = "face", sensors: ArrayLike | None = None,
                     dome: str = "tregenza", resolution: int | None = None, samples: int | None = None, seed: int = 0,
@@ -54,7 +57,7 @@ class Engine:
         options = convert.options(by, sensors, resolution, samples, seed)
         options.dome = convert.dome(dome)
         found = self._run(_c.library.nusselt_sky_factors, scene, progress, options)
-        return SkyFactors(*found.rows(), found.matrix(), found.values("sky_view_factor"))
+        return SkyFactors(**found.rows(), matrix=found.matrix(), sky_view_factors=found.values("sky_view_factor"))
 
     def solar_exposure(self, scene: Scene | File, epw: File, *, by: By = "face", sensors: ArrayLike | None = None,
                        period: tuple[Day, Day] = ((1, 1), (12, 31)), hours: tuple[float, float] = (0, 24),
@@ -70,22 +73,23 @@ class Engine:
         solar = _c.SolarOptions(
             epw=convert.text(epw),
             period=(ctypes.c_int * 4)(*(convert.whole("a date", n) for day in period for n in day)),
-            hours=convert.doubles("hours", hours, (2,)), sky_model=convert.choice("sky_model", sky_model, SkyModel),
+            hours=convert.pair("hours", hours), sky_model=convert.choice("sky_model", sky_model, SkyModel),
             albedo=convert.doubles("albedo", albedo, (1,)), no_reflections=not reflections,
             reflectance=convert.shares(reflectance), transmittance=convert.shares(transmittance))
         found = self._run(_c.library.nusselt_solar_exposure, scene, progress, options, solar)
-        quantities = "sky_view_factor", "direct", "diffuse", "reflected", "sun_hours"
-        return SolarExposure(*found.rows(), *map(found.values, quantities))
+        return SolarExposure(**found.rows(), sky_view_factors=found.values("sky_view_factor"),
+                             direct=found.values("direct"), diffuse=found.values("diffuse"),
+                             reflected=found.values("reflected"), sun_hours=found.values("sun_hours"))
 
     def radiosity(self, scene: Scene | File, *, by: By = "face", sun: tuple[float, float] | None = None,
                   sky: ArrayLike | None = None, ground: ArrayLike | None = None, resolution: int | None = None,
                   samples: int | None = None, seed: int = 0, progress: Progress = None) -> Radiosities:
         """`sun`, as azimuth and altitude, adds daylight to the scene's own light. `sky` and `ground` are colours."""
-        lighting = _c.Lighting(sun=convert.doubles("sun", sun, (2,)), sky=convert.doubles("sky", sky, (3,)),
+        lighting = _c.Lighting(sun=convert.pair("sun", sun), sky=convert.doubles("sky", sky, (3,)),
                                ground=convert.doubles("ground", ground, (3,)))
         options = convert.options(by, None, resolution, samples, seed)
         found = self._run(_c.library.nusselt_radiosity, scene, progress, options, lighting)
-        return Radiosities(*found.rows(), found.values("radiosity", 3))
+        return Radiosities(**found.rows(), values=found.values("radiosity", 3))
 
     def _run(self, work: Callable[..., int], scene: Scene | File, progress: Progress, options: _c.Options,
              *more: Any) -> Reader:

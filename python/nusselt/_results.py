@@ -13,7 +13,7 @@ from ._errors import ReportWarning
 Floats = NDArray[np.float64]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Rows:
     """What every result has. The report says which path ran and why."""
 
@@ -24,7 +24,7 @@ class Rows:
     report: dict[str, Any]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class FormFactors(Rows):
     """matrix[i, j] is the share of what leaves i that reaches j directly. With the three shares, a row sums to one."""
 
@@ -35,7 +35,7 @@ class FormFactors(Rows):
     blocked: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class SkyFactors(Rows):
     """The matrix has the factor to the ground, and then to each patch of the dome in Radiance's order."""
 
@@ -43,7 +43,7 @@ class SkyFactors(Rows):
     sky_view_factors: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class SolarExposure(Rows):
     """Energies are in kWh/m²."""
 
@@ -58,7 +58,7 @@ class SolarExposure(Rows):
         return self.direct + self.diffuse + self.reflected
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Radiosities(Rows):
     """Red, green and blue for each row, in the units of the emission."""
 
@@ -91,10 +91,11 @@ class Reader:
         count = _c.library.nusselt_result_matrix(self.result).contents.column_count
         return [_c.library.nusselt_result_column_name(self.result, i).decode() for i in range(count)]
 
-    def rows(self) -> tuple[list[str], Floats, Floats, Floats, dict[str, Any]]:
+    def rows(self) -> dict[str, Any]:
         """The fields of Rows. It raises the report's warnings, for the caller of its own caller."""
         report = json.loads(_c.library.nusselt_result_report(self.result))
         for line in report["warnings"]:
             warnings.warn(line, ReportWarning, stacklevel=3)
         names = [_c.library.nusselt_result_row_name(self.result, i).decode() for i in range(self.count)]
-        return names, self.values("area"), self.values("centroid", 3), self.values("normal", 3), report
+        return {"names": names, "areas": self.values("area"), "centroids": self.values("centroid", 3),
+                "normals": self.values("normal", 3), "report": report}

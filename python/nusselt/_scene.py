@@ -66,14 +66,15 @@ class Scene:
 
     def sensor_grid(self, spacing: float, *, offset: float = 0, on: Names = ()) -> Floats:
         """Sensors over the faces, or over those named: x, y, z, nx, ny and nz in each row."""
+        options = _c.GridOptions(spacing=convert.positive("spacing", spacing), offset=offset, on=convert.texts(on))
         grid = Reader(_c.Handle(_c.library.nusselt_result_destroy, _c.library.nusselt_sensor_grid, self._handle,
-                                spacing, offset, convert.texts(on)))
+                                options))
         return np.hstack([grid.values("centroid", 3), grid.values("normal", 3)])
 
     def save_map(self, file: File, values: ArrayLike, *, by: By = "face", sensors: ArrayLike | None = None,
-                 title: str = "") -> None:
+                 title: str = "", range: tuple[float, float] | None = None) -> None:
         """Shows a value for each row in false colour, as .png or .glb."""
-        count = np.size(values)
-        flat = convert.doubles("values", values, (count,))
-        _c.check(_c.library.nusselt_save_map(self._handle, convert.options(by, sensors), flat, count,
-                                             convert.text(title), convert.text(file)))
+        flat = np.ravel(values)
+        shown = _c.ValueMap(**convert.rows(by, sensors), value_count=len(flat), title=convert.text(title),
+                            values=convert.doubles("values", flat, flat.shape), range=convert.pair("range", range))
+        _c.check(_c.library.nusselt_save_map(self._handle, shown, convert.text(file)))

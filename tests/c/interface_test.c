@@ -59,8 +59,11 @@ static void test_results(nusselt_engine* engine, const nusselt_scene* scene) {
 
     const double one = 1;
     nusselt_result* heat = NULL;
-    EXPECT(nusselt_balance_heat(sky, &one, &one, NULL, 0, 1, &heat) == NUSSELT_BAD_INPUT);
-    EXPECT(nusselt_save_map(scene, NULL, &one, 1, NULL, "no/such/folder.png") == NUSSELT_CANNOT_WRITE);
+    const nusselt_conditions conditions = {
+        .size = sizeof conditions, .emissivities = &one, .temperatures = &one};
+    EXPECT(nusselt_balance_heat(sky, &conditions, &heat) == NUSSELT_BAD_INPUT);
+    const nusselt_value_map map = {.size = sizeof map, .value_count = 1, .values = &one};
+    EXPECT(nusselt_save_map(scene, &map, "no/such/folder.png") == NUSSELT_CANNOT_WRITE);
     nusselt_result_destroy(sky);
 }
 

@@ -40,7 +40,7 @@ TEST(ShadeKernels, PassLightThroughASheerRoof) {
     const Job job(scene, options);
     Sources sources;
     sources.add(std::array{Vec(0, 0, 1), Vec(0, 0.6, 0.8), Vec(0, 0, -1)}, 0, {3, 6, 9});
-    const ShadeJob shade(job, sources, std::array{0.0F, 0.25F});
+    const ShadeJob shade(job, sources, {0, 0, 0.25, 0.25});
     Report report;
     const auto engine = ocl::make_ray_engine({.memory_budget = 4096}, false);
     const Catch caught = engine->find_shade(shade)

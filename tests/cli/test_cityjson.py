@@ -53,6 +53,15 @@ def test_roofs_and_walls(city):
     assert sky(file, "--blockers=Road", by="material").names == ["RoofSurface", "WallSurface"]
 
 
+@pytest.mark.parametrize("lod, words, area, warned",
+                         [("2", (), 6, False), ("1", (), 2, True), ("1", ("--lod", 1), 6, True)])
+def test_a_building_with_geometry_of_its_own(city, lod, words, area, warned):
+    result = sky(city({"a": {"type": "Building", "geometry": [surfaces(FLOOR, lod=lod)]},
+                       "b": {"type": "BuildingPart", "parents": ["a"], "geometry": [surfaces(WALL, lod="2.2")]}}),
+                 *words)
+    assert result["a", "area"] == near(area) and bool(result.warnings) == warned
+
+
 def test_templates(city):
     mirrored = {"type": "GeometryInstance", "template": 0, "boundaries": [6],
                 "transformationMatrix": [-3, 0, 0, 0, 0, 2, 0, 0, 0, 0, 1, 5, 0, 0, 0, 1]}
@@ -77,6 +86,7 @@ def test_bad_geometry(city, geometry, pieces):
 def test_bad_files(city, write):
     road = {"type": "Road", "geometry": [surfaces(FLOOR)]}
     assert_refused(("sky", city({"a": road}, transform=None)), "transform", "no unit")
+    assert_refused(("sky", city({"a": road}, metadata={"referenceSystem": "EPSG:4979"})), "in degrees")
     assert_refused(("sky", city({"a": road}, type="FeatureCollection")), "not CityJSON")
     assert_refused(("sky", city({"a": road | {"parents": ["a"]}})), "own ancestor")
     twins = city({"a": road, "b": road}).read_text().replace('"b"', '"a"')

@@ -139,7 +139,7 @@ def test_a_lightmap_fits_its_glb(tmp_path):
     words = ("bake", BOX, *ROUGH, "--texel-density", 16)
     run(*words, "--exposure=-2", "-o", tmp_path / "b.glb")
     run(*words, "-o", tmp_path / "all.exr")
-    run(*words, "--indirect", "-o", tmp_path / "indirect.exr")
+    run(*words, "--indirect-only", "-o", tmp_path / "indirect.exr")
     glb, whole, indirect = Glb(tmp_path / "b.glb"), read_exr(tmp_path / "all.exr"), read_exr(tmp_path / "indirect.exr")
     texture = numpy.asarray(Image.open(io.BytesIO(glb.view(glb.json["images"][0]["bufferView"]))))
     assert texture.shape == whole.shape and (indirect <= whole).all()
@@ -169,7 +169,7 @@ def test_the_printed_camera_gives_the_same_picture(tmp_path):
         (["render", "-o", "p.png", "--size", "640"], "WIDTHxHEIGHT"),
         (["render", "-o", "p.png", "--camera=1,1,1", "--look-at=1,1,1"], "another point"),
         (["render", "-o", "p.png", "--sky=-1"], "the sky cannot be"),
-        (["bake", "-o", "b.csv", "--indirect"], "no lightmap"),
+        (["bake", "-o", "b.csv", "--indirect-only"], "no lightmap"),
         (["bake", "-o", "b.exr", "--texel-density", 1e6], "the limit is 16384"),
         (["bake", "-o", "b.glb", "--residual", 0], "residual"),
     ],

@@ -115,6 +115,8 @@ def test_threads_may_share_an_engine():
     (lambda: nusselt.Engine().form_factors(CUBE, by="wall"), nusselt.BadInput, "'object'"),
     (lambda: nusselt.Engine().form_factors(CUBE, samples=2**32 + 1), nusselt.BadInput, "samples"),
     (lambda: nusselt.Engine().form_factors(CUBE, tolerance=0), nusselt.BadInput, "above zero"),
+    (lambda: nusselt.Engine().radiosity(CUBE, sun=45), nusselt.BadInput, "two numbers"),
+    (lambda: CUBE.save_map("x.png", range(6), range=(2, 1)), nusselt.BadInput, "from 2 to 1"),
     (lambda: nusselt.Engine(device="no such device"), nusselt.PathUnavailable, "no such device"),
     (lambda: CUBE.save_map("no/such/folder.png", range(6)), OSError, "folder.png"),
     (lambda: CUBE.save_map("x.png", range(5)), nusselt.BadInput, "5 values for 6 rows"),

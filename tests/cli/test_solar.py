@@ -82,9 +82,11 @@ WIDE = (-999, 999)
 @pytest.mark.parametrize("cover, share", [
     (level("a", WIDE, WIDE, 1, True), 0.4),
     (level("a", WIDE, WIDE, 1, True) + level("a", WIDE, WIDE, 1, False), 0.4),
+    (level("a", WIDE, WIDE, 1, True) * 2, 0.4),
+    (level("a", WIDE, WIDE, 1, True) + level("roof", (-2000, 2000), WIDE, 1, False), 0.4),
     (box("a", (-999, -999, 1), (999, 999, 2)), 0.4),
     (level("a", WIDE, WIDE, 1, True) + level("a2", WIDE, WIDE, 2, False), 0.16),
-], ids=["sheet", "sheet written twice", "body", "two sheets"])
+], ids=["sheet", "one for each side", "duplicate", "window", "body", "two sheets"])
 def test_what_passes_through(write, day, engine, cover, share):
     words = ("sky", write("s.obj", level("floor", UNIT, UNIT, 0, True) + cover), "--blockers=a*", "--engine", engine,
              "--transmittance", "a*=0.4", "--resolution", 16, "--samples", 2)
@@ -92,6 +94,14 @@ def test_what_passes_through(write, day, engine, cover, share):
     result = table(*words, *day, "--no-reflections")
     assert result["floor", "total_kwh_m2"] == pytest.approx(share * LEVEL, rel=2e-3)
     assert result["floor", "sun_hours"] == near(share * len(suns()))
+
+
+def test_a_floor_on_terrain_is_dark_and_a_canopy_is_not(write, day):
+    canopy = level("top", UNIT, UNIT, 0, True) + level("underside", UNIT, UNIT, 0, False)
+    site = box("house", (5, 0, 0), (6, 1, 1)) + level("terrain", (4, 7), (-1, 2), 0, True)
+    result = table("sky", write("s.obj", canopy + site), *day, "--resolution", 16)
+    assert result["house:1", "total_kwh_m2"] == 0
+    assert result["underside", "total_kwh_m2"] == pytest.approx(0.2 * LEVEL, rel=1e-3)
 
 
 def test_the_sun_is_not_smeared(write, day):
@@ -145,7 +155,7 @@ def test_a_grid_of_sensors():
     assert yard.column("y") == near(np.repeat(1247001.21 + steps, 4), 1e-6)
     assert len(table(*words, "--grid", 0.5).names) == 33 * 4, "one for each quarter of a square metre"
     assert_refused((*words, "--grid", 1e-6), "sensors, and there is room")
-    assert_refused((*words, "--grid", 50), "no point")
+    assert len(table(*words, "--grid", 50).names) == 2, "one for each object that it misses"
 
 
 def test_maps(tmp_path, write, day):
@@ -187,6 +197,7 @@ def test_fisheye(tmp_path, write, day):
     (("--reflectance", "house=1.5"), "from 0 to 1"),
     (("--hourly",), "--hourly needs"),
     (("--show", "direct"), "--show"),
+    (("--size", "900x900", "-o", "-"), "camera's flags"),
     (("--symmetry", "z=0"), "symmetry"),
     (("--checkpoint", "c"), "--checkpoint"),
     (("-o", "x.vtk"), ".dmx"),

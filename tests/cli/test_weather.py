@@ -86,6 +86,7 @@ def test_more_that_is_missing(words):
     result = table(*words(with_field(only_global, 21, 14, "9999")))
     assert "1 record with radiation missing by day, and counted as zero" in str(result.warnings)
     assert_refused(words(with_field(only_global, None, 14, "9999")), "w.epw", "no radiation")
+    assert "% of its global" in str(table(*words(with_field(epw(), None, 15, "0"))).warnings)
     assert "after a gap" in str(table(*words(epw(hours() + hours((2021, 7, 1))))).warnings)
 
 

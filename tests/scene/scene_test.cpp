@@ -14,6 +14,12 @@ Names names_of(const Scene& scene, GroupBy by) {
     return names;
 }
 
+TEST(Scenes, LoadFromNamesInBraces) {
+    EXPECT_EQ(
+        Scene::load({"scenes/box.obj", "scenes/study.obj"}).surface_count(),
+        Scene::load("scenes/box.obj").surface_count() + Scene::load("scenes/study.obj").surface_count());
+}
+
 TEST(RowNames, AreUniqueAndInOrder) {
     Mesh mesh;
     double z = 0;

@@ -55,8 +55,8 @@ typedef struct nusselt_scene_options {
     const char* const* flip;
     const char* const* two_sided;
     const char* const* blockers;
-    const double* lod;
     int semantics;
+    const double* lod;
 } nusselt_scene_options;
 
 typedef struct nusselt_mesh {
@@ -111,7 +111,7 @@ typedef struct nusselt_options {
     int by;
     size_t sensor_count;
     const double* sensors; /* x, y, z, nx, ny and nz of each. */
-    int dome;              /* Reinhart's M. The default is 1, which is Tregenza's. */
+    int dome; /* Reinhart's M; 1 is Tregenza's. Zero is 1 for the sky, and no dome for form factors. */
     double tolerance;
     int enforce;
     int resolution;
@@ -159,24 +159,52 @@ typedef struct nusselt_lighting {
     const double* ground;
 } nusselt_lighting;
 
+/* It starts devices of its own, as the engine's options say. */
 NUSSELT_API nusselt_status nusselt_radiosity(nusselt_engine* engine, const nusselt_scene* scene,
                                              const nusselt_options* options, const nusselt_lighting* lighting,
                                              nusselt_result** result);
 
-/* `factors` is a whole matrix, best made with `enforce`. Each row has an emissivity, and either a temperature
- * in kelvin or a flow in watts. The other is NAN; an array that would be all NAN may be NULL. */
-NUSSELT_API nusselt_status nusselt_balance_heat(const nusselt_result* factors, const double* emissivities,
-                                                const double* temperatures, const double* flows,
-                                                double ambient, double metres_per_unit,
+/* Each row has an emissivity, and either a temperature or a flow. The other is NAN; an array that would be
+ * all NAN may be NULL. */
+typedef struct nusselt_conditions {
+    size_t size;
+    const double* emissivities;
+    const double* temperatures; /* In kelvin. */
+    const double* flows;        /* In watts. They sum to what the ambient takes. */
+    double ambient;             /* In kelvin. */
+    double metres_per_unit;     /* The default is 1. */
+} nusselt_conditions;
+
+/* `factors` is a whole matrix, best made with `enforce`. */
+NUSSELT_API nusselt_status nusselt_balance_heat(const nusselt_result* factors,
+                                                const nusselt_conditions* conditions,
                                                 nusselt_result** result);
 
-/* The sensors are the centroids and normals of the result. */
-NUSSELT_API nusselt_status nusselt_sensor_grid(const nusselt_scene* scene, double spacing, double offset,
-                                               const char* const* on, nusselt_result** result);
+typedef struct nusselt_grid_options {
+    size_t size;
+    double spacing; /* The default is 1. */
+    double offset;
+    const char* const* on;
+} nusselt_grid_options;
 
-/* Shows a value for each row in false colour, as .png or .glb. The options say what the rows are. */
-NUSSELT_API nusselt_status nusselt_save_map(const nusselt_scene* scene, const nusselt_options* options,
-                                            const double* values, size_t value_count, const char* title,
+/* The sensors are the centroids and normals of the result. */
+NUSSELT_API nusselt_status nusselt_sensor_grid(const nusselt_scene* scene,
+                                               const nusselt_grid_options* options, nusselt_result** result);
+
+/* A value for each row. `by` and the sensors say what the rows are, as in nusselt_options. */
+typedef struct nusselt_value_map {
+    size_t size;
+    int by;
+    size_t sensor_count;
+    const double* sensors;
+    size_t value_count;
+    const double* values;
+    const char* title;
+    const double* range; /* The two ends of the scale. */
+} nusselt_value_map;
+
+/* In false colour, as .png or .glb. */
+NUSSELT_API nusselt_status nusselt_save_map(const nusselt_scene* scene, const nusselt_value_map* map,
                                             const char* file);
 
 /* Results. What these return lasts as long as the result, and is NULL where that has no such thing. */
@@ -187,7 +215,7 @@ enum {
     NUSSELT_NORMAL,
     NUSSELT_ESCAPED,
     NUSSELT_BACKFACE,
-    NUSSELT_BLOCKED,
+    NUSSELT_BLOCKED, /* Zeros if there are no blockers. */
     NUSSELT_SKY_VIEW_FACTOR,
     NUSSELT_DIRECT, /* This and the next two are in kWh/m2. */
     NUSSELT_DIFFUSE,

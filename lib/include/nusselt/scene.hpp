@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nusselt/export.h>
+#include <nusselt/error.hpp>
 #include <nusselt/mesh.hpp>
 
 #include <cstddef>
@@ -76,6 +77,11 @@ public:
     /// Several files as one scene, in the order given.
     [[nodiscard]] NUSSELT_API static Scene load(std::span<const std::filesystem::path> files,
                                                 const SceneOptions& options = {});
+    /// Without this, two names in braces would be taken for the two ends of one.
+    [[nodiscard]] static Scene load(std::initializer_list<std::filesystem::path> files,
+                                    const SceneOptions& options = {}) {
+        return load(std::span(files), options);
+    }
 
     /// The rows (and columns) of this scene's matrix, in order.
     [[nodiscard]] NUSSELT_API std::vector<Surface> surfaces(GroupBy by = GroupBy::face) const;

@@ -18,6 +18,9 @@ struct NamedShare {
     double share = 0;
 };
 
+/// What a row holds besides its sums.
+enum class SolarDetail { none, sky_factors, steps };
+
 /// What FactorOptions has too means the same here.
 struct SolarOptions {
     GroupBy by = GroupBy::face;
@@ -31,8 +34,9 @@ struct SolarOptions {
     std::vector<NamedShare> reflectance{};
     /// What passes straight through a sheet, or through both sides of a closed body.
     std::vector<NamedShare> transmittance{};
-    std::optional<int> resolution{};  ///< R: the sky is seen in 3R² directions.
-    std::optional<int> samples{};     ///< Points or pixels on each flat piece of a face, for each direction.
+    SolarDetail detail = SolarDetail::none;  ///< For rows that are handed over or written.
+    std::optional<int> resolution{};         ///< R: the sky is seen in 3R² directions.
+    std::optional<int> samples{};  ///< Points or pixels on each flat piece of a face, for each direction.
     std::uint64_t seed = 0;
     std::function<void(double)> progress{};
     std::stop_token stop{};
@@ -55,9 +59,6 @@ struct SolarExposure {
     Report report{};
 };
 
-/// What a row holds besides its sums.
-enum class SolarDetail { none, sky_factors, steps };
-
 /// The spans last until the sink returns.
 struct SolarRow {
     std::size_t index = 0;
@@ -75,16 +76,15 @@ struct SolarRow {
 
 /// Hands over the rows in order, on the calling thread, and stores none.
 NUSSELT_API Report for_each_solar_row(Engine& engine, const Scene& scene, const Weather& weather,
-                                      SolarDetail detail, const std::function<void(const SolarRow&)>& sink,
+                                      const std::function<void(const SolarRow&)>& sink,
                                       const SolarOptions& options = {});
 
 /// Computes and writes as it goes, whole or not at all: .csv, .npz, .mtx, or .dmx for Radiance. Only the
-/// first two can be `hourly`, with the values of each step.
+/// first two can hold steps, and all but the first hold sky factors whatever the detail.
 NUSSELT_API Report save_solar(Engine& engine, const Scene& scene, const Weather& weather,
-                              const std::filesystem::path& file, const SolarOptions& options = {},
-                              bool hourly = false);
+                              const std::filesystem::path& file, const SolarOptions& options = {});
 NUSSELT_API Report write_solar_csv(Engine& engine, const Scene& scene, const Weather& weather,
-                                   std::ostream& out, const SolarOptions& options = {}, bool hourly = false);
+                                   std::ostream& out, const SolarOptions& options = {});
 
 /// The radiance of the ground and of each patch, without the sun, summed over the steps in kWh/(m² sr).
 [[nodiscard]] NUSSELT_API std::vector<double> sky_radiance(const Weather& weather,
@@ -96,7 +96,8 @@ struct GridOptions {
     std::vector<std::string> on{};  ///< Patterns, as in SceneOptions. Empty: all but the blockers.
 };
 
-/// Sensors in a square grid over faces, looking the way that those do.
+/// Sensors in a square grid over faces, looking the way that those do. An object that the grid misses gets
+/// one at the end.
 [[nodiscard]] NUSSELT_API std::vector<Sensor> sensor_grid(const Scene& scene, const GridOptions& options);
 
 }  // namespace nusselt

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nusselt/export.h>
+#include <nusselt/error.hpp>
 
 #include <filesystem>
 #include <string>

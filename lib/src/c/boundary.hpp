@@ -50,7 +50,7 @@ nusselt_status create(Handle** out, const Make& make) noexcept {
 }
 
 /// A program built against another version has a struct of another size. What it lacks is zero, and what we
-/// lack must be.
+/// lack must be. So each must end in a field as wide as a pointer, or a new one could hide in its padding.
 template <typename Struct>
 Struct settled(const Struct* given) {
     Struct own{};

@@ -6,19 +6,26 @@ namespace nusselt::c {
 
 namespace {
 
+GroupBy group_by(int number) {
+    return choice(number, {GroupBy::face, GroupBy::patch, GroupBy::object, GroupBy::material}, "by");
+}
+
+std::optional<std::vector<Sensor>> sensors_of(const double* values, std::size_t count) {
+    if (values == nullptr && count == 0) return {};
+    std::vector<Sensor> sensors;
+    for (std::size_t i = 0; i < count; ++i)
+        sensors.push_back({triple(required(values, "sensors") + 6 * i), triple(values + 6 * i + 3)});
+    return sensors;
+}
+
 FactorOptions factor_options_of(const nusselt_options& given) {
-    FactorOptions options{
-        .by = choice(given.by, {GroupBy::face, GroupBy::patch, GroupBy::object, GroupBy::material}, "by"),
-        .tolerance = unless_zero(given.tolerance),
-        .resolution = unless_zero(given.resolution),
-        .samples = unless_zero(given.samples),
-        .seed = given.seed};
+    FactorOptions options{.by = group_by(given.by),
+                          .sensors = sensors_of(given.sensors, given.sensor_count),
+                          .tolerance = unless_zero(given.tolerance),
+                          .resolution = unless_zero(given.resolution),
+                          .samples = unless_zero(given.samples),
+                          .seed = given.seed};
     if (given.dome != 0) options.dome = SkyDome{given.dome};
-    if (given.sensors != nullptr || given.sensor_count > 0) options.sensors.emplace();
-    for (std::size_t i = 0; i < given.sensor_count; ++i) {
-        const double* values = required(given.sensors, "sensors") + 6 * i;
-        options.sensors->push_back({triple(values), triple(values + 3)});
-    }
     if (given.progress == nullptr) return options;
     const std::stop_source source;
     options.stop = source.get_token();
@@ -180,41 +187,44 @@ nusselt_status nusselt_radiosity(nusselt_engine* engine, const nusselt_scene* sc
     });
 }
 
-nusselt_status nusselt_balance_heat(const nusselt_result* factors, const double* emissivities,
-                                    const double* temperatures, const double* flows, double ambient,
-                                    double metres_per_unit, nusselt_result** result) {
+nusselt_status nusselt_balance_heat(const nusselt_result* factors, const nusselt_conditions* conditions,
+                                    nusselt_result** result) {
     return c::create(result, [&] {
         const FormFactors& whole = c::required(factors, "the factors")->factors;
-        std::vector<Condition> conditions;
+        const nusselt_conditions given = c::settled(conditions);
+        std::vector<Condition> own;
         for (std::size_t row = 0; row < whole.rows.size(); ++row) {
-            const auto given = [row](const double* values) {
+            const auto known = [row](const double* values) {
                 return values == nullptr || std::isnan(values[row]) ? std::nullopt
                                                                     : std::optional(values[row]);
             };
-            conditions.push_back(
-                {c::required(emissivities, "emissivities")[row], given(temperatures), given(flows)});
+            own.push_back({c::required(given.emissivities, "emissivities")[row], known(given.temperatures),
+                           known(given.flows)});
         }
-        return new nusselt_result(balance_heat(whole, conditions, {ambient, metres_per_unit}));
+        return new nusselt_result(balance_heat(
+            whole, own, {c::unless_zero(given.ambient), c::unless_zero(given.metres_per_unit).value_or(1)}));
     });
 }
 
-nusselt_status nusselt_sensor_grid(const nusselt_scene* scene, double spacing, double offset,
-                                   const char* const* on, nusselt_result** result) {
+nusselt_status nusselt_sensor_grid(const nusselt_scene* scene, const nusselt_grid_options* options,
+                                   nusselt_result** result) {
     return c::create(result, [&] {
-        const FactorOptions rows{.sensors =
-                                     sensor_grid(c::scene_in(scene), {spacing, offset, c::texts_of(on)})};
+        const nusselt_grid_options given = c::settled(options);
+        const GridOptions grid{c::unless_zero(given.spacing).value_or(1), given.offset,
+                               c::texts_of(given.on)};
+        const FactorOptions rows{.sensors = sensor_grid(c::scene_in(scene), grid)};
         return new nusselt_result(describe_rows(scene->scene, rows), {});
     });
 }
 
-nusselt_status nusselt_save_map(const nusselt_scene* scene, const nusselt_options* options,
-                                const double* values, size_t value_count, const char* title,
-                                const char* file) {
+nusselt_status nusselt_save_map(const nusselt_scene* scene, const nusselt_value_map* map, const char* file) {
     return c::guarded([&] {
-        const FactorOptions rows = c::sampling_options_of(options);
-        ValueMap map{c::scene_in(scene), rows.by, rows.sensors};
-        map.values.assign(values, c::required(values, "values") + value_count);
-        map.title = title == nullptr ? "" : title;
-        save(map, c::required(file, "the file"));
+        const nusselt_value_map given = c::settled(map);
+        ValueMap own{c::scene_in(scene), c::group_by(given.by),
+                     c::sensors_of(given.sensors, given.sensor_count)};
+        own.values.assign(given.values, c::required(given.values, "values") + given.value_count);
+        own.title = given.title == nullptr ? "" : given.title;
+        if (given.range != nullptr) own.range = {given.range[0], given.range[1]};
+        save(own, c::required(file, "the file"));
     });
 }

@@ -42,11 +42,11 @@ private:
 
     void launch(std::span<const rays::Beam> beams) {
         queue_.commands.enqueueWriteBuffer(beams_, CL_TRUE, 0, beams.size_bytes(), beams.data());
-        set_arguments(kernel_.handle, nodes_, faces_, beams_, to_index(beams.size()), headings_, run_starts_,
-                      sums_);
+        set_arguments(kernel_.handle, nodes_, faces_, beams_, to_index(beams.size()), to_index(run_count()),
+                      headings_, run_starts_, sums_);
         Launches launches(queue_);
         launches.begin(beams.size(), most_beams());
-        launches.launch(kernel_, {beams.size(), run_count()},
+        launches.launch(kernel_, {beams.size() * run_count()},
                         {bytes_of(nodes_), bytes_of(faces_), bytes_of(sums_)});
         launches.wait();
         host_sums_.resize(beams.size() * run_count());

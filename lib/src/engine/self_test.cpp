@@ -172,7 +172,10 @@ void test_shade(Backend& backend, std::size_t batch_divisor) {
     for (const Vec& towards : {Vec(0, 0, 1), Vec(-0.25, 0.1, 1), Vec(0, 0.5, -1)})
         sources.add(std::vector(16, askew(glm::normalize(towards))), to_index(sources.list.size()),
                     {1, 0.5, 1});
-    const ShadeJob shade(job, sources, std::array{0.0F, 0.0F, 0.5F});
+    std::vector<float> clearness;
+    for (const Triangle& triangle : scene.geometry.mesh.triangles)
+        clearness.push_back(triangle.front == 2 ? 0.5F : 0);
+    const ShadeJob shade(job, sources, clearness);
     Report ignored;
     const std::vector<Catch> caught = backend.find_shade(shade)->find(
         shade.targets(), [](double /*share*/) {}, ignored);

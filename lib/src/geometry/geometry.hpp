@@ -48,6 +48,21 @@ struct Geometry {
     }
 };
 
+/// Calls `visit(triangle, is_back, cell)` for each side that belongs to a patch. Not for mirror images.
+template <typename Visit>
+void for_each_side(const Geometry& geometry, const Visit& visit) {
+    // A patch is one cell, or has one for each of its triangles in turn.
+    std::vector<std::size_t> next = geometry.cell_starts;
+    for (std::size_t i = 0; i < geometry.mesh.triangles.size(); ++i) {
+        for (const bool is_back : {false, true}) {
+            const std::uint32_t patch =
+                is_back ? geometry.mesh.triangles[i].back : geometry.mesh.triangles[i].front;
+            if (patch != no_patch)
+                visit(i, is_back, geometry.cells_of(patch).size() == 1 ? next[patch] : next[patch]++);
+        }
+    }
+}
+
 /// The last steps, for welded triangles that do not overlap: closes cracks, and fills in the areas, the cells
 /// and the tree. `quads` has each patch's outline if that is a quad.
 void finish_geometry(Geometry& geometry, std::span<const std::optional<Quad>> quads);

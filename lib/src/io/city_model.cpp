@@ -155,9 +155,14 @@ std::vector<CityModel::Shape> CityModel::shapes(std::optional<double> level,
             reject(file_, "object {}: {}", excerpt(id), cause_of(error));
         }
     }
-    // A building may hold a mere footprint of what its parts show in full.
+    // A building may hold a footprint or a block of what its parts show in full.
+    std::vector<std::string> replaced;
     std::erase_if(all, [&](const Shape& shape) {
-        return shape.id == shape.owner && shape.level < level_of_parts[shape.id];
+        const double of_parts = level_of_parts[shape.id];
+        const bool is_coarser = shape.id == shape.owner && std::floor(shape.level) < std::floor(of_parts) &&
+                                of_parts < reach_of(level);
+        if (is_coarser && shape.level >= 1) replaced.push_back(shape.id);
+        return is_coarser;
     });
 
     std::vector<std::string> at_other_levels;
@@ -171,6 +176,7 @@ std::vector<CityModel::Shape> CityModel::shapes(std::optional<double> level,
                                        list_some(ids.size(), [&](std::size_t i) { return ids[i]; })));
     };
     warn(left_out, "left out as interiors or groups");
+    warn(replaced, "left out for parts that have more detail");
     warn(at_other_levels, "taken at another level of detail, for lack of that one");
     return all;
 }

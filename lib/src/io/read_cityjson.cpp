@@ -58,6 +58,13 @@ private:
 
     void read_vertices() {
         const CityJson& root = model_.root();
+        place_ = "metadata";
+        const std::string system = root.value("metadata", CityJson::object()).value("referenceSystem", "");
+        for (const std::string_view geographic :
+             {"4326", "4979", "4258", "4937", "4269", "CRS84", "CRS84h"}) {
+            if (system.substr(system.find_last_of("/:") + 1) == geographic)
+                refuse(fmt::format("{} is in degrees; project the model onto a map", geographic));
+        }
         place_ = "transform";
         const bool is_scaled = root.contains("transform");
         if (!is_scaled && root.value("version", "") >= "1.1")

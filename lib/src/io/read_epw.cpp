@@ -162,6 +162,8 @@ private:
         step.direct_normal = direct.value_or(0);
         step.diffuse_horizontal = diffuse.value_or(0);
         weather_.steps.push_back(step);
+        global_sum_ += global.value_or(0);
+        sum_of_parts_ += global ? step.diffuse_horizontal + step.direct_normal * std::max(rise, 0.0) : 0;
     }
 
     static void derive(double global, double rise, std::optional<double>& direct,
@@ -182,6 +184,12 @@ private:
         for (const auto& [oddity, lines] : oddities_)
             warn(fmt::format("{} {}, the first on line {}", counted(lines.size(), "record"), oddity,
                              lines[0]));
+        if (global_sum_ > 0 && std::abs(sum_of_parts_ / global_sum_ - 1) > 0.05) {
+            warn(
+                fmt::format("its direct and diffuse radiation come to {:.0f}% of its global; check them, the "
+                            "place and the time zone",
+                            100 * sum_of_parts_ / global_sum_));
+        }
         const std::size_t hours = weather_.steps.size() / per_hour_;
         if (hours != 8760 && hours != 8784)
             warn(fmt::format("it has {}, not a year; sums are over those", counted(hours, "hour")));
@@ -195,6 +203,8 @@ private:
     int per_hour_ = 1;
     int part_ = 0;  // Of its hour, for the last record.
     int place_ = 0;
+    double global_sum_ = 0;
+    double sum_of_parts_ = 0;
     std::size_t daytime_steps_ = 0;
     std::size_t unknown_steps_ = 0;
     std::map<std::string_view, std::vector<std::size_t>> oddities_;

@@ -22,16 +22,16 @@ std::array<double, solar_columns.size()> columns_of(const Irradiation& light) {
 
 class SolarWriter {
 public:
-    SolarWriter(Engine& engine, const Scene& scene, const Weather& weather, const SolarOptions& options,
-                bool hourly)
+    SolarWriter(Engine& engine, const Scene& scene, const Weather& weather, const SolarOptions& options)
         : engine_(engine),
           scene_(scene),
           weather_(weather),
           options_(options),
-          hourly_(hourly),
+          hourly_(options.detail == SolarDetail::steps),
           rows_(describe_rows(scene, solar::row_options_of(options))),
           column_count_(sky_radiance({}, options).size()) {
-        if (hourly && weather.steps.empty()) fail(ErrorCode::bad_input, "there are no steps without weather");
+        if (hourly_ && weather.steps.empty())
+            fail(ErrorCode::bad_input, "there are no steps without weather");
         for (const WeatherStep& step : weather.steps) times_.push_back(solar::text_of(step.middle));
     }
 
@@ -39,21 +39,21 @@ public:
         std::string header = hourly_ ? "name,time" : std::string(io::sky_csv_header);
         if (!times_.empty()) header += fmt::format(",{}", fmt::join(solar_columns, ","));
         header += '\n';
-        const Report report =
-            run(hourly_ ? SolarDetail::steps : SolarDetail::none, out,
-                [&](const Surface& surface, const SolarRow& row) {
-                    std::string lines = std::exchange(header, {});
-                    const std::string name = io::csv_text(surface.name);
-                    for (std::size_t step = 0; step < row.steps.size(); ++step)
-                        fmt::format_to(std::back_inserter(lines), "{},{},{}\n", name, times_[step],
-                                       fmt::join(columns_of(row.steps[step]), ","));
-                    if (!hourly_) {
-                        lines += io::sky_csv_cells(surface, row.sky_view_factor);
-                        lines +=
-                            times_.empty() ? "\n" : fmt::format(",{}\n", fmt::join(columns_of(row.sum), ","));
-                    }
-                    out << lines;
-                });
+        Report report = run(hourly_ ? SolarDetail::steps : SolarDetail::none, out,
+                            [&](const Surface& surface, const SolarRow& row) {
+                                std::string lines = std::exchange(header, {});
+                                const std::string name = io::csv_text(surface.name);
+                                for (std::size_t step = 0; step < row.steps.size(); ++step)
+                                    fmt::format_to(std::back_inserter(lines), "{},{},{}\n", name,
+                                                   times_[step], fmt::join(columns_of(row.steps[step]), ","));
+                                if (!hourly_) {
+                                    lines += io::sky_csv_cells(surface, row.sky_view_factor);
+                                    lines += times_.empty()
+                                                 ? "\n"
+                                                 : fmt::format(",{}\n", fmt::join(columns_of(row.sum), ","));
+                                }
+                                out << lines;
+                            });
         out << header;
         return report;
     }
@@ -105,9 +105,8 @@ public:
                 steps[i].add(series);
             }
         };
-        Report report =
-            for_each_solar_row(engine_, scene_, weather_,
-                               hourly_ ? SolarDetail::steps : SolarDetail::sky_factors, take, options_);
+        if (!hourly_) options_.detail = SolarDetail::sky_factors;
+        Report report = for_each_solar_row(engine_, scene_, weather_, take, options_);
 
         io::add_table_frame(npz, column_count_, starts, rows_);
         npz.add("indices", "<i4", {starts.back()}, indices);
@@ -133,7 +132,8 @@ private:
                 fail(ErrorCode::cannot_write, "cannot write the rows: {}",
                      std::generic_category().message(errno));
         };
-        return for_each_solar_row(engine_, scene_, weather_, detail, take, options_);
+        options_.detail = detail;
+        return for_each_solar_row(engine_, scene_, weather_, take, options_);
     }
 
     void compact(std::span<const double> factors) {
@@ -149,7 +149,7 @@ private:
     Engine& engine_;
     const Scene& scene_;
     const Weather& weather_;
-    const SolarOptions& options_;
+    SolarOptions options_;
     bool hourly_;
     std::vector<Surface> rows_;
     std::size_t column_count_;
@@ -161,17 +161,20 @@ private:
 }  // namespace
 
 Report write_solar_csv(Engine& engine, const Scene& scene, const Weather& weather, std::ostream& out,
-                       const SolarOptions& options, bool hourly) {
-    return SolarWriter(engine, scene, weather, options, hourly).write_csv(out);
+                       const SolarOptions& options) {
+    return SolarWriter(engine, scene, weather, options).write_csv(out);
 }
 
 Report save_solar(Engine& engine, const Scene& scene, const Weather& weather,
-                  const std::filesystem::path& file, const SolarOptions& options, bool hourly) {
+                  const std::filesystem::path& file, const SolarOptions& options) {
     const std::string kind = io::extension_of(file);
+    const bool hourly = options.detail == SolarDetail::steps;
     if (kind != ".csv" && kind != ".npz" && (hourly || (kind != ".mtx" && kind != ".dmx")))
         io::reject(file, "its name must end in {}",
                    hourly ? ".csv or .npz, to hold each step" : ".csv, .npz, .mtx or .dmx");
-    SolarWriter writer(engine, scene, weather, options, hourly);
+    // A bare matrix owes nothing to the weather.
+    const Weather none;
+    SolarWriter writer(engine, scene, kind == ".csv" || kind == ".npz" ? weather : none, options);
     if (kind == ".npz") return writer.write_npz(file);
     Report report;
     io::write_file(file, [&](std::ostream& out) {

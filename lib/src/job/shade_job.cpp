@@ -1,5 +1,7 @@
 #include "job/shade_job.hpp"
 
+#include "scene/buried.hpp"
+
 namespace nusselt {
 
 namespace {
@@ -9,18 +11,13 @@ constexpr double views_per_point = 16;
 
 }  // namespace
 
-ShadeJob::ShadeJob(const Job& job, Sources sources, std::span<const float> clearness)
-    : job_(job), sources_(std::move(sources)) {
-    for (std::size_t row = 0; row < job.row_count(); ++row) add_targets(row);
-    if (clearness.empty()) return;
-    const auto through = [&](std::uint32_t patch) {
-        return patch == no_patch ? 1 : clearness[geometry().patches[patch].face];
-    };
-    for (const Triangle& triangle : geometry().mesh.triangles)
-        clearness_.push_back(std::min(through(triangle.front), through(triangle.back)));
+ShadeJob::ShadeJob(const Job& job, Sources sources, std::vector<float> clearness)
+    : job_(job), sources_(std::move(sources)), clearness_(std::move(clearness)) {
+    const std::vector<bool> buried = buried_cells(job.scene());
+    for (std::size_t row = 0; row < job.row_count(); ++row) add_targets(row, buried);
 }
 
-void ShadeJob::add_targets(std::size_t row) {
+void ShadeJob::add_targets(std::size_t row, const std::vector<bool>& buried) {
     const std::size_t whole_row = job_.whole_index(row);
     if (job_.receivers().are_sensors()) return targets_.push_back({row, whole_row, 1, 1});
 
@@ -30,7 +27,7 @@ void ShadeJob::add_targets(std::size_t row) {
         for (std::size_t cell = geometry().cell_starts[patch]; cell < geometry().cell_starts[patch + 1];
              ++cell) {
             const double own = Cell(geometry().mesh, geometry().cells[cell]).area();
-            if (own > 0) targets_.push_back({row, cell, own, 0});
+            if (own > 0 && !buried[cell]) targets_.push_back({row, cell, own, 0});
             area += own;
         }
     }

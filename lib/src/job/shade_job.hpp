@@ -48,8 +48,9 @@ struct Target {
 /// How much of each source reaches each row of a job.
 class ShadeJob {
 public:
-    /// `clearness` is what passes through each face, and may be empty. The job must outlive this.
-    ShadeJob(const Job& job, Sources sources, std::span<const float> clearness);
+    /// `clearness` is what passes through each triangle, and may be empty. The scene has no mirror images.
+    /// The job must outlive this.
+    ShadeJob(const Job& job, Sources sources, std::vector<float> clearness);
 
     [[nodiscard]] const Job& job() const { return job_; }
     [[nodiscard]] const Geometry& geometry() const { return job_.geometry(); }
@@ -66,7 +67,7 @@ public:
     [[nodiscard]] double ray_count() const;
 
 private:
-    void add_targets(std::size_t row);
+    void add_targets(std::size_t row, const std::vector<bool>& buried);
 
     const Job& job_;
     Sources sources_;

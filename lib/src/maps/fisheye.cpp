@@ -24,7 +24,7 @@ public:
         : scene_(scene),
           weather_(weather),
           daylight_(weather, options),
-          optics_(scene, options),
+          clearness_(solar::Optics(scene, options).clearness_in(scene.geometry)),
           compass_({}, scene.up, scene.north),
           caster_(scene.geometry),
           eye_(Receivers(scene.geometry, std::array{Sensor{point, to_array(compass_.up)}}).sensor(0).eye),
@@ -70,9 +70,7 @@ private:
             if (glimpse.passed == 1)
                 glimpse.cover =
                     io::Paint(135 + 65 * std::abs(glm::dot(normal, glm::normalize(Vec(3, 1, 2)))));
-            glimpse.passed *= optics_.clearness.empty()
-                                  ? 0
-                                  : optics_.clearness[scene_.geometry.patches[triangle.front].face];
+            glimpse.passed *= clearness_.empty() ? 0 : clearness_[hit->triangle];
         }
         return glimpse;
     }
@@ -143,7 +141,7 @@ private:
     const SceneData& scene_;
     const Weather& weather_;
     solar::Daylight daylight_;
-    solar::Optics optics_;
+    std::vector<float> clearness_;
     Sky compass_;
     embree::RayCaster caster_;
     Vec eye_;

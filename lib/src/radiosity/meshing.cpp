@@ -172,8 +172,8 @@ std::vector<Piece> even_pieces(const Geometry& geometry, double size) {
 }  // namespace
 
 Patchwork cut_evenly(const SceneData& scene, std::size_t fewest) {
-    return assemble(scene,
-                    even_pieces(scene.geometry, scene.max_edge.value_or(usual_size(scene.geometry, fewest))));
+    return assemble(scene, even_pieces(scene.geometry, std::min(scene.max_edge.value_or(scene.geometry.size),
+                                                                usual_size(scene.geometry, fewest))));
 }
 
 Patchwork cut_into_patches(const Stage& stage, const DirectLight& light, double ambient, int refinement) {

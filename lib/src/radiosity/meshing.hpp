@@ -11,7 +11,7 @@ struct Patchwork {
     std::size_t row_count = 0;           ///< The patches that are no blockers.
 };
 
-/// At the scene's own longest edge, or else into about `fewest` or more.
+/// Into about `fewest` or more, and no coarser than the scene's own.
 Patchwork cut_evenly(const SceneData& scene, std::size_t fewest);
 
 /// See RadiosityOptions::refinement. `ambient` is the light that shadows will still have.

@@ -21,21 +21,6 @@ double pixels_for(const ShadeJob& job, std::size_t targets) {
     return std::max(samples.value_or(16) * static_cast<double>(targets), samples ? 1024.0 : 32768.0);
 }
 
-// Calls `visit(triangle, side, cell)` for each side that belongs to a patch. A patch is one cell, or has one
-// for each of its triangles in turn.
-template <typename Visit>
-void for_each_side(const Geometry& geometry, const Visit& visit) {
-    std::vector<std::size_t> next = geometry.cell_starts;
-    for (std::size_t i = 0; i < geometry.mesh.triangles.size(); ++i) {
-        const Triangle& triangle = geometry.mesh.triangles[i];
-        for (const auto& [patch, side] :
-             {std::pair(triangle.front, &SideIds::front), {triangle.back, &SideIds::back}}) {
-            if (patch != no_patch)
-                visit(i, side, geometry.cells_of(patch).size() == 1 ? next[patch] : next[patch]++);
-        }
-    }
-}
-
 // The targets of one size of pixel.
 class TilePass {
 public:
@@ -56,8 +41,8 @@ public:
         std::vector<SideIds> ids(geometry.mesh.triangles.size(),
                                  {columns_.blocked_id(), columns_.blocked_id()});
         std::vector<bool> wanted(ids.size());
-        for_each_side(geometry, [&](std::size_t triangle, auto side, std::size_t cell) {
-            ids[triangle].*side = cell_ids[cell];
+        for_each_side(geometry, [&](std::size_t triangle, bool is_back, std::size_t cell) {
+            (is_back ? ids[triangle].back : ids[triangle].front) = cell_ids[cell];
             if (cell_ids[cell] < columns_.count) wanted[triangle] = true;
         });
         tiling_.emplace(geometry, wanted, pixel_size, job.job().scene().up_vector());
@@ -69,6 +54,7 @@ public:
             std::min<double>(path.batch_size(side, side, columns_.slots(), 0), all_tiles));
         const ImageShape shape{side, side, std::max(static_cast<int>(layers / job.job().batch_divisor()), 1)};
         path.prepare(shape, std::vector<std::uint32_t>(shape.pixels(), pixel_weight()), columns_.slots());
+        // If this throws, the program must go while the context is current.
         gl::Program program = gl::link_tile_program(path.encoding(), !job.clearness().empty());
         renderer_ = std::make_unique<gl::TileRenderer>(program_, path.images(), geometry, ids,
                                                        job.clearness(), pixel_size);
@@ -146,7 +132,7 @@ public:
     RasterShade(ImagePath& path, const ShadeJob& job)
         : path_(path), job_(job), is_sheer_(job.geometry().cells.size()) {
         if (job.clearness().empty()) return;
-        for_each_side(job.geometry(), [&](std::size_t triangle, auto /*side*/, std::size_t cell) {
+        for_each_side(job.geometry(), [&](std::size_t triangle, bool /*is_back*/, std::size_t cell) {
             if (job.clearness()[triangle] > 0) is_sheer_[cell] = true;
         });
     }

@@ -23,16 +23,16 @@ int usual_sky_resolution(const Job& job) {
 
 class SolarRun {
 public:
-    SolarRun(const SceneData& scene, const Weather& weather, SolarDetail detail, const SolarOptions& options)
+    SolarRun(const SceneData& scene, const Weather& weather, const SolarOptions& options)
         : options_(options),
-          detail_(detail),
+
           row_options_(row_options_of(options)),
           job_(scene, row_options_),
           daylight_(weather, options),
           optics_(scene, options) {
         if (scene.symmetry != Symmetry{})
             fail(ErrorCode::bad_input, "the sun needs the whole scene, with no planes of symmetry");
-        if (detail == SolarDetail::steps) table_.emplace(daylight_);
+        if (options.detail == SolarDetail::steps) table_.emplace(daylight_);
     }
 
     Report run(Engine& engine, const std::function<void(const SolarRow&)>& sink) {
@@ -40,12 +40,12 @@ public:
                       .resolution = options_.resolution.value_or(usual_sky_resolution(job_)),
                       .threads = omp_get_max_threads()};
         const bool are_sensors = job_.receivers().are_sensors();
-        SourcePlan plan(daylight_, job_.scene(), report.resolution, detail_ != SolarDetail::none,
+        SourcePlan plan(daylight_, job_.scene(), report.resolution, options_.detail != SolarDetail::none,
                         options_.seed);
         first_sun_bin_ = plan.first_sun_bin();
         const ShadeJob shade(
             job_, table_ ? plan.with_each_sun(are_sensors ? 1 : points_for_one_step) : plan.with_all_suns(),
-            optics_.clearness);
+            optics_.clearness_in(job_.geometry()));
         report.seconds["plan"] = watch_.lap();
 
         const double share_before = options_.reflections && daylight_.step_count() > 0 ? 0.3 : 0;
@@ -82,7 +82,7 @@ private:
             job_.whole_index(number),
             std::min(sky.factor, 1.0),
             {sun.energy, sky.energy, bins[0].energy + (reflected.empty() ? 0 : reflected[0]), sun.hours}};
-        if (detail_ == SolarDetail::none) return row;
+        if (options_.detail == SolarDetail::none) return row;
         factors_.clear();
         for (const Catch& bin : bins.first(first_sun_bin_)) factors_.push_back(bin.factor);
         row.sky_factors = factors_;
@@ -104,7 +104,7 @@ private:
 
     Stopwatch watch_;
     const SolarOptions& options_;
-    SolarDetail detail_;
+
     FactorOptions row_options_;
     Job job_;
     Daylight daylight_;
@@ -118,11 +118,11 @@ private:
 
 }  // namespace
 
-Report for_each_solar_row(Engine& engine, const Scene& scene, const Weather& weather, SolarDetail detail,
+Report for_each_solar_row(Engine& engine, const Scene& scene, const Weather& weather,
                           const std::function<void(const SolarRow&)>& sink, const SolarOptions& options) {
     const ThreadLimit limit(detail::Access::state_of(engine).options.threads);
     Stopwatch watch;
-    Report report = SolarRun(*detail::Access::data_of(scene), weather, detail, options).run(engine, sink);
+    Report report = SolarRun(*detail::Access::data_of(scene), weather, options).run(engine, sink);
     report.warnings.insert(report.warnings.end(), weather.warnings.begin(), weather.warnings.end());
     report.seconds["total"] = watch.lap();
     return report;
@@ -135,7 +135,7 @@ SolarExposure solar_exposure(Engine& engine, const Scene& scene, const Weather& 
         result.sky_view_factors.push_back(row.sky_view_factor);
         if (!weather.steps.empty()) result.sums.push_back(row.sum);
     };
-    result.report = for_each_solar_row(engine, scene, weather, SolarDetail::none, keep, options);
+    result.report = for_each_solar_row(engine, scene, weather, keep, options);
     result.rows = describe_rows(scene, row_options_of(options));
     return result;
 }

@@ -41,7 +41,7 @@ public:
             if (clearness[hole.face] > 0) add_ring(hole.face, hole.corners);
         }
         for (const auto& [ends, edge] : edges_) {
-            if (edge.uses == 1) is_open_[leader_of(edge.face)] = true;
+            if (edge.balance != 0) is_open_[leader_of(edge.face)] = true;
         }
     }
 
@@ -50,7 +50,7 @@ public:
 private:
     struct Edge {
         std::uint32_t face;
-        int uses;
+        int balance;  // Uses one way, less those the other way.
     };
 
     void add_ring(std::uint32_t face, std::span<const std::uint32_t> ring) {
@@ -59,7 +59,7 @@ private:
                 std::minmax(mesh_.positions[ring[i]], mesh_.positions[ring[(i + 1) % ring.size()]]);
             if (ends.first == ends.second) continue;
             Edge& edge = edges_.try_emplace(ends, Edge{face, 0}).first->second;
-            ++edge.uses;
+            edge.balance += ends.first == mesh_.positions[ring[i]] ? 1 : -1;
             leaders_[leader_of(face)] = leader_of(edge.face);
         }
     }
@@ -91,16 +91,36 @@ std::vector<bool> faces_with_a_twin(const SceneData& scene, std::span<const floa
 }  // namespace
 
 Optics::Optics(const SceneData& scene, const SolarOptions& options)
-    : clearness(shares_of_faces(scene, options.transmittance, 0, "transmittance")),
-      reflectance(shares_of_faces(scene, options.reflectance, usual_reflectance, "reflectance")) {
-    Bodies bodies(scene.source, clearness);
-    const std::vector<bool> has_twin = faces_with_a_twin(scene, clearness);
-    for (std::uint32_t face = 0; face < clearness.size(); ++face) {
-        reflectance[face] = std::min({reflectance[face], 1 - clearness[face], highest_reflectance});
-        if (bodies.is_closed(face) && !has_twin[face]) clearness[face] = std::sqrt(clearness[face]);
+    : clearness_(shares_of_faces(scene, options.transmittance, 0, "transmittance")),
+      reflectance_(shares_of_faces(scene, options.reflectance, usual_reflectance, "reflectance")),
+      is_sheet_(faces_with_a_twin(scene, clearness_)) {
+    Bodies bodies(scene.source, clearness_);
+    for (std::uint32_t face = 0; face < clearness_.size(); ++face) {
+        reflectance_[face] = std::min({reflectance_[face], 1 - clearness_[face], highest_reflectance});
+        if (!bodies.is_closed(face)) is_sheet_[face] = true;
+        if (!is_sheet_[face]) clearness_[face] = std::sqrt(clearness_[face]);
     }
-    if (std::all_of(clearness.begin(), clearness.end(), [](float share) { return share == 0; }))
-        clearness.clear();
+}
+
+std::vector<float> Optics::clearness_in(const Geometry& geometry) const {
+    if (std::all_of(clearness_.begin(), clearness_.end(), [](float share) { return share == 0; })) return {};
+    std::vector<double> side_areas(2 * clearness_.size());
+    for (const Patch& patch : geometry.patches)
+        side_areas[2 * patch.face + (patch.is_back ? 1 : 0)] += patch.area;
+    const auto area_of = [&](std::size_t face) {
+        return std::max(side_areas[2 * face], side_areas[2 * face + 1]);
+    };
+
+    std::vector<float> of_triangle;
+    for (const Triangle& triangle : geometry.mesh.triangles) {
+        std::uint32_t small = geometry.patches[triangle.front].face;
+        std::uint32_t large = triangle.back == no_patch ? small : geometry.patches[triangle.back].face;
+        if (area_of(small) > area_of(large)) std::swap(small, large);
+        // A pane on a wall is a window through both of its sides.
+        const bool is_inlaid = is_sheet_[small] && area_of(small) < 0.999 * area_of(large);
+        of_triangle.push_back(is_inlaid ? clearness_[small] : std::min(clearness_[small], clearness_[large]));
+    }
+    return of_triangle;
 }
 
 }  // namespace nusselt::solar

@@ -7,12 +7,20 @@
 namespace nusselt::solar {
 
 /// What each face does with sunlight.
-struct Optics {
+class Optics {
+public:
     /// Throws Error (bad_input).
     Optics(const SceneData& scene, const SolarOptions& options);
 
-    std::vector<float> clearness;  ///< What passes one face. Empty if all are opaque.
-    std::vector<float> reflectance;
+    [[nodiscard]] double reflectance(std::uint32_t face) const { return reflectance_[face]; }
+
+    /// What passes each triangle of the scene, however it is cut. Empty if all are opaque.
+    [[nodiscard]] std::vector<float> clearness_in(const Geometry& geometry) const;
+
+private:
+    std::vector<float> clearness_;  // For one crossing.
+    std::vector<float> reflectance_;
+    std::vector<bool> is_sheet_;
 };
 
 }  // namespace nusselt::solar

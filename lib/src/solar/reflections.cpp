@@ -54,12 +54,12 @@ public:
     }
 
 private:
-    [[nodiscard]] std::function<void(double)> stage(double from, double to) const {
+    [[nodiscard]] auto stage(double from, double to) const {
         return [this, from, to](double share) { progress_(glm::mix(from, to, share)); };
     }
 
     [[nodiscard]] double reflectance_of(std::size_t patch) const {
-        return optics_.reflectance[patchwork_.scene->geometry.patches[patch].face];
+        return optics_.reflectance(patchwork_.scene->geometry.patches[patch].face);
     }
 
     void note_fallbacks(const Report& report) {
@@ -73,7 +73,7 @@ private:
         job.on_progress(stage(0, 0.3));
         SourcePlan plan(daylight, job.scene(), resolution_for(patchwork_.row_count), result_.width > 1,
                         options.seed);
-        const ShadeJob shade(job, plan.with_merged_suns(), optics_.clearness);
+        const ShadeJob shade(job, plan.with_merged_suns(), optics_.clearness_in(job.geometry()));
         const auto keep = [&](std::size_t patch, std::span<const Catch> bins) {
             float* light = &light_[patch * result_.width];
             for (const Catch& bin : bins) light[0] += static_cast<float>(bin.energy);
@@ -86,10 +86,9 @@ private:
 
     void bounce() {
         const std::size_t count = patchwork_.row_count;
-        const RadiosityOptions options{.resolution = resolution_for(count),
-                                       .seed = job_.options().seed,
-                                       .progress = stage(0.3, 0.7),
-                                       .stop = job_.options().stop};
+        RadiosityOptions options{
+            .resolution = resolution_for(count), .seed = job_.options().seed, .stop = job_.options().stop};
+        options.progress = stage(0.3, 0.7);
         radiosity::Transfer transfer(scene_, count, options, engine_);
         for (std::size_t first = 0; first < result_.width; first += 3) {
             if (options.stop.stop_requested()) fail(ErrorCode::cancelled, "stopped on request");
@@ -196,7 +195,7 @@ private:
 Reflections reflect(Engine& engine, const Job& job, const Daylight& daylight, const Optics& optics,
                     bool by_patch, const std::function<void(double)>& progress) {
     const auto reflects = [&](const Patch& patch) {
-        return !patch.is_blocker && patch.area > 0 && optics.reflectance[patch.face] > 0;
+        return !patch.is_blocker && patch.area > 0 && optics.reflectance(patch.face) > 0;
     };
     if (job.row_count() == 0 ||
         std::none_of(job.geometry().patches.begin(), job.geometry().patches.end(), reflects))

@@ -1,10 +1,13 @@
 #include "geometry/cell.hpp"
 #include "scene/access.hpp"
+#include "scene/buried.hpp"
 #include "scene/selection.hpp"
 #include "util/fail.hpp"
 #include "util/limits.hpp"
 
 #include <nusselt/solar.hpp>
+
+#include <map>
 
 namespace nusselt {
 
@@ -43,10 +46,13 @@ public:
                 const Vec2 place = start + Vec2(column, row) * options_.spacing;
                 Vec point = place.x * along + place.y * across;
                 point += depth * glm::dot(cell.corners[0] - point, normal) / glm::dot(depth, normal);
-                sensors.push_back({to_array(scene_.geometry.origin + point + options_.offset * normal),
-                                   to_array(normal + 0.0)});
+                sensors.push_back(sensor_at(point, normal));
             }
         }
+    }
+
+    [[nodiscard]] Sensor sensor_at(const Vec& point, const Vec& normal) const {
+        return {to_array(scene_.geometry.origin + point + options_.offset * normal), to_array(normal + 0.0)};
     }
 
 private:
@@ -71,17 +77,24 @@ private:
     Box bounds_;
 };
 
-std::vector<Cell> cells_to_cover(const SceneData& scene, std::span<const std::string> patterns) {
+struct OwnedCell : Cell {
+    std::uint32_t object;
+};
+
+std::vector<OwnedCell> cells_to_cover(const SceneData& scene, std::span<const std::string> patterns) {
     std::vector<bool> chosen(scene.objects.of_face.size());
     for (const std::string& pattern : patterns) {
         for (const std::uint32_t face : faces_matching(scene, pattern, "grid")) chosen[face] = true;
     }
-    std::vector<Cell> cells;
+    const std::vector<bool> buried = buried_cells(scene);
+    std::vector<OwnedCell> cells;
     for (std::uint32_t number = 0; number < scene.geometry.patches.size(); ++number) {
         const Patch& patch = scene.geometry.patches[number];
         if (patterns.empty() ? patch.is_blocker : !chosen[patch.face]) continue;
-        for (const Quad& quad : scene.geometry.cells_of(number)) {
-            if (const Cell cell(scene.geometry.mesh, quad); cell.area() > 0) cells.push_back(cell);
+        for (std::size_t i = scene.geometry.cell_starts[number]; i < scene.geometry.cell_starts[number + 1];
+             ++i) {
+            const Cell cell(scene.geometry.mesh, scene.geometry.cells[i]);
+            if (cell.area() > 0 && !buried[i]) cells.push_back({cell, scene.objects.of_face[patch.face]});
         }
     }
     return cells;
@@ -94,7 +107,9 @@ std::vector<Sensor> sensor_grid(const Scene& scene, const GridOptions& options) 
         fail(ErrorCode::bad_input, "a grid cannot have a spacing of {} and an offset of {}", options.spacing,
              options.offset);
     const SceneData& data = *detail::Access::data_of(scene);
-    const std::vector<Cell> cells = cells_to_cover(data, options.on);
+    if (data.symmetry != Symmetry{})
+        fail(ErrorCode::bad_input, "a grid needs the whole scene, with no planes of symmetry");
+    const std::vector<OwnedCell> cells = cells_to_cover(data, options.on);
     Box bounds;
     double area = 0;
     for (const Cell& cell : cells) {
@@ -108,9 +123,19 @@ std::vector<Sensor> sensor_grid(const Scene& scene, const GridOptions& options) 
 
     const Lattice lattice(data, options, bounds);
     std::vector<Sensor> sensors;
-    for (const Cell& cell : cells) lattice.cover(cell, sensors);
-    if (sensors.empty())
-        fail(ErrorCode::bad_input, "no point of a grid of spacing {} falls on a face", options.spacing);
+    std::vector<bool> is_covered(data.objects.names.size());
+    std::map<std::uint32_t, const Cell*> largest;
+    for (const OwnedCell& cell : cells) {
+        const std::size_t before = sensors.size();
+        lattice.cover(cell, sensors);
+        if (sensors.size() > before) is_covered[cell.object] = true;
+        const Cell*& best = largest[cell.object];
+        if (best == nullptr || cell.area() > best->area()) best = &cell;
+    }
+    for (const auto& [object, cell] : largest) {
+        if (!is_covered[object]) sensors.push_back(lattice.sensor_at(cell->centroid(), cell->normal()));
+    }
+    if (sensors.empty()) fail(ErrorCode::bad_input, "there is no face for a grid to lie on");
     return sensors;
 }
 
