@@ -59,7 +59,7 @@ def test_a_building_with_geometry_of_its_own(city, lod, words, area, warned):
     result = sky(city({"a": {"type": "Building", "geometry": [surfaces(FLOOR, lod=lod)]},
                        "b": {"type": "BuildingPart", "parents": ["a"], "geometry": [surfaces(WALL, lod="2.2")]}}),
                  *words)
-    assert result["a", "area"] == near(area) and bool(result.warnings) == warned
+    assert result["a", "area"] == near(area) and ("c.city.json" in str(result.warnings)) == warned
 
 
 def test_templates(city):
