@@ -9,7 +9,7 @@ UNIT = (0, 1)
 
 
 def face(name, corners):
-    vertices = "".join(f"v {x!r} {y!r} {z!r}\n" for x, y, z in corners)
+    vertices = "".join(f"v {float(x)!r} {float(y)!r} {float(z)!r}\n" for x, y, z in corners)
     return f"o {name}\n{vertices}f {' '.join(str(-i) for i in range(len(corners), 0, -1))}\n"
 
 

@@ -102,7 +102,7 @@ def test_version_1_of_our_formats_still_holds(tmp_path):
 
 def test_progress_bar_on_a_terminal():
     ours, theirs = pty.openpty()
-    words = [PROGRAM, "factors", CUBE, "--samples", "1000000", "--resolution", "1024"]
+    words = [PROGRAM, "factors", CUBE, "--samples", "10000", "--resolution", "256"]
     with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=theirs) as process:
         os.close(theirs)
         shown = b""

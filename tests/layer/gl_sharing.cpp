@@ -13,8 +13,11 @@ using Notify = void(CL_CALLBACK*)(const char*, const void*, std::size_t, void*);
 
 std::atomic<int> context_count = 0;
 
-cl_context counted(cl_context context) {
-    if (context == nullptr) return context;
+// With such a callback, NVIDIA's driver can hang in releasing a context that shares with OpenGL.
+cl_context counted(cl_device_id device, cl_context context) {
+    cl_device_type type = 0;
+    next().clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, nullptr);
+    if (context == nullptr || (type & CL_DEVICE_TYPE_GPU) != 0) return context;
     ++context_count;
     next().clSetContextDestructorCallback(
         context, [](cl_context /*context*/, void* /*user*/) { --context_count; }, nullptr);
@@ -28,13 +31,13 @@ cl_context CL_API_CALL create_context(const cl_context_properties* properties, c
     std::map<cl_context_properties, cl_context_properties> given;
     for (const auto* p = properties; p != nullptr && *p != 0; p += 2) given[p[0]] = p[1];
     if (!control().shares_textures || !given.contains(CL_GL_CONTEXT_KHR)) {
-        return counted(next().clCreateContext(properties, count, devices, notify, user, status));
+        return counted(devices[0], next().clCreateContext(properties, count, devices, notify, user, status));
     }
     require(given.contains(CL_CONTEXT_PLATFORM), "a sharing context names no platform");
     require(given.contains(CL_EGL_DISPLAY_KHR) != given.contains(CL_GLX_DISPLAY_KHR),
             "a sharing context needs one display");
     const std::array<cl_context_properties, 3> plain{CL_CONTEXT_PLATFORM, given[CL_CONTEXT_PLATFORM], 0};
-    return counted(next().clCreateContext(plain.data(), count, devices, notify, user, status));
+    return counted(devices[0], next().clCreateContext(plain.data(), count, devices, notify, user, status));
 }
 
 GLint parameter(GLuint texture, GLenum name) {
