@@ -3,13 +3,14 @@
 import csv
 import json
 import math
+import resource
 import struct
 
 import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse
-from conftest import INPUTS, assert_refused, near, run, table
+from conftest import INPUTS, OPPOSITE, ROOT, assert_refused, near, run, table
 from PIL import Image
 from shapes import UNIT, face, level, sphere, upright
 from weather import epw, hours, middle, suns
@@ -104,6 +105,12 @@ def test_a_floor_on_terrain_is_dark_and_a_canopy_is_not(write, day):
     assert result["underside", "total_kwh_m2"] == pytest.approx(0.2 * LEVEL, rel=1e-3)
 
 
+def test_a_ceiling_under_another_floor_is_lit(write, day):
+    storeys = write("s.obj", box("room", (0, 0, 0), (1, 1, 1)) + level("above", UNIT, UNIT, 1, False))
+    result = table("sky", storeys, *day, "--flip", "--transmittance", "room:1=1", "--no-reflections")
+    assert result["room:2", "reflected_kwh_m2"] == pytest.approx(0.2 * LEVEL * OPPOSITE, rel=0.01)
+
+
 def test_the_sun_is_not_smeared(write, day):
     """A gap of half a degree lets the sun of one hour in, all of it."""
     target = middle(hours()[10])
@@ -145,6 +152,22 @@ def test_matrices_agree(tmp_path, day, with_weather):
         assert gathered == pytest.approx(arrays["diffuse_kwh_m2"] + arrays["reflected_kwh_m2"], rel=1e-5)
         assert arrays["total_kwh_m2"] == pytest.approx(listed.column("total_kwh_m2"), rel=1e-9)
         assert table(*words, "--rows", "3::4").rows == {name: listed.rows[name] for name in listed.names[3::4]}
+
+
+def test_version_1_keeps_its_arrays(tmp_path, day):
+    run("sky", COURTYARD, *day, "--by", "object", "--resolution", 2, "--hourly", "-o", tmp_path / "now.npz")
+    stored, now = np.load(ROOT / "tests" / "fixtures" / "solar-1.npz"), np.load(tmp_path / "now.npz")
+    for name in stored:
+        assert (now[name].dtype, now[name].ndim) == (stored[name].dtype, stored[name].ndim), name
+
+
+@pytest.mark.parametrize("name", ["f.csv", "f.npz", "f.mtx", "f.dmx"])
+def test_a_full_disk_keeps_the_old_output(tmp_path, write, day, name):
+    old = write(name, "old")
+    done = run("sky", COURTYARD, *day, "--grid", 0.1, "--resolution", 2, "--no-reflections", "--engine", "embree",
+               "-o", old, status=2, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
+    assert f"cannot write {old}: File too large" in done.stderr and old.read_text() == "old"
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["day.epw", name]
 
 
 def test_a_grid_of_sensors():

@@ -9,14 +9,18 @@ std::vector<bool> buried_cells(const SceneData& scene) {
     const auto object_of = [&](std::uint32_t patch) {
         return scene.objects.of_face[geometry.patches[patch].face];
     };
-    // The faces of a closed object cancel.
+    // The faces of a closed object cancel. A room is closed too, but its volume comes out negative.
     std::vector<Vec> facings(scene.objects.names.size(), Vec(0));
     std::vector<double> areas(facings.size());
+    std::vector<double> volumes(facings.size());
     for (std::uint32_t patch = 0; patch < geometry.patches.size(); ++patch) {
         if (geometry.patches[patch].is_back) continue;
         areas[object_of(patch)] += geometry.patches[patch].area;
-        for (const Quad& quad : geometry.cells_of(patch))
-            facings[object_of(patch)] += Cell(geometry.mesh, quad).area_vector();
+        for (const Quad& quad : geometry.cells_of(patch)) {
+            const Cell cell(geometry.mesh, quad);
+            facings[object_of(patch)] += cell.area_vector();
+            volumes[object_of(patch)] += glm::dot(cell.corners[0], cell.area_vector()) / 3;
+        }
     }
 
     std::vector<bool> buried(geometry.cells.size(), true);
@@ -25,6 +29,7 @@ std::vector<bool> buried_cells(const SceneData& scene) {
         const std::uint32_t own = is_back ? triangle.back : triangle.front;
         const std::uint32_t other = is_back ? triangle.front : triangle.back;
         const bool stands = other != no_patch && object_of(other) != object_of(own) &&
+                            volumes[object_of(own)] > 0 &&
                             glm::length(facings[object_of(own)]) < 1e-3 * areas[object_of(own)];
         const bool is_base =
             scene.materials.names[scene.materials.of_face[geometry.patches[own].face]] == "GroundSurface";
