@@ -54,11 +54,10 @@ FileMaterial GltfAppearance::read_material(int index) {
         number_or(property_of(given.extensions, "KHR_materials_emissive_strength", "emissiveStrength"), 1);
     Material material{
         given.name.empty() ? fmt::format("{}:material{}", builder_.file_stem(), index) : given.name,
-        scaled(surface.baseColorFactor, 1, 1),
-        scaled(given.emissiveFactor, strength, 0),
-        read_map(surface.baseColorTexture),
-        read_map(given.emissiveTexture),
-        given.doubleSided};
+        scaled(surface.baseColorFactor, 1, 1), scaled(given.emissiveFactor, strength, 0)};
+    material.reflectance_map = read_map(surface.baseColorTexture);
+    material.emission_map = read_map(given.emissiveTexture);
+    material.two_sided = given.doubleSided;
     const tinygltf::Value diffuse =
         property_of(given.extensions, "KHR_materials_pbrSpecularGlossiness", "diffuseFactor");
     material.reflectance = numbers_or(diffuse, material.reflectance);
