@@ -14,8 +14,7 @@ struct nusselt_scene {
 };
 
 struct nusselt_engine {
-    nusselt::EngineOptions options;
-    nusselt::Engine engine{options};
+    nusselt::Engine engine;
 };
 // NOLINTEND(readability-identifier-naming)
 

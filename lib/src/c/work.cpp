@@ -1,4 +1,6 @@
 #include "c/result.hpp"
+#include "engine/engine_state.hpp"
+#include "scene/access.hpp"
 
 #include <cmath>
 
@@ -139,7 +141,7 @@ nusselt_status nusselt_engine_create(const nusselt_engine_options* options, nuss
             .device = given.device == nullptr ? "" : given.device,
             .threads = c::unless_zero(given.threads),
             .memory_budget = c::unless_zero(given.memory_budget)};
-        return new nusselt_engine{own};
+        return new nusselt_engine{Engine(own)};
     });
 }
 
@@ -183,7 +185,7 @@ nusselt_status nusselt_radiosity(nusselt_engine* engine, const nusselt_scene* sc
     return c::create(result, [&] {
         return new nusselt_result(c::light_in(c::scene_in(scene), c::sampling_options_of(options),
                                               c::settled(lighting),
-                                              c::required(engine, "the engine")->options));
+                                              detail::Access::state_of(c::engine_in(engine)).options));
     });
 }
 

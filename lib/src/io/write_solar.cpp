@@ -2,6 +2,7 @@
 #include "io/input_file.hpp"
 #include "io/npz_writer.hpp"
 #include "io/writers.hpp"
+#include "projection/sky.hpp"
 #include "solar/calendar.hpp"
 #include "solar/rows.hpp"
 
@@ -29,7 +30,7 @@ public:
           options_(options),
           hourly_(options.detail == SolarDetail::steps),
           rows_(describe_rows(scene, solar::row_options_of(options))),
-          column_count_(sky_radiance({}, options).size()) {
+          column_count_(Sky(options.dome, scene.up(), 0).patch_count()) {
         if (hourly_ && weather.steps.empty())
             fail(ErrorCode::bad_input, "there are no steps without weather");
         for (const WeatherStep& step : weather.steps) times_.push_back(solar::text_of(step.middle));

@@ -25,7 +25,7 @@ inline int day_of_year(const LocalTime& time) {
 void check(const Location& location);
 void check(const Weather& weather);
 
-/// Such as 2021-06-21T12:30.
+/// Such as 2021-06-21T12:30:00.
 std::string text_of(const LocalTime& time);
 
 }  // namespace nusselt::solar

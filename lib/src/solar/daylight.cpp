@@ -19,7 +19,10 @@ Daylight::Daylight(const Weather& weather, const SolarOptions& options)
     check(weather);
     if (!(albedo_ >= 0 && albedo_ <= 1))
         fail(ErrorCode::bad_input, "the albedo must be from 0 to 1, not {}", albedo_);
-    for (const SkyPatch& patch : patches_) middles_.push_back(patch.middle());
+    for (const SkyPatch& patch : patches_) {
+        middles_.push_back(patch.middle());
+        level_factors_.push_back(patch.level_factor());
+    }
     place_suns();
     sum_glow();
 }
@@ -65,7 +68,7 @@ std::vector<double> Daylight::glow_at(std::size_t step) const {
         const Vec& middle = middles_[patch];
         glow[patch] = model_ == SkyModel::perez ? perez.at(middle)
                                                 : 1 + (model_ == SkyModel::overcast ? 2 * middle.z : 0);
-        on_level += glow[patch] * patches_[patch].level_factor();
+        on_level += glow[patch] * level_factors_[patch];
     }
     // With exact form factors, so that open level ground gets just what was measured.
     for (std::size_t patch = 1; patch < glow.size(); ++patch)

@@ -41,6 +41,7 @@ private:
     Sky dome_;
     std::vector<SkyPatch> patches_;
     std::vector<Vec> middles_;
+    std::vector<double> level_factors_;
     std::vector<SunPosition> positions_;
     std::vector<Sun> suns_;
     std::vector<double> glow_;

@@ -1,5 +1,6 @@
 #include "solar/optics.hpp"
 
+#include "radiosity/appearance.hpp"
 #include "scene/selection.hpp"
 #include "util/fail.hpp"
 
@@ -11,8 +12,6 @@ namespace nusselt::solar {
 namespace {
 
 constexpr float usual_reflectance = 0.2F;
-// Beyond this, light in a closed room would hardly settle.
-constexpr float highest_reflectance = 0.99F;
 
 std::vector<float> shares_of_faces(const SceneData& scene, std::span<const NamedShare> shares, float usual,
                                    std::string_view kind) {
@@ -96,7 +95,8 @@ Optics::Optics(const SceneData& scene, const SolarOptions& options)
       is_sheet_(faces_with_a_twin(scene, clearness_)) {
     Bodies bodies(scene.source, clearness_);
     for (std::uint32_t face = 0; face < clearness_.size(); ++face) {
-        reflectance_[face] = std::min({reflectance_[face], 1 - clearness_[face], highest_reflectance});
+        reflectance_[face] = std::min(
+            {reflectance_[face], 1 - clearness_[face], static_cast<float>(radiosity::most_reflectance)});
         if (!bodies.is_closed(face)) is_sheet_[face] = true;
         if (!is_sheet_[face]) clearness_[face] = std::sqrt(clearness_[face]);
     }
