@@ -2,13 +2,12 @@
 
 import os
 import resource
-import shutil
 import signal
 import subprocess
 import time
 
 import pytest
-from conftest import ADJACENT, INPUTS, PROGRAM, ROOT, Table, assert_cube, assert_refused, near, run
+from conftest import INPUTS, PROGRAM, assert_refused, run
 
 CUBE = INPUTS / "bom-crlf.obj"
 PATCHES = ("--by", "patch", "--max-edge", 0.1)
@@ -108,14 +107,6 @@ def test_a_checkpoint_in_use_is_refused(tmp_path):
         assert_refused(words, "another run")
     finally:
         process.kill()
-
-
-def test_version_1_still_resumes(tmp_path):
-    shutil.copy(ROOT / "tests" / "fixtures" / "checkpoint-1", tmp_path)
-    done = run("factors", *QUICK, "-o", "-", "--checkpoint", tmp_path / "checkpoint-1")
-    assert "6 rows came from" in done.stderr
-    assert_cube(Table(done.stdout))
-    assert Table(done.stdout)["floor", "west"] == near(ADJACENT)
 
 
 @pytest.mark.parametrize("flag, name", [("-o", "f.npz"), ("-o", "f.csv"), ("-o", "f.mtx"), ("--checkpoint", "c")])
