@@ -83,6 +83,7 @@ def test_smaller_face_wins(factors):
 
 def test_thin_wall(factors):
     result = factors(INPUTS / "thin-wall.obj")
+    assert len(result.names) == 12
     assert_cube(result, result.names[:6])
     assert_cube(result, result.names[6:])
     assert max(result[a, b] + result[b, a] for a in result.names[:6] for b in result.names[6:]) < 1e-6

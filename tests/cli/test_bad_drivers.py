@@ -4,7 +4,7 @@ import json
 import os
 
 import pytest
-from conftest import INPUTS, ROOT, Table, assert_cube, run
+from conftest import ADJACENT, INPUTS, OPPOSITE, ROOT, Table, assert_cube, near, run
 
 LAYER = os.environ.get("NUSSELT_TEST_LAYER", str(ROOT / "build" / "tests" / "libnusselt_test_layer.so"))
 CUBE = INPUTS / "bom-crlf.obj"
@@ -64,13 +64,16 @@ def test_lost_pairs_are_integrated_again(tmp_path, driver, kind):
     words = ("factors", CUBE, "--by", "object", "--tolerance", "1e-6", "--engine", "ray", "-o", "-")
     done = run(*words, env=driver(kind=kind, kernel="integrate", after=1, times=1))
     assert_cube(Table(done.stdout))
+    assert Table(done.stdout).column("floor") == near([0, OPPOSITE] + [ADJACENT] * 4, 1e-6)
     assert "stale" in done.stderr
     assert "stale" in run(*words, env=driver(kind=kind, kernel="integrate"), status=3).stderr
 
 
-def test_wrong_code_does_not_stay_in_the_cache(driver):
-    run("factors", CUBE, "--engine", "ray", env=driver(poses_as_gpu=True, **WRONG_CODE), status=3)
+def test_wrong_code_does_not_stay_in_the_cache(tmp_path, driver):
+    done = run("factors", CUBE, "--engine", "ray", env=driver(poses_as_gpu=True, **WRONG_CODE), status=3)
+    assert "self-test" in done.stderr and not list(tmp_path.glob("cache/*.bin"))
     assert_cube(Table(run("factors", CUBE, *LARGE, "--engine", "ray", "-o", "-", env=driver(poses_as_gpu=True)).stdout))
+    assert list(tmp_path.glob("cache/*.bin")), "right code is kept"
 
 
 @pytest.mark.parametrize(
@@ -106,7 +109,8 @@ def test_doctor_shows_pairs_and_channel_orders(driver):
     assert paths["host", "openmp"]["channel_order"] == "RGBA"
     shared = paths["gl-sharing", "opencl"]
     assert (shared["reported_channel_order"], shared["channel_order"]) == ("RGBA", "BGRA")
-    assert all(path["status"] == "ok" or path["reason"] for path in findings["paths"])
+    assert {path["status"] for path in findings["paths"]} <= {"ok", "unavailable"}
+    assert paths["host", "opencl"]["channel_order"] == "BGRA"
 
 
 @pytest.mark.parametrize("kind, status", [("crash", "crashed"), ("hang", "hung")])

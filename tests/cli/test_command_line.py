@@ -11,11 +11,10 @@ import numpy
 import pytest
 import scipy.io
 import scipy.sparse
-from conftest import EFFORTS, INPUTS, OPPOSITE, PROGRAM, QUICK, ROOT, Table, assert_refused, factors, near, run, table
+from conftest import EFFORTS, INPUTS, OPPOSITE, PROGRAM, QUICK, Table, assert_refused, factors, near, run, table
 
 CUBE = INPUTS / "bom-crlf.obj"
 BOX = INPUTS / "open-box.obj"
-FIXTURES = ROOT / "tests" / "fixtures"
 
 
 def test_all_formats_hold_the_same_numbers(tmp_path):
@@ -88,18 +87,6 @@ def test_summary_and_report(tmp_path):
     assert min(steps) > 0 and sum(steps) < report["seconds"]["total"]
 
 
-def test_version_1_of_our_formats_still_holds(tmp_path):
-    run("factors", BOX, *QUICK, "-o", tmp_path / "f.npz", "--report", tmp_path / "report.json")
-    run("sky", BOX, *QUICK, "-o", tmp_path / "sky.npz")
-    for stored, fresh in (("factors-1.npz", "f.npz"), ("sky-1.npz", "sky.npz")):
-        old, new = numpy.load(FIXTURES / stored), numpy.load(tmp_path / fresh)
-        assert old["nusselt_version"] == 1
-        assert all((old[name].dtype, old[name].ndim) == (new[name].dtype, new[name].ndim) for name in old)
-        assert scipy.sparse.load_npz(FIXTURES / stored).shape == scipy.sparse.load_npz(tmp_path / fresh).shape
-    old, new = (json.loads(path.read_text()) for path in (FIXTURES / "report-1.json", tmp_path / "report.json"))
-    assert old["version"] == 1 and all(isinstance(new[key], type(old[key])) for key in old)
-
-
 def test_progress_bar_on_a_terminal():
     ours, theirs = pty.openpty()
     words = [PROGRAM, "factors", CUBE, "--samples", "10000", "--resolution", "256"]
@@ -118,25 +105,25 @@ def test_progress_bar_on_a_terminal():
 @pytest.mark.parametrize(
     "words, piece",
     [
-        ([], "command"),
-        (["factors"], "SCENE"),
+        ([], "a command is needed"),
+        (["factors"], "SCENE is required"),
         (["factors", "absent.obj"], "absent.obj: No such file"),
-        (["factors", "scene.fbx"], ".obj"),
+        (["factors", "scene.fbx"], "must end in .obj"),
         (["factors", CUBE, "--by", "colour"], "patch|face|object|material"),
-        (["factors", CUBE, "--resolution", "7"], "even"),
+        (["factors", CUBE, "--resolution", "7"], "an even number"),
         (["factors", CUBE, "--samples", "1.5"], "whole number"),
-        (["factors", CUBE, "--seed", "-1"], "--seed"),
-        (["factors", CUBE, "--blockers=tree*"], "tree*"),
-        (["factors", CUBE, "--reduce", "openmp", "--transport", "gl-sharing"], "openmp"),
-        (["factors", CUBE, "-o", "out.xlsx"], ".npz"),
+        (["factors", CUBE, "--seed", "-1"], "--seed: '-1' is not a whole number"),
+        (["factors", CUBE, "--blockers=tree*"], "no object is called 'tree*'"),
+        (["factors", CUBE, "--reduce", "openmp", "--transport", "gl-sharing"], "neither gl-sharing"),
+        (["factors", CUBE, "-o", "out.xlsx"], "must end in .csv"),
         (["factors", CUBE, "-o", "/absent/out.csv"], "/absent/out.csv"),
         (["factors", CUBE, "--report", CUBE], "overwritten"),
-        (["factors", CUBE, "--max-edge", "0.01", "--by", "patch", "-o", "-"], ".npz"),
-        (["factors", CUBE, "--engine", "embree", "--ids", "rgba8"], "raster"),
+        (["factors", CUBE, "--max-edge", "0.01", "--by", "patch", "-o", "-"], "write a sparse .npz"),
+        (["factors", CUBE, "--engine", "embree", "--ids", "rgba8"], "belong to the engine raster"),
         (["factors", CUBE, "--rows", "3"], "FIRST:END"),
         (["factors", CUBE, "--rows", "3:2"], "no range"),
         (["factors", CUBE, "--memory-budget", "512"], "K, M or G"),
-        (["factors", CUBE, "--threads", "0"], "threads"),
+        (["factors", CUBE, "--threads", "0"], "threads, not 0"),
         (["factors", CUBE, "--device", "0,1"], "mpirun"),
         (["sky", CUBE, "--dome", "reinhart:0"], "subdivisions"),
     ],

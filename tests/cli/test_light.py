@@ -130,6 +130,7 @@ def test_a_glb_with_vertex_colours(tmp_path):
     assert "KHR_materials_unlit" in glb.json["materials"][0]["extensions"]
     left, right = (glb.attribute(name, "COLOR_0") for name in ("left", "right"))
     assert (left[:, 0] >= left[:, 2]).all() and (right[:, 0] <= right[:, 2]).all() and 0.1 < left.max() <= 1
+    assert left[:, 0].sum() > 5 * left[:, 2].sum() and right[:, 2].sum() > 2 * right[:, 0].sum(), "orange and teal"
     # It comes back in the same place, with glTF's up.
     back = table("sky", tmp_path / "b.glb", "--by", "object", "--resolution", 2)
     assert [back["ceiling", c] for c in ("area", "x", "y", "z", "ny")] == near([4, 1, 2, -1, -1], 1e-5)
@@ -149,7 +150,10 @@ def test_a_lightmap_fits_its_glb(tmp_path):
 
     shown = ((texture[middle_of("left")] / 255 + 0.055) / 1.055) ** 2.4
     assert shown[:2] == pytest.approx((whole[middle_of("left")] * (0.75, 0.22, 0.05) / 4)[:2], rel=0.05)
-    assert indirect[middle_of("left")][0] < 0.6 * whole[middle_of("left")][0]
+    # The lamp's light at the middle of that wall, summed over the lamp. A texel's centre is up to 4 cm from there.
+    x, y = numpy.meshgrid(numpy.linspace(0.72, 1.28, 50), numpy.linspace(0.7, 1.15, 50) - 1)
+    factor = 0.56 * 0.45 * (x / (x**2 + y**2 + 1) ** 2).mean() / math.pi
+    assert (whole - indirect)[middle_of("left")] == pytest.approx(factor * numpy.array([20, 18, 15]), rel=0.08)
 
 
 def test_the_printed_camera_gives_the_same_picture(tmp_path):
@@ -171,7 +175,7 @@ def test_the_printed_camera_gives_the_same_picture(tmp_path):
         (["render", "-o", "p.png", "--sky=-1"], "the sky cannot be"),
         (["bake", "-o", "b.csv", "--indirect-only"], "no lightmap"),
         (["bake", "-o", "b.exr", "--texel-density", 1e6], "the limit is 16384"),
-        (["bake", "-o", "b.glb", "--residual", 0], "residual"),
+        (["bake", "-o", "b.glb", "--residual", 0], "the residual must be from"),
     ],
 )
 def test_bad_requests(tmp_path, monkeypatch, words, piece):

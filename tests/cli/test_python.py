@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import scipy.sparse
 from conftest import ADJACENT, INPUTS, OPPOSITE, ROOT, near, run, table
-from weather import epw
+from weather import epw, hours
 
 os.environ.setdefault("NUSSELT_LIBRARY", str(ROOT / "build" / "lib" / "libnusselt.so"))
 sys.path.insert(0, str(ROOT / "python"))
@@ -25,11 +25,14 @@ ENDLESS = {"resolution": 1024, "samples": 10000}
 
 @pytest.mark.parametrize("kind", ["auto", "raster", "ray", "embree"])
 def test_arrays_in_and_a_sparse_matrix_out(kind):
-    scene = nusselt.Scene(np.asfortranarray(CORNERS, np.float32), FACES.astype(np.int16))
+    """Twice as high as wide, since a cube's matrix is symmetric and all but uniform."""
+    scene = nusselt.Scene(np.asfortranarray(np.multiply(CORNERS, (1, 1, 2)), np.float32), FACES.astype(np.int16))
     factors = nusselt.Engine(kind).form_factors(scene, resolution=48, samples=64)
     assert scipy.sparse.isspmatrix_csr(factors.matrix) and kind in ("auto", factors.report["engine"])
-    assert factors.matrix.toarray()[0] == near([0, OPPOSITE] + [ADJACENT] * 4, 1.5e-3)
-    assert factors.areas == near([1] * 6) and factors.centroids[1] == near([0.5, 0.5, 1])
+    ends = 0.0685895888  # The closed form for unit squares two apart.
+    assert factors.matrix.toarray()[0] == near([0, ends] + [(1 - ends) / 4] * 4)
+    assert factors.matrix.toarray()[2:, 0] == near([(1 - ends) / 8] * 4)
+    assert factors.areas == near([1, 1, 2, 2, 2, 2]) and factors.centroids[1] == near([0.5, 0.5, 2])
     assert factors.normals[1, 2] == -1
 
 
@@ -51,15 +54,17 @@ def test_the_same_numbers_as_the_command(write):
     sky = engine.sky_factors(yard, by="object", dome="reinhart:2")
     assert sky.matrix.shape == (2, 578) and sky.sky_view_factors[1] == near(OPPOSITE)
 
-    day = write("day.epw", epw())
+    days = write("days.epw", epw(hours((2021, 6, 20), 3)))
     scene = nusselt.Scene.load(yard, north=30, lod=2, max_edge=2)
     with pytest.warns(nusselt.ReportWarning, match="level of detail"):
-        found = engine.solar_exposure(scene, day, by="patch", period=((6, 1), (6, 30)), hours=(8, 13),
+        found = engine.solar_exposure(scene, days, by="patch", period=((6, 21), (7, 2)), hours=(8, 13),
                                       sky_model="overcast", albedo=0.4, reflectance=0.5, transmittance={"yard": 0.1},
                                       resolution=8, samples=3, seed=5)
-    listed = table("sky", yard, "--north", 30, "--lod", 2, "--max-edge", 2, "--epw", day, "--by", "patch",
-                   "--hours", "8:13", "--sky-model", "overcast", "--albedo", 0.4, "--reflectance", 0.5,
-                   "--transmittance", "yard=0.1", "--resolution", 8, "--samples", 3, "--seed", 5, "--engine", "embree")
+    listed = table("sky", yard, "--north", 30, "--lod", 2, "--max-edge", 2, "--epw", days, "--by", "patch",
+                   "--period", "06-21:07-02", "--hours", "8:13", "--sky-model", "overcast", "--albedo", 0.4,
+                   "--reflectance", 0.5, "--transmittance", "yard=0.1", "--resolution", 8, "--samples", 3, "--seed", 5,
+                   "--engine", "embree")
+    assert found.sun_hours.max() == near(2 * 5), "on the roof"
     assert found.names == listed.names and found.sun_hours.tolist() == listed.column("sun_hours")
     for name in ("direct", "diffuse", "reflected", "total"):
         assert getattr(found, name).tolist() == listed.column(name + "_kwh_m2")
@@ -105,15 +110,15 @@ def test_threads_may_share_an_engine():
 
 @pytest.mark.parametrize("call, kind, piece", [
     (lambda: nusselt.Engine().form_factors(INPUTS / "bad-index.obj"), nusselt.BadInput, "bad-index.obj: line"),
-    (lambda: nusselt.Scene(CORNERS, FACES + 1), ValueError, "8"),
+    (lambda: nusselt.Scene(CORNERS, FACES + 1), ValueError, "names vertex 8"),
     (lambda: nusselt.Scene(CORNERS, FACES - 1), nusselt.BadInput, "from zero up"),
     (lambda: nusselt.Scene(CORNERS, FACES + 2**32), nusselt.BadInput, "from zero up"),
     (lambda: nusselt.Scene(CORNERS, FACES / 1), nusselt.BadInput, "whole"),
     (lambda: nusselt.Scene(CORNERS, FACES.ravel()), nusselt.BadInput, "for each face"),
-    (lambda: nusselt.Scene(np.transpose(CORNERS), FACES), nusselt.BadInput, "shape"),
+    (lambda: nusselt.Scene(np.transpose(CORNERS), FACES), nusselt.BadInput, "positions must have the shape"),
     (lambda: nusselt.Scene(CORNERS, FACES, emission=[1] * 6), nusselt.BadInput, "emission"),
     (lambda: nusselt.Engine().form_factors(CUBE, by="wall"), nusselt.BadInput, "'object'"),
-    (lambda: nusselt.Engine().form_factors(CUBE, samples=2**32 + 1), nusselt.BadInput, "samples"),
+    (lambda: nusselt.Engine().form_factors(CUBE, samples=2**32 + 1), nusselt.BadInput, "samples cannot be"),
     (lambda: nusselt.Engine().form_factors(CUBE, tolerance=0), nusselt.BadInput, "above zero"),
     (lambda: nusselt.Engine().radiosity(CUBE, sun=45), nusselt.BadInput, "two numbers"),
     (lambda: CUBE.save_map("x.png", range(6), range=(2, 1)), nusselt.BadInput, "from 2 to 1"),

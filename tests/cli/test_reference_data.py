@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+import re
 import subprocess
 
 import numpy
@@ -72,7 +73,9 @@ def test_real_scenes_through_each_transport(tmp_path, name, area, escaped, backf
         output = tmp_path / f"{transport}.npz"
         words = [PROGRAM, "factors", scene, "--by", "material", "--transport", transport, "-o", output]
         done = subprocess.run(words, capture_output=True, encoding="utf-8")
-        assert done.returncode in (0, 3), done.stderr
+        # Status 3 is also that of a transport that is there and fails.
+        is_absent = done.returncode == 3 and not re.search("failed at row|self-test|test pattern", done.stderr)
+        assert done.returncode == 0 or is_absent, done.stderr
         if done.returncode == 0:
             print(name, *done.stderr[done.stderr.index(" patches, "):].splitlines()[:3])
             results[transport] = output.read_bytes()

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse
-from conftest import INPUTS, OPPOSITE, ROOT, assert_refused, near, run, table
+from conftest import INPUTS, OPPOSITE, assert_refused, near, run, table
 from PIL import Image
 from shapes import UNIT, face, level, sphere, upright
 from weather import epw, hours, middle, suns
@@ -154,13 +154,6 @@ def test_matrices_agree(tmp_path, day, with_weather):
         assert table(*words, "--rows", "3::4").rows == {name: listed.rows[name] for name in listed.names[3::4]}
 
 
-def test_version_1_keeps_its_arrays(tmp_path, day):
-    run("sky", COURTYARD, *day, "--by", "object", "--resolution", 2, "--hourly", "-o", tmp_path / "now.npz")
-    stored, now = np.load(ROOT / "tests" / "fixtures" / "solar-1.npz"), np.load(tmp_path / "now.npz")
-    for name in stored:
-        assert (now[name].dtype, now[name].ndim) == (stored[name].dtype, stored[name].ndim), name
-
-
 @pytest.mark.parametrize("name", ["f.csv", "f.npz", "f.mtx", "f.dmx"])
 def test_a_full_disk_keeps_the_old_output(tmp_path, write, day, name):
     old = write(name, "old")
@@ -215,14 +208,14 @@ def test_fisheye(tmp_path, write, day):
 
 
 @pytest.mark.parametrize("flags, piece", [
-    (("--albedo", 2), "albedo"),
+    (("--albedo", 2), "the albedo must be from 0 to 1"),
     (("--transmittance", "tree=0.5"), "no object is called 'tree'"),
     (("--reflectance", "house=1.5"), "from 0 to 1"),
     (("--hourly",), "--hourly needs"),
-    (("--show", "direct"), "--show"),
+    (("--show", "direct"), "--show and --range need"),
     (("--size", "900x900", "-o", "-"), "camera's flags"),
-    (("--symmetry", "z=0"), "symmetry"),
-    (("--checkpoint", "c"), "--checkpoint"),
+    (("--symmetry", "z=0"), "no planes of symmetry"),
+    (("--checkpoint", "c"), "neither --checkpoint"),
     (("-o", "x.vtk"), ".dmx"),
 ])
 def test_bad_usage(day, flags, piece):

@@ -2,11 +2,10 @@
 
 import json
 import math
-import struct
-import zlib
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import shapes
 from conftest import ADJACENT, INPUTS, OPPOSITE, ROOT, assert_refused, near, run, table
@@ -84,12 +83,12 @@ def test_what_escapes_meets_the_ambient(heat, write):
     "text, pieces",
     [
         (HEADER + "floor,0.5,300,\n", ["surfaces.csv", "no line is for", "ceiling"]),
-        (HEADER + "flor,0.5,300,\n", ["surfaces.csv: line 2", "flor"]),
+        (HEADER + "flor,0.5,300,\n", ["surfaces.csv: line 2", "no surface is called 'flor'"]),
         (HEADER + "*,1.5,300,\n", ["surfaces.csv: line 2", "emissivity"]),
         (HEADER + "*,0.5,300,10\n", ["surfaces.csv: line 2", "either"]),
         ("name,emissivity,temperature (C)\n*,0.5,20\n", ["surfaces.csv: line 1", "kelvin"]),
-        (HEADER + "*,0.5,,0\n", ["temperature"]),
-        (HEADER + "floor,0.5,,-1e6\n*,0.5,300,\n", ["floor"]),
+        (HEADER + "*,0.5,,0\n", ["no surface has a temperature"]),
+        (HEADER + "floor,0.5,,-1e6\n*,0.5,300,\n", ["floor would have to be below 0 K"]),
     ],
 )
 def test_conditions_with_no_answer_are_refused(write, text, pieces):
@@ -105,16 +104,21 @@ def read_vtk_fields(file):
 def test_vtk_holds_each_cells_values(tmp_path, write):
     run("factors", CUBE, "--by", "object", "--tolerance", "1e-7", "-o", tmp_path / "cube.vtk")
     fields = read_vtk_fields(tmp_path / "cube.vtk")
+    assert set(fields["row"]) == set(range(6))
     assert fields["to_floor"] == near([[0, OPPOSITE, *[ADJACENT] * 4][int(row)] for row in fields["row"]], 1e-7)
     surfaces = write("surfaces.csv", HEADER + "floor,1,400,\n*,1,300,\n")
     run("heat", CUBE, "--surfaces", surfaces, *ROUGH, "-o", tmp_path / "heat.vtk")
     fields = read_vtk_fields(tmp_path / "heat.vtk")
+    assert set(fields["row"]) == set(range(6))
     assert fields["temperature_k"] == [400 if row == 0 else 300 for row in fields["row"]]
 
 
-def test_the_heat_map_is_a_whole_png(tmp_path):
-    run("factors", CUBE, *ROUGH, "-o", tmp_path / "map.png")
-    data = (tmp_path / "map.png").read_bytes()
-    width, height = struct.unpack(">II", data[16:24])
-    assert min(width, height) >= 256
-    assert len(zlib.decompress(data[data.index(b"IDAT") + 4:])) in (height * (1 + n * width) for n in (3, 4))
+def test_the_heat_map_shows_each_entry(tmp_path, write):
+    """The small square sends the large one a thousand times what it gets back."""
+    side = (-(1000**0.5) / 2, 1000**0.5 / 2)
+    scene = write("s.obj", shapes.parallel(other_x=side, other_y=side))
+    run("factors", scene, "--tolerance", "1e-7", "-o", tmp_path / "map.png")
+    cells = np.asarray(Image.open(tmp_path / "map.png").convert("RGB"))[330:691:360, 330:691:360]
+    # Zero, the top of the scale of four decades, and a quarter of the way up it.
+    grey, yellow, blue = (225, 225, 225), (255, 235, 38), (29, 102.5, 156.5)
+    assert cells == near(np.array([[grey, yellow], [blue, grey]]), 1)

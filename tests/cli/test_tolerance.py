@@ -116,9 +116,11 @@ def test_a_speck_that_no_ray_would_hit_gets_its_factor(integrate):
 
 
 def test_a_shaded_factor_lies_between_zero_and_the_open_one(integrate):
-    for width in (1e-4, 0.5, 0.999):
-        plate = level("plate", (0, width), UNIT, 0.5, False)
-        assert 0 < integrate(parallel() + plate, 1e-2)["a", "b"] <= integrate(parallel(), 1e-2)["a", "b"]
+    unshaded = integrate(parallel(), 1e-2)["a", "b"]
+    # By symmetry half a plate takes half. The others take or leave far less than the tolerance.
+    for width, exact in [(1e-4, OPPOSITE), (0.5, OPPOSITE / 2), (0.999, 0)]:
+        shaded = integrate(parallel() + level("plate", (0, width), UNIT, 0.5, False), 1e-2)["a", "b"]
+        assert 0 < shaded <= unshaded and shaded == near(exact, 1e-2)
     assert integrate(parallel() + level("plate", UNIT, UNIT, 0.5, False), 1e-2)["a", "b"] == 0
 
 
@@ -156,6 +158,6 @@ def test_rows_that_miss_the_tolerance_are_named(integrate, write):
 
 def test_what_makes_no_sense_is_refused():
     cube = ["factors", INPUTS / "bom-crlf.obj"]
-    assert_refused([*cube, "--tolerance", "0"], "tolerance")
-    assert_refused([*cube, "--tolerance", "1e-4", "--samples", "4"], "tolerance")
-    assert_refused([*cube, "--symmetry", "x=0.5"], "x")
+    assert_refused([*cube, "--tolerance", "0"], "the tolerance must be from")
+    assert_refused([*cube, "--tolerance", "1e-4", "--samples", "4"], "a tolerance sets the effort")
+    assert_refused([*cube, "--symmetry", "x=0.5"], "on one side of its plane of symmetry, x = 0.5")

@@ -1,5 +1,6 @@
 """EPW files as they come."""
 
+import numpy as np
 import pytest
 import weather
 from conftest import assert_refused, near, table
@@ -79,27 +80,40 @@ def test_one_missing_part_comes_from_the_others(words, field, code):
     assert "found from the global, the first on line 21" in str(result.warnings)
 
 
+@pytest.mark.parametrize("clearness, share", [(0.1, 0.991), (0.5, 0.65915), (0.9, 0.165)])
+def test_the_global_is_split_as_by_erbs(words, clearness, share):
+    """On a day when the sun is at its mean distance, and in hours when it is well up."""
+    day = hours((2021, 4, 4))
+    light = np.round([clearness * 1367 * max(weather.middle(start)[2], 0) for start in day], 2)
+    lines = [record(start, (value, 9999, 9999)) for start, value in zip(day, light)]
+    result = table(*words("\n".join(header() + lines)), "--hours", "9:16")
+    parts = [result["ground", name] for name in ("diffuse_kwh_m2", "direct_kwh_m2")]
+    assert parts == near(light[9:16].sum() / 1000 * np.array([share, 1 - share]), 0.01 * clearness)
+
+
 def test_more_that_is_missing(words):
     only_global = with_field(with_field(epw(), None, 15, "9999"), None, 16, "9999")
     up = suns()[:, 2]
     assert table(*words(only_global))["ground", "total_kwh_m2"] == pytest.approx(sum(0.1 + 0.6 * up), rel=1e-3)
     result = table(*words(with_field(only_global, 21, 14, "9999")))
     assert "1 record with radiation missing by day, and counted as zero" in str(result.warnings)
+    lost = 0.1 + 0.6 * weather.middle(hours()[12])[2]
+    assert result["ground", "total_kwh_m2"] == pytest.approx(sum(0.1 + 0.6 * up) - lost, rel=1e-3)
     assert_refused(words(with_field(only_global, None, 14, "9999")), "w.epw", "no radiation")
     assert "% of its global" in str(table(*words(with_field(epw(), None, 15, "0"))).warnings)
     assert "after a gap" in str(table(*words(epw(hours() + hours((2021, 7, 1))))).warnings)
 
 
 @pytest.mark.parametrize("text, pieces", [
-    ("", ["LOCATION"]),
+    ("", ["begins with LOCATION"]),
     ("\n".join(header()), ["no records"]),
     (epw().replace("DATA PERIODS", "DATA"), ["line 9", "DATA PERIODS"]),
-    (with_field(epw(), 1, 7, "147"), ["line 1", "latitude", "147"]),
-    (with_field(epw(), 12, 4, "0"), ["line 12", "hour"]),
+    (with_field(epw(), 1, 7, "147"), ["line 1:", "latitude", "not '147'"]),
+    (with_field(epw(), 12, 4, "0"), ["line 12", "the hour, must be"]),
     (with_field(epw(), 12, 3, "31"), ["line 12", "no day 31"]),
-    (with_field(epw(), 20, 15, "sunny"), ["line 20", "direct normal", "sunny"]),
+    (with_field(epw(), 20, 15, "sunny"), ["line 20", "direct normal", "not 'sunny'"]),
     (with_field(epw(), 20, 16, "5000"), ["line 20", "more than the sun"]),
-    (epw()[:-41], ["line 32", "fields"]),
+    (epw()[:-41], ["line 32", "15 fields"]),
 ], ids=lambda value: "" if isinstance(value, str) else value[-1])
 def test_bad_files(words, text, pieces):
     assert_refused(words(text), "w.epw", *pieces)
