@@ -9,6 +9,7 @@ option(NUSSELT_INSTALL "Add rules to install and package it" ${PROJECT_IS_TOP_LE
 option(NUSSELT_WITH_VULKAN "Build the external-memory transport if Vulkan is found" ON)
 option(NUSSELT_WITH_MPI "Let mpirun share the command's work if MPI is found" ON)
 option(NUSSELT_WITH_VIEWER "Build nusselt-view if Dear ImGui is found" ON)
+option(NUSSELT_UNITY_BUILD "Compile each folder as one unit, with precompiled headers" ON)
 option(NUSSELT_WERROR "Treat warnings as errors" OFF)
 option(NUSSELT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(NUSSELT_FUZZ "Build nusselt-fuzz, which needs Clang" OFF)

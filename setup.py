@@ -20,7 +20,7 @@ class BuildWithCMake(build_ext):  # type: ignore[misc]
     def build_extension(self, extension: Extension) -> None:
         folder = Path(self.build_temp).resolve()
         options = [f"-DNUSSELT_BUILD_{part}=OFF" for part in ("APPS", "BENCH", "EXAMPLES", "TESTS")]
-        options += ["-DCMAKE_UNITY_BUILD=ON", *shlex.split(os.environ.get("CMAKE_ARGS", ""))]
+        options += shlex.split(os.environ.get("CMAKE_ARGS", ""))
         subprocess.run(["cmake", "-S", str(ROOT), "-B", str(folder), *options], check=True)
         subprocess.run(["cmake", "--build", str(folder), "--parallel", str(len(os.sched_getaffinity(0)))], check=True)
         target = Path(self.get_ext_fullpath(extension.name))

@@ -32,7 +32,7 @@ if(NUSSELT_WITH_VIEWER AND ImGui_FOUND)
     add_executable(nusselt-view view/canvas.cpp view/inspector.cpp view/main.cpp view/navigator.cpp view/paint.cpp
         view/panel.cpp view/viewer.cpp view/worker.cpp)
     nusselt_target_defaults(nusselt-view)
-    nusselt_embed(nusselt-view apps/view/scene.frag apps/view/scene.vert)
+    nusselt_embed(nusselt-view apps/view/scene.frag apps/view/scene.vert kernels/display/tone_curve.glsl)
     list(TRANSFORM ImGui_INCLUDE_DIRS APPEND /backends OUTPUT_VARIABLE backends)
     target_include_directories(nusselt-view SYSTEM PRIVATE ${backends})
     target_link_libraries(nusselt-view PRIVATE

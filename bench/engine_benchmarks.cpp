@@ -2,13 +2,13 @@
 #include "benchmarks.hpp"
 #include "workloads.hpp"
 
-#include "embree/packet.hpp"
-#include "embree/scene.hpp"
+#include "backends/beams/beam_plan.hpp"
+#include "backends/embree/packet.hpp"
+#include "base/option_names.hpp"
+#include "base/stopwatch.hpp"
+#include "device/embree/scene.hpp"
 #include "job/job.hpp"
-#include "rays/beam_plan.hpp"
 #include "scenes/generated.hpp"
-#include "util/option_names.hpp"
-#include "util/stopwatch.hpp"
 
 #include <fmt/core.h>
 #include <omp.h>
@@ -54,9 +54,9 @@ template <typename Packet>
 double bare_embree_seconds(const Mesh& mesh, const FactorOptions& options) {
     const SceneData scene = build_scene(mesh, {});
     const Job job(scene, options);
-    const rays::FloatFrame frame(scene.geometry);
+    const FloatFrame frame(scene.geometry);
     const embree::Device device;
-    const embree::TracedScene bvh(device, job, frame);
+    const embree::TracedScene bvh(device, job.geometry().mesh, job.side_ids(), frame);
     std::vector<rays::Beam> beams;
     for (std::size_t row = 0; row < job.row_count(); ++row) {
         const auto own = rays::plan_beams(job.row_plan(row), frame,

@@ -3,7 +3,7 @@
 #include "benchmarks.hpp"
 #include "workloads.hpp"
 
-#include "util/stopwatch.hpp"
+#include "base/stopwatch.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 #include "benchmarks.hpp"
 #include "workloads.hpp"
 
-#include "raster/raster_engine.hpp"
+#include "backends/raster/raster_backend.hpp"
 #include "scene/surfaces.hpp"
 #include "scenes/generated.hpp"
 

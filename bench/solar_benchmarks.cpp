@@ -2,9 +2,9 @@
 #include "benchmarks.hpp"
 #include "workloads.hpp"
 
+#include "base/option_names.hpp"
+#include "base/stopwatch.hpp"
 #include "scenes/generated.hpp"
-#include "util/option_names.hpp"
-#include "util/stopwatch.hpp"
 
 #include <fmt/core.h>
 

@@ -6,8 +6,8 @@ function(nusselt_target_defaults target)
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
         $<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor>
         $<$<BOOL:${NUSSELT_WERROR}>:-Werror>)
-    # A unity build joins the sources of each folder.
-    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    # Most of a compiler's time goes to headers, so the sources of each folder are joined.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${NUSSELT_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
     foreach(source IN LISTS sources)
         get_filename_component(folder ${source} DIRECTORY)
@@ -19,6 +19,14 @@ function(nusselt_target_defaults target)
         target_compile_options(${target} PRIVATE ${flags} -fno-omit-frame-pointer)
         target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
         target_link_options(${target} PUBLIC ${flags})
+    endif()
+endfunction()
+
+# The headers that nearly every source needs.
+function(nusselt_precompile target)
+    if(NUSSELT_UNITY_BUILD)
+        target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <memory>
+            <numeric> <optional> <set> <span> <stop_token> <fmt/format.h> <glm/glm.hpp> ${ARGN})
     endif()
 endfunction()
 

@@ -8,38 +8,11 @@ target_include_directories(nusselt_test_layer PUBLIC .)
 target_link_libraries(nusselt_test_layer PRIVATE GLEW::GLEW OpenGL::OpenGL Vulkan::Vulkan
     nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
-add_executable(nusselt-tests
-    cl/oclgrind_test.cpp
-    cl/program_cache_test.cpp
-    engine/bad_code_test.cpp
-    engine/choice_test.cpp
-    engine/closed_forms_test.cpp
-    engine/faults_test.cpp
-    engine/hard_geometry_test.cpp
-    engine/interface_test.cpp
-    engine/lifetime_test.cpp
-    engine/properties_test.cpp
-    engine/sky_test.cpp
-    fuzz/mutations_test.cpp
-    fuzz/targets.cpp
-    geometry/geometry_test.cpp
-    projection/weights_test.cpp
-    radiosity/path_tracer.cpp
-    radiosity/pictures_test.cpp
-    radiosity/solver_test.cpp
-    raster/contexts_test.cpp
-    raster/paths_test.cpp
-    raster/texture_reducer_test.cpp
-    rays/rays_test.cpp
-    reduction/reductions_test.cpp
-    sampling/sampling_test.cpp
-    scene/scene_test.cpp
-    solar/solar_test.cpp
-    support/callers_context.cpp
-    support/main.cpp
-    support/paths.cpp
-    support/support.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+list(FILTER sources EXCLUDE REGEX "^layer/|^fuzz/main")
+add_executable(nusselt-tests ${sources})
 nusselt_target_defaults(nusselt-tests)
+nusselt_precompile(nusselt-tests <gtest/gtest.h>)
 target_link_libraries(nusselt-tests PRIVATE nusselt_scenes nusselt_internals nusselt_test_layer GTest::gtest)
 
 include(GoogleTest)

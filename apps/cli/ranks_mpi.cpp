@@ -9,7 +9,7 @@ namespace nusselt::cli {
 namespace {
 
 // MPI counts in int.
-constexpr std::size_t longest_message = std::size_t{1} << 30U;
+constexpr std::size_t max_message_bytes = std::size_t{1} << 30U;
 
 std::size_t ask(int (*question)(MPI_Comm, int*), MPI_Comm group) {
     int answer = 0;
@@ -36,15 +36,15 @@ Ranks::~Ranks() {
 }
 
 void Ranks::send_to_first(std::span<const std::byte> bytes) {
-    for (std::size_t sent = 0; sent < bytes.size(); sent += longest_message) {
-        const auto size = static_cast<int>(std::min(bytes.size() - sent, longest_message));
+    for (std::size_t sent = 0; sent < bytes.size(); sent += max_message_bytes) {
+        const auto size = static_cast<int>(std::min(bytes.size() - sent, max_message_bytes));
         MPI_Send(&bytes[sent], size, MPI_BYTE, 0, 0, MPI_COMM_WORLD);
     }
 }
 
 void Ranks::receive(std::size_t from, std::span<std::byte> bytes) {
-    for (std::size_t received = 0; received < bytes.size(); received += longest_message) {
-        const auto size = static_cast<int>(std::min(bytes.size() - received, longest_message));
+    for (std::size_t received = 0; received < bytes.size(); received += max_message_bytes) {
+        const auto size = static_cast<int>(std::min(bytes.size() - received, max_message_bytes));
         MPI_Recv(&bytes[received], size, MPI_BYTE, static_cast<int>(from), 0, MPI_COMM_WORLD,
                  MPI_STATUS_IGNORE);
     }

@@ -20,8 +20,8 @@ bool needs_directions(const Arguments& arguments) {
 void show(const SolarExposure& exposure, const Arguments& arguments, const Scene& scene,
           const SolarOptions& options) {
     if (!arguments.output) return print_sky_summary(exposure, options.dome, std::cout);
-    const Quantity usual = arguments.solar.epw ? Quantity::total : Quantity::sky_view_factor;
-    ValueMap map = map_of(exposure, arguments.solar.shown.value_or(usual), scene, options);
+    const Quantity default_quantity = arguments.solar.epw ? Quantity::total : Quantity::sky_view_factor;
+    ValueMap map = map_of(exposure, arguments.solar.shown.value_or(default_quantity), scene, options);
     map.range = arguments.solar.range;
     RenderOptions picture = arguments.picture.render;
     picture.camera = camera_for(map, arguments.picture);

@@ -12,7 +12,7 @@ namespace nusselt::cli {
 
 namespace {
 
-constexpr std::size_t most_rows_shown = 20;
+constexpr std::size_t max_rows_shown = 20;
 constexpr std::size_t widest_name = 32;
 
 // The layout of a table: a name and an area, then the caller's cells, for the largest rows and for all.
@@ -22,7 +22,7 @@ public:
         std::iota(shown_.begin(), shown_.end(), 0);
         std::stable_sort(shown_.begin(), shown_.end(),
                          [&](std::size_t a, std::size_t b) { return rows[a].area > rows[b].area; });
-        shown_.resize(std::min(shown_.size(), most_rows_shown));
+        shown_.resize(std::min(shown_.size(), max_rows_shown));
         std::sort(shown_.begin(), shown_.end());
         for (const std::size_t row : shown_) width_ = std::clamp(rows[row].name.size(), width_, widest_name);
         for (const Surface& row : rows) area_ += row.area;

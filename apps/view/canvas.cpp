@@ -2,6 +2,7 @@
 
 #include "apps/view/scene.frag.hpp"
 #include "apps/view/scene.vert.hpp"
+#include "kernels/display/tone_curve.glsl.hpp"
 
 #include <nusselt/error.hpp>
 
@@ -22,8 +23,9 @@ GLuint link_program() {
     for (const auto& [kind, source] : {std::pair(GL_VERTEX_SHADER, kernels::scene_vert),
                                        std::pair(GL_FRAGMENT_SHADER, kernels::scene_frag)}) {
         const GLuint shader = glCreateShader(kind);
-        const char* text = source.data();
-        glShaderSource(shader, 1, &text, nullptr);
+        const std::array parts{"#version 330 core\n#define REAL float\n#define COLOUR vec3\n",
+                               kernels::tone_curve_glsl.data(), source.data()};
+        glShaderSource(shader, parts.size(), parts.data(), nullptr);
         glCompileShader(shader);
         glAttachShader(program, shader);
     }

@@ -13,7 +13,7 @@ namespace {
 
 constexpr ImGuiWindowFlags fixed =
     ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
-constexpr std::size_t most_listed = 200;
+constexpr std::size_t max_listed = 200;
 
 void say(const std::string& text) {
     ImGui::TextWrapped("%s", text.c_str());
@@ -30,15 +30,16 @@ bool slide(const char* label, double& value, double low, double high, ImGuiSlide
     return ImGui::SliderScalar(label, ImGuiDataType_Double, &value, &low, &high, "%.3g", flags);
 }
 
-// As a hue, and a strength up to `most`.
-bool edit_colour(const std::string& label, Rgb& colour, double most) {
+// As a hue, and a strength up to `max_strength`.
+bool edit_colour(const std::string& label, Rgb& colour, double max_strength) {
     double strength = std::max({colour[0], colour[1], colour[2]});
     std::array<float, 3> hue{1, 1, 1};
     for (std::size_t i = 0; i < 3 && strength > 0; ++i) hue[i] = static_cast<float>(colour[i] / strength);
     bool changed = ImGui::ColorEdit3(("##" + label).c_str(), hue.data(), ImGuiColorEditFlags_NoInputs);
     ImGui::SameLine();
     ImGui::SetNextItemWidth(150);
-    changed |= slide(label.c_str(), strength, 0, most, most > 1 ? ImGuiSliderFlags_Logarithmic : 0);
+    changed |=
+        slide(label.c_str(), strength, 0, max_strength, max_strength > 1 ? ImGuiSliderFlags_Logarithmic : 0);
     for (std::size_t i = 0; i < 3 && changed; ++i) colour[i] = std::max(strength, 0.0) * hue[i];
     return changed;
 }
@@ -86,7 +87,7 @@ void draw_lights(const Lit& lit, Settings& settings, Wishes& wishes) {
     }
     wishes.relight |= edit_colour("Sky", lighting.sky, 100);
     wishes.relight |= edit_colour("Ground", lighting.ground, 100);
-    for (std::size_t i = 0; i < std::min(lighting.lights.size(), most_listed); ++i) {
+    for (std::size_t i = 0; i < std::min(lighting.lights.size(), max_listed); ++i) {
         Light& light = lighting.lights[i];
         wishes.relight |= edit_colour(fmt::format("{} {}", is_sun(light) ? "Sun" : "Light", i + 1),
                                       light.intensity, is_sun(light) ? 100 : 1e6);
@@ -97,7 +98,7 @@ void draw_lights(const Lit& lit, Settings& settings, Wishes& wishes) {
 }
 
 void draw_materials(std::vector<Material>& materials, Wishes& wishes) {
-    for (std::size_t i = 0; i < std::min(materials.size(), most_listed); ++i) {
+    for (std::size_t i = 0; i < std::min(materials.size(), max_listed); ++i) {
         const std::string name = materials[i].name.empty() ? "default" : materials[i].name;
         wishes.relight |= edit_colour(fmt::format("{}##{}", name, i), materials[i].reflectance, 1);
         wishes.relight |= edit_colour(fmt::format("  emits##{}", i), materials[i].emission, 1000);

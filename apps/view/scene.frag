@@ -1,5 +1,3 @@
-#version 330 core
-
 in vec3 light;
 flat in int number;
 
@@ -10,11 +8,8 @@ uniform int chosen;
 
 out vec4 colour;
 
-// The same curve as in the library's pictures.
 vec3 for_display(vec3 value) {
-    value += 0.25 * max(dot(value, vec3(0.2126, 0.7152, 0.0722)) - 2.0, 0.0);
-    vec3 over = max(value - 0.3, 0.0) / 0.7;
-    value = min(value, 0.3) + 0.7 * over / (1.0 + over);
+    value = tone_curve(value);
     return mix(12.92 * value, 1.055 * pow(value, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, value));
 }
 

@@ -14,7 +14,7 @@ namespace nusselt::view {
 namespace {
 
 // A press that moves fewer pixels is a click.
-constexpr double least_drag = 4;
+constexpr double min_drag = 4;
 // Dear ImGui needs a few frames to settle after an event.
 constexpr int frames_after_event = 3;
 
@@ -78,7 +78,7 @@ void Viewer::on_button(int button, bool pressed) {
         return;
     }
     const bool is_click =
-        std::exchange(held_button_, {}) == GLFW_MOUSE_BUTTON_LEFT && drag_length_ < least_drag;
+        std::exchange(held_button_, {}) == GLFW_MOUSE_BUTTON_LEFT && drag_length_ < min_drag;
     if (!is_click) return;
     const glm::dvec2 size = stage_size();
     const glm::dvec2 place(2 * (pointer_.x - panel_width) / size.x - 1, 1 - 2 * pointer_.y / size.y);
@@ -96,7 +96,7 @@ void Viewer::on_button(int button, bool pressed) {
 void Viewer::on_motion(const glm::dvec2& place) {
     const glm::dvec2 drag = place - std::exchange(pointer_, place);
     drag_length_ += glm::length(drag);
-    if (!held_button_ || drag_length_ < least_drag) return;
+    if (!held_button_ || drag_length_ < min_drag) return;
     held_button_ == GLFW_MOUSE_BUTTON_LEFT ? navigator_.turn(drag / stage_size().y, settings_.walking)
                                            : navigator_.pan(drag / stage_size().y);
 }

@@ -1,6 +1,6 @@
 // Beams, and a ray's way through a BVH.
 //
-// Defined by the host: MOST_DEPTH, and either EDGE_MARGIN, to find the nearest hit, or ANY_HIT, to find what
+// Defined by the host: MAX_DEPTH, and either EDGE_MARGIN, to find the nearest hit, or ANY_HIT, to find what
 // passes all hits.
 
 // A fused multiply-add would round the two products of an edge differently for its two triangles.
@@ -55,9 +55,9 @@ void meet_triangle(__global const Triangle* triangle, float3 origin, float3 dire
     const float3 x = (float3)(fused_dot(pa, right), fused_dot(pb, right), fused_dot(pc, right));
     const float3 y = (float3)(fused_dot(pa, up), fused_dot(pb, up), fused_dot(pc, up));
     const float3 edges = x.yzx * y.zxy - y.yzx * x.zxy;
-    const float least = fmin(edges.x, fmin(edges.y, edges.z));
-    const float most = fmax(edges.x, fmax(edges.y, edges.z));
-    if ((least < 0.0f && most > 0.0f) || (least == 0.0f && most == 0.0f)) return;
+    const float low = fmin(edges.x, fmin(edges.y, edges.z));
+    const float high = fmax(edges.x, fmax(edges.y, edges.z));
+    if ((low < 0.0f && high > 0.0f) || (low == 0.0f && high == 0.0f)) return;
 
     const float3 normal = triangle->normal.xyz;
     const float approach = fused_dot(normal, direction);
@@ -68,7 +68,7 @@ void meet_triangle(__global const Triangle* triangle, float3 origin, float3 dire
 #else
     hit->distance = distance;
     hit->id = as_uint(approach < 0.0f ? a.w : b.w);
-    hit->near_edge = fmin(fabs(least), fabs(most)) < EDGE_MARGIN * fabs(edges.x + edges.y + edges.z);
+    hit->near_edge = fmin(fabs(low), fabs(high)) < EDGE_MARGIN * fabs(edges.x + edges.y + edges.z);
 #endif
 }
 
@@ -85,7 +85,7 @@ Hit trace_ray(__global const Node* restrict nodes, __global const Triangle* rest
     const float3 up = (float3)(mixed, fma(direction.y, direction.y * k, side), -direction.y);
 
     Hit hit = {INFINITY, NOTHING, false, 1.0f};
-    int stack[MOST_DEPTH + 2];
+    int stack[MAX_DEPTH + 2];
     int depth = 0;
     stack[0] = DONE;
     int current = 0;

@@ -1,16 +1,16 @@
 // Sums what reaches each beam from distant sources. The host puts bvh.cl before this, and defines ANY_HIT,
-// STEP_U and STEP_V. See lib/src/rays/shade_rays.hpp.
+// STEP_U and STEP_V. See lib/src/backends/beams/shade_rays.hpp.
 
 typedef struct {
     float4 towards;
-    float4 worth;
-} Heading;
+    float4 weight;
+} LightDirection;
 
-// One item for each beam of each run. A run is consecutive headings of one bin. Neighbouring items start close
-// together and go the same way. The w of each sum is a seal over its values, its place and its beam's stamp.
+// One item for each beam of each run. A run is consecutive directions of one bin. Neighbouring items start close
+// together and go the same way. The w of each sum is a checksum over its values, its place and its beam's stamp.
 __kernel void shade(__global const Node* restrict nodes, __global const Triangle* restrict triangles,
                     __global const Beam* restrict beams, uint beam_count, uint run_count,
-                    __global const Heading* restrict headings, __global const uint* restrict run_starts,
+                    __global const LightDirection* restrict directions, __global const uint* restrict run_starts,
                     __global uint4* sums) {
     const uint run = get_global_id(0) / beam_count;
     if (run >= run_count) return;
@@ -19,14 +19,14 @@ __kernel void shade(__global const Node* restrict nodes, __global const Triangle
     const uint end = run_starts[run + 1];
     float3 sum = 0.0f;
     for (uint k = run_starts[run]; k < end; ++k) {
-        const float3 towards = headings[k].towards.xyz;
+        const float3 towards = directions[k].towards.xyz;
         const float cosine = dot(normal, towards);
         if (!(cosine > 0.0f)) continue;
         const float2 place = convert_float2((beam->scramble.xy + k * (uint2)(STEP_U, STEP_V)) >> 8) * 0x1p-24f;
         const float passed = trace_ray(nodes, triangles, origin_at(beam, place.x, place.y), towards).passed;
-        sum += passed * (float3)(cosine, cosine, 1.0f) * headings[k].worth.xyz;
+        sum += passed * (float3)(cosine, cosine, 1.0f) * directions[k].weight.xyz;
     }
     const uint3 bits = as_uint3(sum);
-    const uint seal = beam->stamp * 0x9E3779B1u + run + 3 * bits.x + 5 * bits.y + 7 * bits.z;
-    sums[get_global_id(0)] = (uint4)(bits, seal);
+    const uint checksum = beam->stamp * 0x9E3779B1u + run + 3 * bits.x + 5 * bits.y + 7 * bits.z;
+    sums[get_global_id(0)] = (uint4)(bits, checksum);
 }

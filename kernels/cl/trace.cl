@@ -1,5 +1,5 @@
 // Traces beams of rays through a BVH, and counts what they hit. The host puts sums.cl and bvh.cl first.
-// lib/src/rays/beam.hpp says how a beam's rays are made.
+// lib/src/backends/beams/beam.hpp says how a beam's rays are made.
 //
 // Defined by the host: NUDGE_*, TILE_RAYS, and SKY if there is one.
 

@@ -1,7 +1,7 @@
 // Which blockers may stand between two polygons. Most pairs are shown to have none, or one that hides all.
 
 typedef struct {
-    uint numbers[MOST_BLOCKERS];
+    uint numbers[MAX_BLOCKERS];
     int count;
     bool hides_all;
     bool overflows;
@@ -47,9 +47,9 @@ bool is_swept(__global const Node* node, const Side* sides) {
 // For polygons on opposite sides of the blocker's plane: the lines between their corners bound where any line
 // between them crosses it. Returns -1 if all pass outside one edge, 1 if all pass inside all, and else 0.
 int judge_crossings(const Polygon* a, const Polygon* b, const Polygon* blocker, Vec normal, double offset) {
-    double a_heights[MOST_CORNERS];
-    double b_heights[MOST_CORNERS];
-    double b_insides[MOST_CORNERS];
+    double a_heights[MAX_CORNERS];
+    double b_heights[MAX_CORNERS];
+    double b_insides[MAX_CORNERS];
     for (int i = 0; i < a->count; ++i) a_heights[i] = fabs(dot(normal, a->corners[i]) - offset);
     for (int j = 0; j < b->count; ++j) b_heights[j] = fabs(dot(normal, b->corners[j]) - offset);
     bool all_inside = true;
@@ -57,18 +57,18 @@ int judge_crossings(const Polygon* a, const Polygon* b, const Polygon* blocker, 
     for (int edge = 0; edge < blocker->count; from = blocker->corners[edge++]) {
         const Vec inward = cross(normal, blocker->corners[edge] - from);
         for (int j = 0; j < b->count; ++j) b_insides[j] = dot(inward, b->corners[j] - from);
-        double least = 0;
-        double most = 0;
+        double low = 0;
+        double high = 0;
         for (int i = 0; i < a->count; ++i) {
             const double a_inside = dot(inward, a->corners[i] - from);
             for (int j = 0; j < b->count; ++j) {
                 const double inside = a_inside * b_heights[j] + b_insides[j] * a_heights[i];
-                least = inside < least ? inside : least;
-                most = inside > most ? inside : most;
+                low = inside < low ? inside : low;
+                high = inside > high ? inside : high;
             }
         }
-        if (most <= -1e-12 * least) return -1;
-        all_inside = all_inside && least >= -1e-12 * most;
+        if (high <= -1e-12 * low) return -1;
+        all_inside = all_inside && low >= -1e-12 * high;
     }
     return all_inside ? 1 : 0;
 }
@@ -108,7 +108,7 @@ void find_blockers(World world, const Polygon* a, __global const Facet* from, co
             found->hides_all = verdict > 0;
             if (found->hides_all) return;
         }
-        found->overflows = found->overflows || found->count == MOST_BLOCKERS;
+        found->overflows = found->overflows || found->count == MAX_BLOCKERS;
         if (!found->overflows) found->numbers[found->count++] = node->blocker;
     }
 }

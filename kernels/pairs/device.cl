@@ -1,14 +1,14 @@
-// What the other files of this folder need on a device. lib/src/contour/facets.hpp explains the records.
+// What the other files of this folder need on a device. lib/src/backends/contour/facets.hpp explains the records.
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 typedef double3 Vec;
 #define VEC(x, y, z) ((Vec)(x, y, z))
 #define lesser fmin
 
-#define MOST_CORNERS 12
-#define MOST_BLOCKERS 24
-#define MOST_PIECES 10
-#define MOST_CELLS 96
+#define MAX_CORNERS 12
+#define MAX_BLOCKERS 24
+#define MAX_PIECES 10
+#define MAX_CELLS 96
 #define IS_LAST_RESORT false
 #define NO_BLOCKER 0xFFFFFFFFu
 

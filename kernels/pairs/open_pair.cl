@@ -132,7 +132,7 @@ Estimate open_exchange(const Polygon* a, __global const Facet* from, const Polyg
     const Vec apart = vec_at(to->centre) - vec_at(from->centre);
     const double square = dot(apart, apart);
     const double radius = fmax(from->radius, to->radius);
-    const double most = fmin(from->area * to->area / (M_PI * square), fmin(from->area, to->area));
+    const double bound = fmin(from->area * to->area / (M_PI * square), fmin(from->area, to->area));
     if (are_whole && a->count <= 4 && b->count <= 4 && 4 * radius * radius < 0.25 * square) {
         // Bounds from the kernel's derivatives. The area of any quad but a parallelogram costs one order.
         const double size = 4 * radius * radius / square;
@@ -143,9 +143,9 @@ Estimate open_exchange(const Polygon* a, __global const Facet* from, const Polyg
             // Two calls, so that the compiler unrolls each.
             const Estimate found = {with_two <= share ? by_kernel(a, vec_at(from->normal), b, vec_at(to->normal), 2)
                                                       : by_kernel(a, vec_at(from->normal), b, vec_at(to->normal), 3),
-                                    most * (with_two <= share ? with_two : with_three)};
+                                    bound * (with_two <= share ? with_two : with_three)};
             return found;
         }
     }
-    return from->radius <= to->radius ? by_contours(a, b, share * most) : by_contours(b, a, share * most);
+    return from->radius <= to->radius ? by_contours(a, b, share * bound) : by_contours(b, a, share * bound);
 }

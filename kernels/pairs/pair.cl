@@ -53,7 +53,7 @@ Outcome integrate_pair(World world, __global const Facet* from, __global const F
     if (blockers.count == 0 || open == 0) return outcome_of(open, exchange.error / from->area, 1, 0);
 
     const double allowed = from->area * tolerance * fmin(0.5, 4 * sqrt(open));
-    Tally tally = {0, 0, 0, MOST_CELLS, false, false, false};
+    Tally tally = {0, 0, 0, MAX_CELLS, false, false, false};
     const Sight backward = {&a, from, b_normal, &blockers};
     const bool on_first = are_eyes_on_first(world, from, to, &blockers);
     add_polygon(world, on_first ? forward : backward, on_first ? &a : &b, on_first ? from : to, allowed, &tally);

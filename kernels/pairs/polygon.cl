@@ -1,8 +1,8 @@
-// The files of this folder are compiled twice: as OpenCL C, and by lib/src/contour/pairs.cpp as C++. So they
-// keep to what both have. Whoever includes them provides Vec, VEC and the limits MOST_*.
+// The files of this folder are compiled twice: as OpenCL C, and by lib/src/backends/contour/pairs.cpp as C++. So they
+// keep to what both have. Whoever includes them provides Vec, VEC and the limits MAX_*.
 
 typedef struct {
-    Vec corners[MOST_CORNERS];
+    Vec corners[MAX_CORNERS];
     int count;
 } Polygon;
 
@@ -53,7 +53,7 @@ bool clip(const Polygon* whole, Vec normal, double offset, double slack, Polygon
     double before = dot(normal, from) - offset;
     bool rises = false;
     for (int i = 0; i < whole->count; ++i) {
-        if (part->count + 2 > MOST_CORNERS) return false;
+        if (part->count + 2 > MAX_CORNERS) return false;
         const Vec to = whole->corners[i];
         const double height = dot(normal, to) - offset;
         if ((before < -slack && height > slack) || (before > slack && height < -slack))

@@ -1,8 +1,8 @@
 // The share of a pair's exchange that gets past its blockers: what points on one polygon see of the other, over
 // what they would see with nothing between. It weights them by the kernel, and always lies from 0 to 1.
 
-#define MOST_LEVELS 13
-#define MOST_CUTS 5
+#define MAX_LEVELS 13
+#define MAX_CUTS 5
 
 typedef struct {
     double seen;
@@ -46,7 +46,7 @@ bool add_cell(World world, Sight sight, const Vec* quad, double u, double v, dou
                                     tally->any_seen ? fabs(difference.seen - difference.open) : 0.0);
     // Nine points that agree prove little where much is at stake.
     const bool is_doubtful = width > 0.1 && 0.004 * sum.open > tolerance;
-    const bool can_split = --tally->cells_left > 0 && width * (1 << MOST_LEVELS) > 1 && !tally->overflows;
+    const bool can_split = --tally->cells_left > 0 && width * (1 << MAX_LEVELS) > 1 && !tally->overflows;
     if (can_split && (error > tolerance || is_doubtful)) return false;
     tally->seen += sum.seen;
     tally->open += sum.open;
@@ -76,9 +76,9 @@ void add_quad(World world, Sight sight, const Vec* quad, double tolerance, Tally
 // The view jumps where a blocker stands on the polygon of the eyes, so that is first cut along such blockers.
 void add_polygon(World world, Sight sight, const Polygon* eyes, __global const Facet* own, double tolerance,
                  Tally* tally) {
-    uint cuts[MOST_CUTS];
+    uint cuts[MAX_CUTS];
     int cut_count = 0;
-    for (int i = 0; i < sight.blockers->count && cut_count < MOST_CUTS; ++i) {
+    for (int i = 0; i < sight.blockers->count && cut_count < MAX_CUTS; ++i) {
         __global const Facet* blocker = world.blockers + sight.blockers->numbers[i];
         const Span span = heights_of(eyes, vec_at(blocker->normal), blocker->offset);
         if (span.low >= -own->slack || span.high <= own->slack) continue;

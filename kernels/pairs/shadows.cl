@@ -38,8 +38,8 @@ double rounding_of(Vec plane, double reach) {
 
 // Each blocker splits a piece into its shadow and some convex rests, which the later blockers then split.
 Factors factors_at(World world, Sight sight, Vec eye) {
-    Polygon pieces[MOST_PIECES];
-    int next_blockers[MOST_PIECES];
+    Polygon pieces[MAX_PIECES];
+    int next_blockers[MAX_PIECES];
     pieces[0].count = sight.polygon->count;
     for (int i = 0; i < pieces[0].count; ++i) pieces[0].corners[i] = sight.polygon->corners[i] - eye;
     next_blockers[0] = 0;
@@ -56,7 +56,7 @@ Factors factors_at(World world, Sight sight, Vec eye) {
             continue;
         }
         const int next = ++next_blockers[top];
-        Vec planes[MOST_CORNERS];
+        Vec planes[MAX_CORNERS];
         const int count = cone_of(world, sight, world.blockers + sight.blockers->numbers[next - 1], eye, planes);
         uint cutting = 0;
         bool misses = count == 0;
@@ -74,7 +74,7 @@ Factors factors_at(World world, Sight sight, Vec eye) {
         for (int i = 0; cutting != 0; ++i, cutting /= 2) {
             if (cutting % 2 == 0) continue;
             const double slack = rounding_of(planes[i], reach);
-            if (top + 1 == MOST_PIECES || !clip(&rest[current], -planes[i], 0, slack, &pieces[top + 1])) return no_room;
+            if (top + 1 == MAX_PIECES || !clip(&rest[current], -planes[i], 0, slack, &pieces[top + 1])) return no_room;
             if (pieces[top + 1].count >= 3) next_blockers[++top] = next;
             if (cutting > 1 && !clip(&rest[current], planes[i], 0, slack, &rest[1 - current])) return no_room;
             current = 1 - current;

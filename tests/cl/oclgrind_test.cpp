@@ -1,9 +1,9 @@
 // The kernels for rays, pairs and products, on jobs small enough for an interpreter; tests/cl/under-oclgrind
 // runs these and the reductions. Makes no OpenGL context. Each job gets an OpenCL context of its own, because
 // Oclgrind mixes up what it knows of a buffer with that of one that was freed.
-#include "cl/device_matrix.hpp"
-#include "cl/ray_engine.hpp"
-#include "contour/contour_engine.hpp"
+#include "backends/contour/contour_backend.hpp"
+#include "backends/ray/device_matrix.hpp"
+#include "backends/ray/ray_backend.hpp"
 #include "support/support.hpp"
 
 namespace nusselt::test {
@@ -43,12 +43,12 @@ TEST(ShadeKernels, PassLightThroughASheerRoof) {
     const ShadeJob shade(job, sources, {0, 0, 0.25, 0.25});
     Report report;
     const auto engine = ocl::make_ray_engine({.memory_budget = 4096}, false);
-    const Catch caught = engine->find_shade(shade)
-                             ->find(
-                                 shade.targets(), [](double /*share*/) {}, report)
-                             .at(0);
-    EXPECT_NEAR(caught.factor, 0.25 * 1.8, 1e-6);
-    EXPECT_NEAR(caught.hours, 0.25 * 6, 1e-6);
+    const Insolation received = engine->find_shade(shade)
+                                    ->find(
+                                        shade.targets(), [](double /*share*/) {}, report)
+                                    .at(0);
+    EXPECT_NEAR(received.factor, 0.25 * 1.8, 1e-6);
+    EXPECT_NEAR(received.hours, 0.25 * 6, 1e-6);
 }
 
 TEST(PairKernels, IntegrateOpenTouchingAndShadedPairs) {

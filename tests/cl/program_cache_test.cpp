@@ -1,4 +1,4 @@
-#include "cl/program_cache.hpp"
+#include "device/cl/program_cache.hpp"
 
 #include <gtest/gtest.h>
 #include <unistd.h>

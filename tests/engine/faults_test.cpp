@@ -1,6 +1,6 @@
 // Every fault is injected from outside: by the OpenCL layer, or through GLEW's pointers.
 #include "engine/faults.hpp"
-#include "gl/api.hpp"
+#include "device/gl/api.hpp"
 #include "job/pace.hpp"
 
 namespace nusselt::test {

@@ -1,4 +1,4 @@
-#include "gl/api.hpp"
+#include "device/gl/api.hpp"
 #include "support/callers_context.hpp"
 
 #include <malloc.h>

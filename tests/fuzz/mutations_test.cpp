@@ -1,6 +1,6 @@
 // The fuzz targets, on seeded mutations of the sample files. This is the quick form of scripts/fuzz.
+#include "base/input_file.hpp"
 #include "fuzz/targets.hpp"
-#include "io/input_file.hpp"
 #include "support/support.hpp"
 
 #include <random>

@@ -1,6 +1,6 @@
 #include "fuzz/targets.hpp"
 
-#include "io/checkpoint.hpp"
+#include "engine/checkpoint.hpp"
 
 #include <nusselt/nusselt.hpp>
 

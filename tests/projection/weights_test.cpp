@@ -1,4 +1,4 @@
-#include "projection/fixed_point.hpp"
+#include "job/sampling/fixed_point.hpp"
 
 #include <nusselt/texture_reducer.hpp>
 

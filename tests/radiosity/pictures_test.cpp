@@ -1,7 +1,7 @@
 #include "app_support.hpp"
-#include "pictures/lightmap.hpp"
+#include "base/access.hpp"
+#include "pictures/lit/lightmap.hpp"
 #include "radiosity/lit_scenes.hpp"
-#include "scene/access.hpp"
 
 namespace nusselt::test {
 namespace {
@@ -78,8 +78,8 @@ TEST(Lightmap, ChartsKeepTheirDensityAndNeverOverlap) {
     const SceneData scene = build_scene(ramp_and_ball(), {.two_sided = {"ramp"}});
     const pictures::Atlas atlas = pictures::lay_out_charts(scene.geometry, 20);
     std::vector<int> covers(static_cast<std::size_t>(atlas.width) * atlas.height);
-    EXPECT_EQ(atlas.tiles.size(), scene.geometry.mesh.triangles.size() + 104);
-    for (const auto& [triangle, back, c] : atlas.tiles) {
+    EXPECT_EQ(atlas.triangles.size(), scene.geometry.mesh.triangles.size() + 104);
+    for (const auto& [triangle, back, c] : atlas.triangles) {
         const double whole = pictures::turn_of(c[0], c[1], c[2]);
         const double share =
             std::abs(whole) / 2 /
@@ -104,12 +104,12 @@ TEST(Lightmap, SeamsDoNotBleed) {
     add_box(mesh, "cube", {0, 0, 0}, {1, 1, 1}, Facing::outward);
     const Vec towards = glm::normalize(Vec(1, 2, 3));
     const Solution solution = in_sunlight(mesh, to_array(-towards));
-    const radiosity::Stage& stage = *detail::Access::data_of(solution)->model->stage;
+    const radiosity::ShadingScene& shading = *detail::Access::data_of(solution)->model->shading;
     const Image map = bake_lightmap(solution, {.texel_density = 7.3}).irradiance;
-    for (const auto& tile : pictures::lay_out_charts(stage.geometry(), 7.3).tiles) {
+    for (const auto& mapped : pictures::lay_out_charts(shading.geometry(), 7.3).triangles) {
         const Vec normal = glm::normalize(
-            area_vector(stage.geometry().mesh.points(stage.geometry().mesh.triangles[tile.triangle])));
-        for (const Vec2& corner : tile.corners) {
+            area_vector(shading.geometry().mesh.points(shading.geometry().mesh.triangles[mapped.triangle])));
+        for (const Vec2& corner : mapped.corners) {
             pictures::for_texels_near({corner, corner, corner}, 0.5, [&](int x, int y) {
                 EXPECT_NEAR(red_at(map, x, y), std::max(glm::dot(normal, towards), 0.0), 1e-6);
             });

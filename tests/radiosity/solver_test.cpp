@@ -1,6 +1,6 @@
+#include "base/access.hpp"
 #include "radiosity/lit_scenes.hpp"
 #include "radiosity/path_tracer.hpp"
-#include "scene/access.hpp"
 #include "scene/scene_data.hpp"
 
 #include <numbers>

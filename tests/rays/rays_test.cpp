@@ -1,5 +1,5 @@
+#include "backends/beams/beam_plan.hpp"
 #include "job/job.hpp"
-#include "rays/beam_plan.hpp"
 #include "support/paths.hpp"
 
 #include <numeric>
@@ -28,7 +28,7 @@ TEST(SortedSobol, IsSobolsSequenceWithNeighboursTogether) {
 
 TEST(Beams, SpendJustTheDirectionsThatWereAskedFor) {
     const SceneData cube = build_scene(unit_cube(), {});
-    const rays::FloatFrame frame(cube.geometry);
+    const FloatFrame frame(cube.geometry);
     for (const int samples : {1, 2, 7, 100}) {
         const FactorOptions options{.samples = samples};
         const Job job(cube, options);

@@ -1,8 +1,8 @@
 // Both reductions against a plain loop, on images that no renderer would draw. Makes no OpenGL context.
-#include "cl/reduction.hpp"
-#include "cpu/reduction.hpp"
-#include "interop/channel_order.hpp"
-#include "projection/fixed_point.hpp"
+#include "backends/interop/channel_order.hpp"
+#include "backends/interop/device_reduction.hpp"
+#include "backends/interop/host_reduction.hpp"
+#include "job/sampling/fixed_point.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
-#include "sampling/effort.hpp"
-#include "sampling/square_rule.hpp"
+#include "job/sampling/effort.hpp"
+#include "job/sampling/square_rule.hpp"
 #include "support/support.hpp"
 
 #include <numeric>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gl/context.hpp"
+#include "device/gl/context.hpp"
 #include "support/paths.hpp"
 
 namespace nusselt::test {

@@ -1,7 +1,7 @@
 #include "support/paths.hpp"
 
-#include "gl/context.hpp"
-#include "util/option_names.hpp"
+#include "base/option_names.hpp"
+#include "device/gl/context.hpp"
 
 #include <cstdlib>
 

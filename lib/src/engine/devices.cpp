@@ -1,7 +1,7 @@
 #include <nusselt/devices.hpp>
 
-#include "cl/device.hpp"
-#include "gl/context.hpp"
+#include "device/cl/device.hpp"
+#include "device/gl/context.hpp"
 
 namespace nusselt {
 

@@ -1,13 +1,13 @@
 #include <nusselt/engine.hpp>
 
+#include "base/access.hpp"
 #include "engine/engine_state.hpp"
 #include "engine/job_run.hpp"
-#include "scene/access.hpp"
 
-#include "raster/raster_engine.hpp"
+#include "backends/raster/raster_backend.hpp"
+#include "base/stopwatch.hpp"
+#include "base/thread_limit.hpp"
 #include "scene/surfaces.hpp"
-#include "util/stopwatch.hpp"
-#include "util/thread_limit.hpp"
 
 #include <numeric>
 

@@ -1,13 +1,14 @@
 #include "engine/engine_choice.hpp"
 
-#include "cl/ray_engine.hpp"
-#include "contour/contour_engine.hpp"
-#include "embree/embree_engine.hpp"
-#include "raster/raster_engine.hpp"
-#include "rays/ray_backend.hpp"
-#include "util/fail.hpp"
-#include "util/option_names.hpp"
-#include "util/text.hpp"
+#include "backends/beams/beam_backend.hpp"
+#include "backends/beams/float_fitness.hpp"
+#include "backends/contour/contour_backend.hpp"
+#include "backends/embree/embree_backend.hpp"
+#include "backends/raster/raster_backend.hpp"
+#include "backends/ray/ray_backend.hpp"
+#include "base/fail.hpp"
+#include "base/option_names.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 #include <omp.h>
@@ -212,8 +213,8 @@ Backend& EngineChoice::take_first(const std::function<Ranking()>& free_choice, R
     fail(ErrorCode::path_unavailable, "no path is left: {}", fmt::join(report.fallbacks, "; "));
 }
 
-void EngineChoice::test_chosen(Trial trial, std::size_t batch_divisor) {
-    if (integrates_) trial = Trial::contours;
+void EngineChoice::test_chosen(SelfTest trial, std::size_t batch_divisor) {
+    if (integrates_) trial = SelfTest::contours;
     Started& engine = started_.at(chosen_);
     if (engine.passed.contains(trial)) return;
     self_test(*engine.backend, trial, batch_divisor);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "backends/raster/route.hpp"
 #include "engine/self_test.hpp"
-#include "raster/route.hpp"
 
 #include <map>
 #include <memory>
@@ -33,7 +33,7 @@ public:
     // These are about the last choice.
     [[nodiscard]] EngineKind chosen() const { return chosen_; }
     /// Runs its self-test, unless it has passed since it started.
-    void test_chosen(Trial trial, std::size_t batch_divisor);
+    void test_chosen(SelfTest trial, std::size_t batch_divisor);
     /// Destroys its contexts. With `for_good`, that path is not started again.
     void drop_chosen(bool for_good);
 
@@ -42,7 +42,7 @@ private:
 
     struct Started {
         std::unique_ptr<Backend> backend;
-        std::set<Trial> passed{};
+        std::set<SelfTest> passed{};
     };
 
     [[nodiscard]] std::unique_ptr<Backend> start(EngineKind kind) const;

@@ -1,6 +1,6 @@
 #include "engine/job_identity.hpp"
 
-#include "util/option_names.hpp"
+#include "base/option_names.hpp"
 
 #include <fmt/format.h>
 #include <zlib.h>

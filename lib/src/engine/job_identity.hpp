@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/checkpoint.hpp"
+#include "engine/checkpoint.hpp"
 #include "job/job.hpp"
 
 namespace nusselt {

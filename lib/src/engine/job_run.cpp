@@ -1,14 +1,14 @@
 #include "engine/job_run.hpp"
 
+#include "base/option_names.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
+#include "engine/checkpoint.hpp"
 #include "engine/job_identity.hpp"
 #include "engine/leak_watch.hpp"
 #include "engine/matrix_size.hpp"
 #include "engine/recovery.hpp"
-#include "io/checkpoint.hpp"
 #include "scene/surfaces.hpp"
-#include "util/option_names.hpp"
-#include "util/stopwatch.hpp"
-#include "util/text.hpp"
 
 #include <fmt/core.h>
 
@@ -33,7 +33,7 @@ public:
     }
 
     void run() {
-        const std::vector<std::string> faults = see_through(*this);
+        const std::vector<std::string> faults = run_with_recovery(*this);
         for (const auto& more : {leaks_.warnings(), resume_warnings_})
             report_.warnings.insert(report_.warnings.end(), more.begin(), more.end());
 
@@ -58,7 +58,7 @@ private:
 
     void go_on(std::size_t batch_divisor) override {
         Stopwatch watch;
-        engines_.test_chosen(job_.sky() != nullptr ? Trial::sky : Trial::surfaces, batch_divisor);
+        engines_.test_chosen(job_.sky() != nullptr ? SelfTest::sky : SelfTest::surfaces, batch_divisor);
         report_.seconds["self_test"] += watch.lap();
         job_.spread_views(backend_->crowding());
         job_.divide_batches(batch_divisor);

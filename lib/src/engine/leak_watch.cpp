@@ -10,10 +10,10 @@ namespace nusselt {
 namespace {
 
 // Less than the first share may be rounding. More than the second is a window or a door, and meant.
-constexpr double least_leak = 1e-5;
-constexpr double largest_leak = 0.02;
+constexpr double min_leak = 1e-5;
+constexpr double max_leak = 0.02;
 // An enclosure has faces across every direction, unlike two plates or a duct. For a cube this is 1/27.
-constexpr double least_spread = 1e-4;
+constexpr double min_spread = 1e-4;
 
 }  // namespace
 
@@ -36,8 +36,7 @@ std::vector<std::string> LeakWatch::warnings() const {
     if (job_.sky() != nullptr) return {};
     if (!scene.outward_shell.empty()) return {scene.outward_shell};
     const double share = area_ > 0 ? escaped_ / area_ : 0;
-    if (share < least_leak || share > largest_leak || glm::determinant(facing_ / area_) < least_spread)
-        return {};
+    if (share < min_leak || share > max_leak || glm::determinant(facing_ / area_) < min_spread) return {};
     return {fmt::format(
         "the enclosure leaks: {:.2g} of all radiation escapes, and {:.2g} from {}. There are open edges on "
         "{}; close the gap, unless it is meant",

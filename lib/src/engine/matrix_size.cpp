@@ -1,7 +1,7 @@
 #include "engine/matrix_size.hpp"
 
-#include "util/fail.hpp"
-#include "util/memory.hpp"
+#include "base/fail.hpp"
+#include "base/memory.hpp"
 
 namespace nusselt {
 
@@ -12,7 +12,7 @@ constexpr double gibibyte = 1024.0 * mebibyte;
 constexpr std::size_t trial_rows = 128;
 
 // A row has no more entries than directions, or than columns.
-double most_entries(const Job& job, const Backend& backend) {
+double max_entries(const Job& job, const Backend& backend) {
     if (job.options().tolerance) return static_cast<double>(job.row_count()) * job.columns().count;
     const std::size_t directions = directions_per_view(backend.resolution_for(job));
     double entries = 0;
@@ -32,7 +32,7 @@ double try_some_rows(Job& job, Backend& backend) {
     Report ignored;
     backend.run(
         job, [&](const Row& row) { entries += static_cast<double>(row.columns.size()); }, ignored);
-    const double share = entries / std::max(most_entries(job, backend), 1.0);
+    const double share = entries / std::max(max_entries(job, backend), 1.0);
     job.select(all);
 
     return share;
@@ -42,7 +42,7 @@ double try_some_rows(Job& job, Backend& backend) {
 
 void reserve_matrix(Job& job, Backend& backend, SparseMatrix& matrix) {
     const auto available = static_cast<double>(available_memory());
-    double entries = most_entries(job, backend);
+    double entries = max_entries(job, backend);
     if (entries * bytes_per_entry > std::min(gibibyte, available / 2)) {
         const double estimate = entries * try_some_rows(job, backend);
         if (estimate * bytes_per_entry > 0.9 * available) {

@@ -1,6 +1,6 @@
 #include "engine/recovery.hpp"
 
-#include "util/fault.hpp"
+#include "base/fault.hpp"
 
 #include <fmt/format.h>
 
@@ -10,11 +10,11 @@ namespace nusselt {
 
 namespace {
 
-constexpr int most_tries = 3;
+constexpr int max_tries = 3;
 constexpr std::size_t shrink_step = 8;
 // This takes the largest batch down to one view.
-constexpr std::size_t largest_divisor = 32768;
-constexpr std::size_t most_lines = 20;
+constexpr std::size_t max_divisor = 32768;
+constexpr std::size_t max_lines = 20;
 
 enum class Remedy { repeat, rebuild, shrink, leave };
 
@@ -71,15 +71,15 @@ private:
             if (error.code() == ErrorCode::path_unavailable) return Fault(FaultKind::unfit, error.what());
             throw;
         } catch (const std::bad_alloc&) {
-            if (batch_divisor_ >= largest_divisor) throw;
+            if (batch_divisor_ >= max_divisor) throw;
             return Fault(FaultKind::out_of_memory, "the host is out of memory");
         }
     }
 
     [[nodiscard]] Remedy remedy_for(FaultKind kind) const {
         if (kind == FaultKind::out_of_memory)
-            return batch_divisor_ < largest_divisor ? Remedy::shrink : Remedy::leave;
-        if (kind == FaultKind::unfit || tries_ >= most_tries) return Remedy::leave;
+            return batch_divisor_ < max_divisor ? Remedy::shrink : Remedy::leave;
+        if (kind == FaultKind::unfit || tries_ >= max_tries) return Remedy::leave;
         if (kind == FaultKind::lost_work) return tries_ == 1 ? Remedy::repeat : Remedy::rebuild;
         // Some drivers report a lack of memory, or their watchdog, as just another failed launch.
         return tries_ == 1 ? Remedy::rebuild : Remedy::shrink;
@@ -87,15 +87,14 @@ private:
 
     void apply(Remedy remedy) {
         if (remedy != Remedy::repeat) work_.drop_path(remedy == Remedy::leave);
-        if (remedy == Remedy::shrink)
-            batch_divisor_ = std::min(batch_divisor_ * shrink_step, largest_divisor);
+        if (remedy == Remedy::shrink) batch_divisor_ = std::min(batch_divisor_ * shrink_step, max_divisor);
         if (remedy != Remedy::leave) return;
         batch_divisor_ = 1;
         tries_ = 0;
     }
 
     void note(std::string line, Remedy remedy) {
-        if (lines_.size() < most_lines || remedy == Remedy::leave) {
+        if (lines_.size() < max_lines || remedy == Remedy::leave) {
             lines_.push_back(std::move(line));
         } else if (!std::exchange(cut_short_, true)) {
             lines_.emplace_back("there were more faults, and that work was done again too");
@@ -111,7 +110,7 @@ private:
 
 }  // namespace
 
-std::vector<std::string> see_through(Resumable& work) {
+std::vector<std::string> run_with_recovery(Resumable& work) {
     return Recovery(work).run();
 }
 

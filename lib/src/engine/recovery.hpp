@@ -26,9 +26,9 @@ public:
 
 /// Brings the work to its end through whatever faults it meets, and returns a line for each. Throws Error
 /// (path_failed) with those lines once no path is left.
-std::vector<std::string> see_through(Resumable& work);
+std::vector<std::string> run_with_recovery(Resumable& work);
 
-/// Carries an exception past see_through(), which throws it unchanged.
+/// Carries an exception past run_with_recovery(), which throws it unchanged.
 struct NoFault : std::exception {
     std::exception_ptr thrown = std::current_exception();
 };

@@ -1,8 +1,8 @@
 #include "engine/self_test.hpp"
 
-#include "cl/program_cache.hpp"
+#include "base/fault.hpp"
+#include "device/cl/program_cache.hpp"
 #include "geometry/element_factor.hpp"
-#include "util/fault.hpp"
 
 #include <numbers>
 
@@ -172,29 +172,29 @@ void test_shade(Backend& backend, std::size_t batch_divisor) {
     for (const Vec& towards : {Vec(0, 0, 1), Vec(-0.25, 0.1, 1), Vec(0, 0.5, -1)})
         sources.add(std::vector(16, askew(glm::normalize(towards))), to_index(sources.list.size()),
                     {1, 0.5, 1});
-    std::vector<float> clearness;
+    std::vector<float> transmittance;
     for (const Triangle& triangle : scene.geometry.mesh.triangles)
-        clearness.push_back(triangle.front == 2 ? 0.5F : 0);
-    const ShadeJob shade(job, sources, clearness);
+        transmittance.push_back(triangle.front == 2 ? 0.5F : 0);
+    const ShadeJob shade(job, sources, transmittance);
     Report ignored;
-    const std::vector<Catch> caught = backend.find_shade(shade)->find(
+    const std::vector<Insolation> received = backend.find_shade(shade)->find(
         shade.targets(), [](double /*share*/) {}, ignored);
     const std::array lit{0.3 + 0.4 / 2, 0.3 + 0.15 / 2, 0.0};
     for (std::size_t sun = 0; sun < lit.size(); ++sun) {
         const double cosine = glm::dot(sources.directions[16 * sun], askew({0, 0, 1}));
-        require_near(caught.at(sun).factor, lit[sun] * cosine, shade_tolerance, sun, 0);
-        require_near(caught.at(sun).energy, lit[sun] * cosine / 2, shade_tolerance, sun, 1);
-        require_near(caught.at(sun).hours, lit[sun], shade_tolerance, sun, 2);
+        require_near(received.at(sun).factor, lit[sun] * cosine, shade_tolerance, sun, 0);
+        require_near(received.at(sun).energy, lit[sun] * cosine / 2, shade_tolerance, sun, 1);
+        require_near(received.at(sun).hours, lit[sun], shade_tolerance, sun, 2);
     }
 }
 
 }  // namespace
 
-void self_test(Backend& backend, Trial trial, std::size_t batch_divisor) {
-    if (trial == Trial::shade) return test_shade(backend, batch_divisor);
+void self_test(Backend& backend, SelfTest trial, std::size_t batch_divisor) {
+    if (trial == SelfTest::shade) return test_shade(backend, batch_divisor);
     const Room room;
-    if (trial == Trial::sky) return test_sky(backend, room, batch_divisor);
-    if (trial == Trial::contours)
+    if (trial == SelfTest::sky) return test_sky(backend, room, batch_divisor);
+    if (trial == SelfTest::contours)
         return test_surfaces(backend, room, {.tolerance = 1e-5}, contour_tolerance, batch_divisor);
     test_surfaces(backend, room, {.resolution = 24, .samples = 16}, surface_tolerance, batch_divisor);
 }

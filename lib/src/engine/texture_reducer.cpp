@@ -1,13 +1,13 @@
 #include <nusselt/texture_reducer.hpp>
 
+#include "backends/interop/texture_source.hpp"
+#include "backends/raster/path_choice.hpp"
+#include "base/fail.hpp"
+#include "base/numbers.hpp"
+#include "base/option_names.hpp"
 #include "engine/recovery.hpp"
-#include "gl/texture_source.hpp"
-#include "matrix/row_assembler.hpp"
-#include "projection/fixed_point.hpp"
-#include "raster/path_choice.hpp"
-#include "util/fail.hpp"
-#include "util/numbers.hpp"
-#include "util/option_names.hpp"
+#include "job/rows/row_assembler.hpp"
+#include "job/sampling/fixed_point.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -16,20 +16,20 @@ namespace nusselt {
 
 namespace {
 
-constexpr int largest_side = 16383;
-constexpr std::uint32_t most_ids = 1U << 28U;
+constexpr int max_side = 16383;
+constexpr std::uint32_t max_ids = 1U << 28U;
 
 std::vector<std::uint32_t> checked_weights(const IdImageLayout& layout) {
-    if (std::min(layout.width, layout.height) < 1 || std::max(layout.width, layout.height) > largest_side) {
-        fail(ErrorCode::bad_input, "the sides of an ID image must be 1 to {}, not {} x {}", largest_side,
+    if (std::min(layout.width, layout.height) < 1 || std::max(layout.width, layout.height) > max_side) {
+        fail(ErrorCode::bad_input, "the sides of an ID image must be 1 to {}, not {} x {}", max_side,
              layout.width, layout.height);
     }
     if (layout.weights.size() != static_cast<std::size_t>(layout.width) * layout.height) {
         fail(ErrorCode::bad_input, "there are {} weights for {} x {} pixels", layout.weights.size(),
              layout.width, layout.height);
     }
-    if (layout.id_count < 1 || layout.id_count > most_ids) {
-        fail(ErrorCode::bad_input, "id_count must be from 1 to {}, not {}", most_ids, layout.id_count);
+    if (layout.id_count < 1 || layout.id_count > max_ids) {
+        fail(ErrorCode::bad_input, "id_count must be from 1 to {}, not {}", max_ids, layout.id_count);
     }
     double sum = 0;
     for (std::size_t i = 0; i < layout.weights.size(); ++i) {
@@ -123,8 +123,8 @@ struct TextureReducer::State final : Resumable {
         std::optional<gl::Scope> scope(std::in_place, *context);
         raster::ImagePath& path = *prepared().chosen.path;
         const int layers = call->source.layers();
-        const int usual = std::min(layers, path.batch_size(layout.width, layout.height, slots(), 0));
-        const int batch_size = std::max(usual / static_cast<int>(batch_divisor), 1);
+        const int full_batch = std::min(layers, path.batch_size(layout.width, layout.height, slots(), 0));
+        const int batch_size = std::max(full_batch / static_cast<int>(batch_divisor), 1);
         // Should this fail halfway, the next attempt starts from clean buffers.
         int room = std::exchange(prepared().layers, 0);
         if (batch_size > room || places() != prepared().places) {
@@ -182,7 +182,7 @@ Report TextureReducer::reduce(unsigned int texture, const RowSink& sink) {
         const gl::Scope scope(*state_->context);
         state_->call.emplace(State::Call{gl::TextureSource(texture, layout.width, layout.height), sink});
     }
-    const std::vector<std::string> faults = see_through(*state_);
+    const std::vector<std::string> faults = run_with_recovery(*state_);
     Report report = std::move(state_->call->report);
     report.patches = layout.id_count;
     report.views = state_->rows_done();

@@ -1,6 +1,6 @@
 #include "geometry/face_cutter.hpp"
 
-#include "util/fail.hpp"
+#include "base/fail.hpp"
 
 namespace nusselt {
 
@@ -142,9 +142,9 @@ void FaceCutter::cut_in_halves(const Corners& corners, double max_edge) {
 }
 
 void FaceCutter::require_room(double more_patches, double max_edge) const {
-    if (static_cast<double>(quads_.size()) + more_patches > static_cast<double>(most_patches_)) {
+    if (static_cast<double>(quads_.size()) + more_patches > static_cast<double>(max_patches_)) {
         fail(ErrorCode::bad_input, "a longest edge of {} makes more than {} patches; choose a longer one",
-             max_edge, most_patches_);
+             max_edge, max_patches_);
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/limits.hpp"
 #include "geometry/triangulate.hpp"
-#include "util/limits.hpp"
 
 #include <optional>
 
@@ -34,7 +34,7 @@ private:
 
     TriangleMesh& mesh_;
     Tolerance tolerance_;
-    std::size_t most_patches_ = most_faces();
+    std::size_t max_patches_ = max_faces();
     std::vector<std::optional<Quad>> quads_;
 };
 

@@ -1,7 +1,7 @@
 #include "geometry/mirror.hpp"
 
-#include "util/fail.hpp"
-#include "util/limits.hpp"
+#include "base/fail.hpp"
+#include "base/limits.hpp"
 
 namespace nusselt {
 
@@ -10,7 +10,7 @@ Box with_mirror_images(Box bounds, const Symmetry& symmetry) {
     for (int axis = 0; axis < 3; ++axis) {
         if (!symmetry[axis]) continue;
         const double at = *symmetry[axis];
-        if (!(std::abs(at) <= largest_coordinate) ||
+        if (!(std::abs(at) <= max_coordinate) ||
             (bounds.low[axis] < at - slack && bounds.high[axis] > at + slack)) {
             fail(ErrorCode::bad_input,
                  "the scene reaches from {0} = {1} to {2}, and must lie on one side of its plane of "

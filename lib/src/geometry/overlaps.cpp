@@ -1,8 +1,8 @@
 #include "geometry/overlaps.hpp"
 
+#include "base/fail.hpp"
 #include "geometry/box_tree.hpp"
 #include "geometry/plane.hpp"
-#include "util/fail.hpp"
 
 #include <atomic>
 
@@ -48,11 +48,11 @@ std::vector<TrianglePair> find_overlaps(const TriangleMesh& mesh, const Toleranc
     const BoxTree tree = BoxTree::of_triangles(mesh);
     std::vector<TrianglePair> pairs;
     // A pile of n faces has n² pairs.
-    const std::size_t most_pairs = 500'000 + 16 * mesh.triangles.size();
+    const std::size_t max_pairs = 500'000 + 16 * mesh.triangles.size();
     std::atomic<std::size_t> pair_count = 0;
 #pragma omp parallel for schedule(dynamic, 512) if (mesh.triangles.size() > 512)
     for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
-        if (pair_count > most_pairs) continue;
+        if (pair_count > max_pairs) continue;
         const Facet facet(mesh.points(mesh.triangles[t]));
         const double reach = tolerance.at(facet.points);
         const Box box = Box::around(facet.points).grown(reach);
@@ -66,9 +66,9 @@ std::vector<TrianglePair> find_overlaps(const TriangleMesh& mesh, const Toleranc
             pairs.insert(pairs.end(), {{to_index(t), other}, {other, to_index(t)}});
         });
     }
-    if (pair_count > most_pairs)
+    if (pair_count > max_pairs)
         fail(ErrorCode::bad_input, "more than {} pairs of triangles coincide; remove the duplicate faces",
-             most_pairs);
+             max_pairs);
     std::sort(pairs.begin(), pairs.end());
     return pairs;
 }

@@ -43,10 +43,10 @@ private:
             shell.volume += windings_[triangle] * glm::dot(points[0], area_vector(points)) / 3;
             for (std::uint32_t side = 3 * triangle; side < 3 * triangle + 3; ++side) cross(side, shell);
         }
-        const int usual = agreeing_area < -1e-9 * shell.area ? -1 : 1;
-        shell.volume *= usual;
+        const int majority = agreeing_area < -1e-9 * shell.area ? -1 : 1;
+        shell.volume *= majority;
         std::copy_if(shell.triangles.begin(), shell.triangles.end(), std::back_inserter(shell.flipped),
-                     [&](std::uint32_t triangle) { return windings_[triangle] != usual; });
+                     [&](std::uint32_t triangle) { return windings_[triangle] != majority; });
         return shell;
     }
 

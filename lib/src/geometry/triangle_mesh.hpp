@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/numbers.hpp"
 #include "geometry/vector.hpp"
-#include "util/numbers.hpp"
 
 #include <cstdint>
 #include <vector>
@@ -17,6 +17,12 @@ struct Triangle {
     Corners corners{};
     std::uint32_t front = no_patch;
     std::uint32_t back = no_patch;
+};
+
+/// The IDs that a triangle's front and back show.
+struct SideIds {
+    std::uint32_t front;
+    std::uint32_t back;
 };
 
 struct TriangleMesh {

@@ -1,9 +1,9 @@
 // The GLU tessellator is plain arithmetic, and needs no OpenGL context.
 #include "geometry/triangulate.hpp"
 
+#include "base/fail.hpp"
+#include "base/limits.hpp"
 #include "geometry/box_tree.hpp"
-#include "util/fail.hpp"
-#include "util/limits.hpp"
 
 #include <GL/glu.h>
 
@@ -60,7 +60,7 @@ void limit_crossings(std::span<const Ring> rings, const Plane& plane, const Tria
             boxes.push_back(Box::around({from, to, to}));
         }
     }
-    if (edges.size() * edges.size() <= 2 * most_crossings_of_face) return;
+    if (edges.size() * edges.size() <= 2 * max_crossings_of_face) return;
     const auto parts = [&](std::size_t line, std::size_t other) {
         const auto side = [&](const Vec& p) { return area_vector({edges[line][0], edges[line][1], p}).z; };
         return side(edges[other][0]) * side(edges[other][1]) < 0;
@@ -70,10 +70,10 @@ void limit_crossings(std::span<const Ring> rings, const Plane& plane, const Tria
     for (std::size_t a = 0; a < edges.size(); ++a) {
         tree.search_box(boxes[a],
                         [&](std::size_t b) { crossings += b > a && parts(a, b) && parts(b, a) ? 1 : 0; });
-        if (crossings > most_crossings_of_face) {
+        if (crossings > max_crossings_of_face) {
             fail(ErrorCode::bad_input,
                  "a polygon of {} corners crosses itself more than {} times; are its corners out of order?",
-                 edges.size(), most_crossings_of_face);
+                 edges.size(), max_crossings_of_face);
         }
     }
 }

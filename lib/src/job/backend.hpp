@@ -1,7 +1,7 @@
 #pragma once
 
+#include "job/sampling/effort.hpp"
 #include "job/shade_job.hpp"
-#include "sampling/effort.hpp"
 
 namespace nusselt {
 

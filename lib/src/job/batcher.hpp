@@ -1,7 +1,7 @@
 #pragma once
 
-#include "matrix/reduction.hpp"
-#include "util/numbers.hpp"
+#include "base/numbers.hpp"
+#include "job/rows/reduction.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -42,12 +42,12 @@ public:
         BatchLayout& layout = batch.layout;
         std::size_t entries = 0;
         while (batch.views.size() < limits.views && has_view()) {
-            const View& view = row_views_[dealt_];
+            const View& view = row_views_[taken_];
             entries += std::min<std::size_t>(view.tally(), limits.slots);
             if (!batch.views.empty() &&
                 (batch.tally + view.tally() > limits.tally || entries > limits.entries))
                 break;
-            if (batch.views.empty() || dealt_ == 0 ||
+            if (batch.views.empty() || taken_ == 0 ||
                 batch.views.size() - layout.segment_starts[layout.segment_count() - 1] ==
                     limits.views_in_segment) {
                 layout.segment_starts.push_back(to_index(batch.views.size()));
@@ -59,25 +59,25 @@ public:
             layout.view_weights.push_back(view.weight);
             ++layout.segment_starts.back();
             layout.checksums.back() += std::uint64_t{view.weight} * view.tally();
-            layout.ends_with_whole_row = ++dealt_ == row_views_.size();
+            layout.ends_with_whole_row = ++taken_ == row_views_.size();
         }
         return batch;
     }
 
 private:
     bool has_view() {
-        while (dealt_ == row_views_.size() && next_row_ < row_count_) {
+        while (taken_ == row_views_.size() && next_row_ < row_count_) {
             row_views_ = views_of_row_(next_row_++);
-            dealt_ = 0;
+            taken_ = 0;
         }
-        return dealt_ < row_views_.size();
+        return taken_ < row_views_.size();
     }
 
     std::size_t row_count_;
     std::function<std::vector<View>(std::size_t)> views_of_row_;
     std::size_t next_row_ = 0;
     std::vector<View> row_views_;
-    std::size_t dealt_ = 0;
+    std::size_t taken_ = 0;
 };
 
 }  // namespace nusselt

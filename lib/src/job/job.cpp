@@ -1,15 +1,15 @@
 #include "job/job.hpp"
 
-#include "projection/hemicube.hpp"
-#include "sampling/effort.hpp"
-#include "util/fail.hpp"
+#include "base/fail.hpp"
+#include "job/sampling/effort.hpp"
+#include "job/sampling/hemicube.hpp"
 
 #include <numeric>
 
 namespace nusselt {
 
 namespace {
-constexpr int most_samples = 1 << 20;
+constexpr int max_samples = 1 << 20;
 }
 
 Job::Job(const SceneData& scene, const FactorOptions& options, std::optional<SkyDome> dome)
@@ -19,8 +19,8 @@ Job::Job(const SceneData& scene, const FactorOptions& options, std::optional<Sky
       receivers_(options.sensors ? Receivers(scene.geometry, *options.sensors)
                                  : Receivers(scene.geometry, grouping_)) {
     if (options.resolution) check_resolution(*options.resolution);
-    if (options.samples && (*options.samples < 1 || *options.samples > most_samples)) {
-        fail(ErrorCode::bad_input, "the number of samples must be from 1 to {}, not {}", most_samples,
+    if (options.samples && (*options.samples < 1 || *options.samples > max_samples)) {
+        fail(ErrorCode::bad_input, "the number of samples must be from 1 to {}, not {}", max_samples,
              *options.samples);
     }
     if (options.tolerance && !(*options.tolerance >= 1e-12 && *options.tolerance <= 1))
@@ -75,8 +75,8 @@ std::vector<SideIds> Job::side_ids() const {
     ids.reserve(geometry().mesh.triangles.size());
     for (const Triangle& triangle : geometry().mesh.triangles) {
         const std::uint32_t front = id_of(triangle.front);
-        const std::uint32_t bare_back = front == columns_.blocked_id() ? front : columns_.backface_id();
-        ids.push_back({front, triangle.back == no_patch ? bare_back : id_of(triangle.back)});
+        const std::uint32_t backface = front == columns_.blocked_id() ? front : columns_.backface_id();
+        ids.push_back({front, triangle.back == no_patch ? backface : id_of(triangle.back)});
     }
     return ids;
 }

@@ -1,16 +1,10 @@
 #pragma once
 
-#include "matrix/row_assembler.hpp"
-#include "projection/sky.hpp"
-#include "sampling/receivers.hpp"
+#include "job/rows/row_assembler.hpp"
+#include "job/sampling/receivers.hpp"
+#include "scene/sky.hpp"
 
 namespace nusselt {
-
-/// The IDs that a triangle's front and back show.
-struct SideIds {
-    std::uint32_t front;
-    std::uint32_t back;
-};
 
 /// One computation, in terms that every engine understands: who looks, and what each thing seen counts as.
 class Job {

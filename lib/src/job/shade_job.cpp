@@ -11,8 +11,8 @@ constexpr double views_per_point = 16;
 
 }  // namespace
 
-ShadeJob::ShadeJob(const Job& job, Sources sources, std::vector<float> clearness)
-    : job_(job), sources_(std::move(sources)), clearness_(std::move(clearness)) {
+ShadeJob::ShadeJob(const Job& job, Sources sources, std::vector<float> transmittance)
+    : job_(job), sources_(std::move(sources)), transmittance_(std::move(transmittance)) {
     const std::vector<bool> buried = buried_cells(job.scene());
     for (std::size_t row = 0; row < job.row_count(); ++row) add_targets(row, buried);
 }

@@ -5,30 +5,30 @@
 namespace nusselt {
 
 /// What a surface catches of some light, or what it would catch face on.
-struct Catch {
+struct Insolation {
     double factor = 0;  ///< This and the energy fall off with the cosine of incidence.
     double energy = 0;
     double hours = 0;
 
-    void add(const Catch& more, double share) {
+    void add(const Insolation& more, double share) {
         factor += share * more.factor;
         energy += share * more.energy;
         hours += share * more.hours;
     }
 };
 
-/// Light from infinitely far away, such as patches of the sky and suns. What is caught is summed in bins.
+/// Light from infinitely far away, such as patches of the sky and suns. What is received is summed in bins.
 struct Sources {
     struct Source {
         std::size_t first;  ///< Its directions, which count alike.
         std::size_t count;
         std::uint32_t bin;
-        Catch worth;
+        Insolation weight;
     };
 
     /// Bins must come in ascending order.
-    void add(std::span<const Vec> towards, std::uint32_t bin, const Catch& worth) {
-        list.push_back({directions.size(), towards.size(), bin, worth});
+    void add(std::span<const Vec> towards, std::uint32_t bin, const Insolation& weight) {
+        list.push_back({directions.size(), towards.size(), bin, weight});
         directions.insert(directions.end(), towards.begin(), towards.end());
     }
     [[nodiscard]] std::size_t bin_count() const { return list.back().bin + std::size_t{1}; }
@@ -48,9 +48,9 @@ struct Target {
 /// How much of each source reaches each row of a job.
 class ShadeJob {
 public:
-    /// `clearness` is what passes through each triangle, and may be empty. The scene has no mirror images.
-    /// The job must outlive this.
-    ShadeJob(const Job& job, Sources sources, std::vector<float> clearness);
+    /// `transmittance` is what passes through each triangle, and may be empty. The scene has no mirror
+    /// images. The job must outlive this.
+    ShadeJob(const Job& job, Sources sources, std::vector<float> transmittance);
 
     [[nodiscard]] const Job& job() const { return job_; }
     [[nodiscard]] const Geometry& geometry() const { return job_.geometry(); }
@@ -61,7 +61,7 @@ public:
         return {geometry().mesh, geometry().cells[target.place]};
     }
     /// For each triangle; empty if all are opaque.
-    [[nodiscard]] std::span<const float> clearness() const { return clearness_; }
+    [[nodiscard]] std::span<const float> transmittance() const { return transmittance_; }
 
     /// About half of the directions lie behind each target.
     [[nodiscard]] double ray_count() const;
@@ -72,7 +72,7 @@ private:
     const Job& job_;
     Sources sources_;
     std::vector<Target> targets_;
-    std::vector<float> clearness_;
+    std::vector<float> transmittance_;
 };
 
 /// An engine at work on one ShadeJob.
@@ -87,8 +87,8 @@ public:
     [[nodiscard]] virtual std::size_t block_size() const = 0;
 
     /// Returns the bins of each target in turn. `progress` hears what share of them is done.
-    virtual std::vector<Catch> find(std::span<const Target> targets,
-                                    const std::function<void(double)>& progress, Report& report) = 0;
+    virtual std::vector<Insolation> find(std::span<const Target> targets,
+                                         const std::function<void(double)>& progress, Report& report) = 0;
 };
 
 }  // namespace nusselt

@@ -1,7 +1,7 @@
 #include "scene/check_mesh.hpp"
 
-#include "util/fail.hpp"
-#include "util/limits.hpp"
+#include "base/fail.hpp"
+#include "base/limits.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -12,9 +12,9 @@ namespace nusselt {
 namespace {
 
 void check_ring(const Mesh& mesh, std::span<const std::uint32_t> corners, std::size_t face) {
-    if (corners.size() < 3 || corners.size() > most_corners_of_face) {
+    if (corners.size() < 3 || corners.size() > max_corners_of_face) {
         fail(ErrorCode::bad_input, "face {} has {} corners, and needs at least 3 and at most {}", face,
-             corners.size(), most_corners_of_face);
+             corners.size(), max_corners_of_face);
     }
     for (const std::uint32_t corner : corners) {
         if (corner >= mesh.positions.size()) {
@@ -22,7 +22,7 @@ void check_ring(const Mesh& mesh, std::span<const std::uint32_t> corners, std::s
                  corner, mesh.positions.size());
         }
         for (const double coordinate : mesh.positions[corner]) {
-            if (!(std::abs(coordinate) <= largest_coordinate)) {
+            if (!(std::abs(coordinate) <= max_coordinate)) {
                 fail(ErrorCode::bad_input, "vertex {} of face {} has the coordinate {}", corner, face,
                      coordinate);
             }
@@ -61,8 +61,8 @@ void complete_and_check(Mesh& mesh) {
         mesh.face_sizes.assign(mesh.corners.size() / 3, 3);
     }
     const std::size_t faces = mesh.face_sizes.size();
-    if (faces > most_faces())
-        fail(ErrorCode::bad_input, "there are {} faces, and room for {}", faces, most_faces());
+    if (faces > max_faces())
+        fail(ErrorCode::bad_input, "there are {} faces, and room for {}", faces, max_faces());
     for (const std::vector<Uv>* uvs : {&mesh.uvs, &mesh.lightmap_uvs}) {
         if (!uvs->empty() && uvs->size() != mesh.corners.size())
             fail(ErrorCode::bad_input, "there are {} texture coordinates for {} corners", uvs->size(),

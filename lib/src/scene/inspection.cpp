@@ -1,10 +1,10 @@
 #include "scene/inspection.hpp"
 
+#include "base/random.hpp"
+#include "base/text.hpp"
 #include "geometry/first_hit.hpp"
 #include "geometry/shells.hpp"
-#include "sampling/random.hpp"
 #include "scene/surfaces.hpp"
-#include "util/text.hpp"
 
 #include <fmt/format.h>
 
@@ -16,7 +16,7 @@ namespace nusselt {
 namespace {
 
 constexpr int probe_rays = 256;
-constexpr int most_probed_shells = 64;
+constexpr int max_probed_shells = 64;
 
 // The shares of the rays from one side of a shell that meet the shell itself, and the fronts of other faces.
 struct Sight {
@@ -130,7 +130,7 @@ private:
         std::vector<std::uint32_t> triangles;
         int probed = 0;
         for (const Shell& shell : shells_) {
-            if (!shell.is_closed || shell.volume >= 0 || shells_.size() == 1 || ++probed > most_probed_shells)
+            if (!shell.is_closed || shell.volume >= 0 || shells_.size() == 1 || ++probed > max_probed_shells)
                 continue;
             if (look_from(shell, -1).others > 0.2 && look_from(shell, 1).itself > 0.99)
                 triangles.insert(triangles.end(), shell.triangles.begin(), shell.triangles.end());

@@ -1,9 +1,7 @@
 #include <nusselt/scene.hpp>
 
-#include "io/read_scene.hpp"
+#include "base/fail.hpp"
 #include "scene/surfaces.hpp"
-#include "util/fail.hpp"
-#include "util/text.hpp"
 
 namespace nusselt {
 
@@ -37,23 +35,6 @@ Scene Scene::from_triangles(std::span<const double> positions, std::span<const s
 Scene Scene::from_triangles(std::span<const float> positions, std::span<const std::uint32_t> indices,
                             const SceneOptions& options) {
     return Scene(triangle_mesh(positions, indices), options);
-}
-
-Scene Scene::load(const std::filesystem::path& file, const SceneOptions& options) {
-    return load({&file, 1}, options);
-}
-
-Scene Scene::load(std::span<const std::filesystem::path> files, const SceneOptions& options) {
-    SceneFiles read = read_scene(files, options);
-    SceneOptions settled = options;
-    settled.up = read.up;
-    try {
-        return Scene(
-            std::make_shared<SceneData>(build_scene(std::move(read.mesh), settled, std::move(read.notes))));
-    } catch (const Error& error) {
-        fail(error.code(), "{}: {}",
-             list_some(files.size(), [&](std::size_t i) { return files[i].string(); }), error.what());
-    }
 }
 
 std::vector<Surface> Scene::surfaces(GroupBy by) const {

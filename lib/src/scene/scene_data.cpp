@@ -1,11 +1,11 @@
 #include "scene/scene_data.hpp"
 
+#include "base/fail.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "scene/check_mesh.hpp"
 #include "scene/inspection.hpp"
 #include "scene/selection.hpp"
-#include "util/fail.hpp"
-#include "util/limits.hpp"
-#include "util/text.hpp"
 
 #include <unordered_map>
 
@@ -21,9 +21,9 @@ Labels make_labels(const std::vector<std::string>& names, std::vector<std::uint3
     for (std::uint32_t& index : of_face) {
         std::optional<std::uint32_t>& number = renumbered[index];
         if (!number) {
-            if (names[index].size() > longest_name)
+            if (names[index].size() > max_name_bytes)
                 fail(ErrorCode::bad_input, "the name that begins '{}' has {} bytes, and the limit is {}",
-                     to_utf8(names[index].substr(0, 40)), names[index].size(), longest_name);
+                     to_utf8(names[index].substr(0, 40)), names[index].size(), max_name_bytes);
             const auto [place, is_new] =
                 by_name.try_emplace(to_utf8(names[index]), to_index(labels.names.size()));
             if (is_new) labels.names.push_back(place->first);

@@ -1,9 +1,9 @@
 #include "scene/selection.hpp"
 
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "scene/pattern.hpp"
 #include "scene/surfaces.hpp"
-#include "util/fail.hpp"
-#include "util/text.hpp"
 
 namespace nusselt {
 

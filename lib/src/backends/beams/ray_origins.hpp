@@ -1,0 +1,21 @@
+#pragma once
+
+#include "backends/beams/beam.hpp"
+#include "geometry/cell.hpp"
+#include "geometry/float_frame.hpp"
+#include "job/sampling/placement.hpp"
+
+namespace nusselt::rays {
+
+/// Where rays start: a beam with only its corner, edges and normal set.
+struct RayOrigins {
+    Beam beam;
+    double share;  ///< Of its cell.
+};
+
+Beam ray_origin_of(const Site& sensor, const FloatFrame& frame);
+
+/// The second has no share if the first covers the cell.
+std::array<RayOrigins, 2> ray_origins_of(const Cell& cell, const Geometry& geometry, const FloatFrame& frame);
+
+}  // namespace nusselt::rays

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "backends/raster/views.hpp"
+#include "device/gl/api.hpp"
+#include "job/job.hpp"
+
+namespace nusselt::gl {
+
+/// The scene and its views as the shaders read them; see kernels/gl/common.glsl.
+class SceneBuffers {
+public:
+    /// `ids` has an entry for each triangle, and so has `transmittance` unless all are opaque.
+    SceneBuffers(const Geometry& geometry, std::span<const SideIds> ids, std::size_t max_views,
+                 std::span<const float> transmittance = {});
+
+    /// From a length in the scene to one in the shaders.
+    [[nodiscard]] double shader_scale() const { return steps_per_unit_ * 0x1p-20; }
+
+    /// View i gets the stamp `first_stamp` + i.
+    void set_views(std::span<const View> views, std::uint32_t first_stamp) const;
+    void bind() const;
+
+private:
+    double steps_per_unit_;
+    Buffer triangles_;
+    Buffer views_;
+};
+
+}  // namespace nusselt::gl

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "backends/raster/draw_target.hpp"
+#include "backends/raster/scene_buffers.hpp"
+#include "backends/raster/tiling.hpp"
+
+namespace nusselt::gl {
+
+/// Throws Error if the context cannot run it. With `translucent`, triangles may let light through.
+Program link_tile_program(IdEncoding encoding, bool translucent);
+
+/// Draws tiles into the layers of an IdImages, with one draw for a batch.
+class TileRenderer {
+public:
+    /// The program and the images must outlive this. `ids` and `transmittance` are as for SceneBuffers.
+    TileRenderer(const Program& program, const IdImages& images, const Geometry& geometry,
+                 std::span<const SideIds> ids, std::span<const float> transmittance, double pixel_size);
+
+    /// Starts drawing tile i into layer i, stamped `first_stamp` + i, and does not wait.
+    void draw(std::span<const Tile> tiles, std::uint32_t first_stamp) const;
+
+private:
+    const Program& program_;
+    const IdImages& images_;
+    std::uint32_t triangle_count_;
+    SceneBuffers scene_;
+    glm::vec3 scale_;
+    DrawTarget target_;
+    Buffer layer_numbers_;
+    VertexArray layers_ = make_vertex_array();
+};
+
+}  // namespace nusselt::gl

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "base/fail.hpp"
+
+#include <omp.h>
+
+#include <optional>
+
+namespace nusselt {
+
+/// OpenMP keeps this setting for each thread, so no other thread notices.
+class ThreadLimit {
+public:
+    explicit ThreadLimit(std::optional<int> threads) {
+        constexpr int max_threads = 4096;
+        if (!threads) return;
+        if (*threads < 1 || *threads > max_threads)
+            fail(ErrorCode::bad_input, "there can be 1 to {} threads, not {}", max_threads, *threads);
+        omp_set_num_threads(*threads);
+    }
+    ThreadLimit(const ThreadLimit&) = delete;
+    ThreadLimit& operator=(const ThreadLimit&) = delete;
+    ~ThreadLimit() { omp_set_num_threads(before_); }
+
+private:
+    int before_ = omp_get_max_threads();
+};
+
+}  // namespace nusselt

@@ -1,0 +1,86 @@
+#include "device/gl/api.hpp"
+
+#include "base/fault.hpp"
+
+namespace nusselt::gl {
+
+namespace {
+
+std::string_view name_of(GLenum error) {
+    switch (error) {
+        case GL_INVALID_ENUM: return "GL_INVALID_ENUM";
+        case GL_INVALID_VALUE: return "GL_INVALID_VALUE";
+        case GL_INVALID_OPERATION: return "GL_INVALID_OPERATION";
+        case GL_INVALID_FRAMEBUFFER_OPERATION: return "GL_INVALID_FRAMEBUFFER_OPERATION";
+        case GL_OUT_OF_MEMORY: return "GL_OUT_OF_MEMORY";
+        case GL_CONTEXT_LOST: return "GL_CONTEXT_LOST";
+        default: return "an unlisted error";
+    }
+}
+
+}  // namespace
+
+void check(std::string_view doing) {
+    const GLenum error = glGetError();
+    if (error == GL_NO_ERROR) return;
+    fail(error == GL_OUT_OF_MEMORY ? FaultKind::out_of_memory : FaultKind::broken,
+         "OpenGL gave {} ({:#x}) while {}", name_of(error), error, doing);
+}
+
+void delete_buffer(GLuint name) {
+    glDeleteBuffers(1, &name);
+}
+
+void delete_texture(GLuint name) {
+    glDeleteTextures(1, &name);
+}
+
+void delete_framebuffer(GLuint name) {
+    glDeleteFramebuffers(1, &name);
+}
+
+void delete_vertex_array(GLuint name) {
+    glDeleteVertexArrays(1, &name);
+}
+
+void delete_program(GLuint name) {
+    glDeleteProgram(name);
+}
+
+Buffer make_buffer() {
+    GLuint name = 0;
+    glCreateBuffers(1, &name);
+    return Buffer(name);
+}
+
+Buffer make_buffer(std::size_t bytes, const void* data, GLbitfield flags) {
+    Buffer buffer = make_buffer();
+    glNamedBufferStorage(buffer.name(), static_cast<GLsizeiptr>(bytes), data, flags);
+    check(fmt::format("allocating a buffer of {} bytes", bytes));
+    return buffer;
+}
+
+Texture make_texture_array(GLenum format, int width, int height, int layers) {
+    GLuint name = 0;
+    glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &name);
+    Texture texture(name);
+    glTextureStorage3D(name, 1, format, width, height, layers);
+    glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTextureParameteri(name, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    check(fmt::format("allocating {} images of {} x {}", layers, width, height));
+    return texture;
+}
+
+Framebuffer make_framebuffer() {
+    GLuint name = 0;
+    glCreateFramebuffers(1, &name);
+    return Framebuffer(name);
+}
+
+VertexArray make_vertex_array() {
+    GLuint name = 0;
+    glCreateVertexArrays(1, &name);
+    return VertexArray(name);
+}
+
+}  // namespace nusselt::gl

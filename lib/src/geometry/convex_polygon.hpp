@@ -1,0 +1,29 @@
+#pragma once
+
+#include "geometry/geometry.hpp"
+
+namespace nusselt {
+
+/// A flat convex polygon on its way to become a patch, or two: one on each side.
+struct ConvexPolygon {
+    std::vector<Vec> corners;
+    Vec normal;
+    std::uint32_t front;  ///< The patches of the given scene that it is part of.
+    std::uint32_t back;
+
+    [[nodiscard]] double area() const;
+    [[nodiscard]] Vec middle() const;
+    /// How far it reaches along its longest edge, or across that if more.
+    [[nodiscard]] double size() const;
+};
+
+/// One for each intact quad of the geometry, and for each of its other triangles.
+std::vector<ConvexPolygon> polygons_of(const Geometry& geometry);
+
+/// The parts on either side of a plane. Corners within `tolerance` of it stay whole.
+std::array<ConvexPolygon, 2> split(const ConvexPolygon& polygon, const Plane& plane, double tolerance);
+
+/// Appends parts of at most this size. A rectangle becomes a grid.
+void subdivide(ConvexPolygon polygon, double size, std::vector<ConvexPolygon>& parts);
+
+}  // namespace nusselt

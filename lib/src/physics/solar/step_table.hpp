@@ -1,0 +1,25 @@
+#pragma once
+
+#include "job/shade_job.hpp"
+#include "physics/solar/daylight.hpp"
+
+namespace nusselt::solar {
+
+/// Spreads a row's light over the steps of the weather.
+class StepTable {
+public:
+    /// The daylight must outlive this. Throws Error (bad_input) if memory is short.
+    explicit StepTable(const Daylight& light);
+
+    /// `bins` are the patches' and then each sun's. `reflected` is as in Reflections, or empty.
+    std::span<const Irradiation> steps_of(std::span<const Insolation> bins, std::span<const float> reflected);
+
+private:
+    void add_reflections(std::span<const float> reflected);
+
+    const Daylight& daylight_;
+    std::vector<std::vector<double>> exitances_;
+    std::vector<Irradiation> steps_;
+};
+
+}  // namespace nusselt::solar

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "geometry/convex_polygon.hpp"
+#include "scene/scene_data.hpp"
+
+#include <algorithm>
+#include <memory>
+
+namespace nusselt::transport {
+
+/// A scene cut into the patches between which a solver passes light.
+struct PatchMesh {
+    std::shared_ptr<const SceneData> scene;
+    std::vector<std::uint32_t> parents;  ///< For each patch, that of the given scene. Blockers come last.
+    std::size_t row_count = 0;           ///< The patches that are no blockers.
+};
+
+/// Into about `min_count` or more, and no coarser than the scene's own.
+PatchMesh cut_evenly(const SceneData& scene, std::size_t min_count);
+
+// The steps of that, for a solver that refines the polygons in between.
+
+double default_patch_size(const Geometry& geometry, std::size_t min_count);
+std::vector<ConvexPolygon> even_polygons(const Geometry& geometry, double size);
+PatchMesh assemble(const SceneData& given, const std::vector<ConvexPolygon>& polygons);
+
+/// Each polygon becomes what `replace` appends for it, in the same order on any number of threads.
+template <typename Replace>
+void replace_each(std::vector<ConvexPolygon>& polygons, const Replace& replace) {
+    std::vector<std::vector<ConvexPolygon>> chunks(divide_up(polygons.size(), 64));
+#pragma omp parallel for schedule(dynamic)
+    for (std::size_t chunk = 0; chunk < chunks.size(); ++chunk) {
+        for (std::size_t i = 64 * chunk; i < std::min(64 * chunk + 64, polygons.size()); ++i)
+            replace(i, std::move(polygons[i]), chunks[chunk]);
+    }
+    polygons.clear();
+    for (std::vector<ConvexPolygon>& chunk : chunks)
+        std::move(chunk.begin(), chunk.end(), std::back_inserter(polygons));
+}
+
+}  // namespace nusselt::transport

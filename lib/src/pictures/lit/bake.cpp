@@ -1,0 +1,60 @@
+#include "base/access.hpp"
+#include "formats/images/write_image.hpp"
+#include "formats/meshes/glb_writer.hpp"
+#include "pictures/lit/exposure.hpp"
+#include "pictures/lit/lightmap.hpp"
+
+namespace nusselt {
+
+using namespace pictures;
+
+namespace {
+
+void add_with_colours(const Solution& solution, double exposure, io::GlbWriter& glb) {
+    const radiosity::Model& model = *detail::Access::data_of(solution)->model;
+    for (const LitMesh::Corner& corner : solution.mesh().corners) {
+        const auto& [r, g, b] = corner.radiosity;
+        const glm::vec3 colour = io::for_display({r, g, b}, exposure);
+        glb.add_corner(model.shading->scene->objects.of_face[model.geometry().patches[corner.patch].face],
+                       corner.position, {colour.r, colour.g, colour.b});
+    }
+}
+
+void add_with_map(const radiosity::ShadingScene& shading, const Atlas& atlas, io::GlbWriter& glb) {
+    const Geometry& geometry = shading.geometry();
+    for (const Atlas::MappedTriangle& mapped : atlas.triangles) {
+        const std::uint32_t face = geometry.patches[shown_patch(geometry, mapped.triangle, mapped.back)].face;
+        for (const std::size_t i : {0, mapped.back ? 2 : 1, mapped.back ? 1 : 2}) {
+            const glm::vec3 position =
+                geometry.mesh.vertices[geometry.mesh.triangles[mapped.triangle].corners[i]];
+            const glm::vec2 uv = mapped.corners[i] / Vec2(atlas.width, atlas.height);
+            glb.add_corner(shading.scene->objects.of_face[face], {position.x, position.y, position.z},
+                           {uv.x, uv.y, 0});
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<std::string> save_glb(const Solution& solution, const std::filesystem::path& file,
+                                  const GlbOptions& options) {
+    const detail::SolutionData& data = *detail::Access::data_of(solution);
+    const radiosity::ShadingScene& shading = *data.model->shading;
+    const double exposure = options.exposure ? *options.exposure : exposure_for(solution);
+    io::check_exposure(exposure);
+    io::GlbWriter glb(shading.scene->objects.names, to_array(shading.geometry().origin), shading.scene->up);
+    std::vector<std::string> warnings;
+    if (options.lightmap) {
+        const Atlas atlas = choose_atlas(shading, *options.lightmap, warnings);
+        Image image = paint(data, atlas, Quantity::radiosity, options.lightmap->indirect_only);
+        image.exposure = exposure;
+        glb.set_texture(io::encode_png(image));
+        add_with_map(shading, atlas, glb);
+    } else {
+        add_with_colours(solution, exposure, glb);
+    }
+    glb.write(file);
+    return warnings;
+}
+
+}  // namespace nusselt
