@@ -4,10 +4,10 @@
 
 #include "backends/beams/beam_plan.hpp"
 #include "backends/embree/packet.hpp"
-#include "base/option_names.hpp"
 #include "base/stopwatch.hpp"
 #include "device/embree/scene.hpp"
-#include "job/job.hpp"
+#include "job/task.hpp"
+#include "option_names.hpp"
 #include "scenes/generated.hpp"
 
 #include <fmt/core.h>
@@ -57,10 +57,11 @@ double bare_embree_seconds(const Mesh& mesh, const FactorOptions& options) {
     const FloatFrame frame(scene.geometry);
     const embree::Device device;
     const embree::TracedScene bvh(device, job.geometry().mesh, job.side_ids(), frame);
+    const Task task{job, job.ray_effort()};
     std::vector<rays::Beam> beams;
     for (std::size_t row = 0; row < job.row_count(); ++row) {
-        const auto own = rays::plan_beams(job.row_plan(row), frame,
-                                          std::size_t{3} * *options.resolution * *options.resolution, 32768);
+        const auto own =
+            rays::plan_beams(task.row_plan(row), frame, task.effort.directions_per_view(), 32768);
         beams.insert(beams.end(), own.begin(), own.end());
     }
     double seconds = 0;

@@ -3,7 +3,7 @@
 #include "benchmarks.hpp"
 #include "workloads.hpp"
 
-#include "base/option_names.hpp"
+#include "option_names.hpp"
 
 #include <fmt/core.h>
 

@@ -3,6 +3,7 @@
 #include "workloads.hpp"
 
 #include "backends/raster/raster_backend.hpp"
+#include "backends/raster/raster_run.hpp"
 #include "scene/surfaces.hpp"
 #include "scenes/generated.hpp"
 
@@ -65,23 +66,24 @@ FactorOptions make_options(const SceneData& room, int resolution, bool software)
 
 struct Setting {
     explicit Setting(const Case& chosen)
-        : engine({.engine = EngineKind::raster,
-                  .transport = chosen.path.transport,
-                  .reduce = chosen.path.reduce}),
+        : engine({{.engine = EngineKind::raster,
+                   .transport = chosen.path.transport,
+                   .reduce = chosen.path.reduce}}),
           room(make_room(chosen.skydome)),
           options(make_options(room, chosen.resolution, engine.path().context().is_software())),
           job(room, options, chosen.skydome ? std::optional(SkyDome{2}) : std::nullopt) {}
 
-    raster::RasterEngine engine;
+    raster::RasterBackend engine;
     SceneData room;
     FactorOptions options;
     Job job;
+    Task task{job, engine.effort_for(job)};
 };
 
-std::vector<raster::Batch> all_batches(const raster::RasterRun& run) {
-    std::vector<raster::Batch> batches;
-    raster::Batcher batcher = run.batcher();
-    for (raster::Batch batch = batcher.next(run.limits()); !batch.views.empty();
+std::vector<Batch<View>> all_batches(const raster::RasterRun& run) {
+    std::vector<Batch<View>> batches;
+    Batcher<View> batcher = run.batcher();
+    for (Batch<View> batch = batcher.next(run.limits()); !batch.views.empty();
          batch = batcher.next(run.limits()))
         batches.push_back(std::move(batch));
     return batches;
@@ -91,13 +93,13 @@ std::vector<raster::Batch> all_batches(const raster::RasterRun& run) {
 
 // Batch after batch, with no wait between them.
 void render_alone(Setting& setting, StepTimes& times) {
-    const raster::RasterRun run(setting.engine.path(), setting.engine.shaders(), setting.job);
-    const std::vector<raster::Batch> batches = all_batches(run);
+    const raster::RasterRun run(setting.engine.path(), setting.engine.shaders(), setting.task);
+    const std::vector<Batch<View>> batches = all_batches(run);
     const gl::Scope scope(setting.engine.path().context());
     run.draw(batches[0]);
     glFinish();
     Stopwatch watch;
-    for (const raster::Batch& batch : batches) run.draw(batch);
+    for (const Batch<View>& batch : batches) run.draw(batch);
     glFinish();
     times["total"] += watch.lap();
 }
@@ -105,9 +107,9 @@ void render_alone(Setting& setting, StepTimes& times) {
 // From freshly drawn images to sparse rows, which OpenCL leaves on its device. No step overlaps another.
 void reduce_alone(Setting& setting, StepTimes& times) {
     raster::ImagePath& path = setting.engine.path();
-    const raster::RasterRun run(path, setting.engine.shaders(), setting.job);
+    const raster::RasterRun run(path, setting.engine.shaders(), setting.task);
     const gl::Scope scope(path.context());
-    for (const raster::Batch& batch : all_batches(run)) {
+    for (const Batch<View>& batch : all_batches(run)) {
         Stopwatch watch;
         run.draw(batch);
         times["render"] += watch.lap();
@@ -122,7 +124,7 @@ void end_to_end(Setting& setting, StepTimes& times) {
     Report report;
     Stopwatch watch;
     setting.engine.run(
-        setting.job, [](const Row& row) { benchmark::DoNotOptimize(row.factors.data()); }, report);
+        setting.task, [](const Row& row) { benchmark::DoNotOptimize(row.factors.data()); }, report);
     times["total"] += watch.lap();
     for (const auto& [step, seconds] : report.seconds) times[step] += seconds;
 }
@@ -166,7 +168,7 @@ void run_case(benchmark::State& state, const Case& chosen, Measure measure) {
 
 // A spread of the 49,152 patches, end to end.
 void compare_culling(benchmark::State& state) {
-    raster::RasterEngine engine({.engine = EngineKind::raster});
+    raster::RasterBackend engine({{.engine = EngineKind::raster}});
     const gl::Scope scope(engine.path().context());
     const gl::Shaders plain(engine.path().context(), engine.path().encoding(), gl::Culling::off);
     const SceneData room = build_scene(scenes::benchmark_room(32), {});
@@ -174,9 +176,10 @@ void compare_culling(benchmark::State& state) {
                                 .resolution = 256,
                                 .samples = 1};
     const Job job(room, options);
+    const Task task{job, engine.effort_for(job)};
     const auto time_with = [&](const gl::Shaders& shaders) {
         Report report;
-        raster::RasterRun run(engine.path(), shaders, job);
+        raster::RasterRun run(engine.path(), shaders, task);
         Stopwatch watch;
         run.run([](const Row& row) { benchmark::DoNotOptimize(row.factors.data()); }, report);
         return 1e6 * watch.lap() / static_cast<double>(job.row_count());

@@ -2,8 +2,8 @@
 #include "benchmarks.hpp"
 #include "workloads.hpp"
 
-#include "base/option_names.hpp"
 #include "base/stopwatch.hpp"
+#include "option_names.hpp"
 #include "scenes/generated.hpp"
 
 #include <fmt/core.h>

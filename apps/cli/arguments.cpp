@@ -18,7 +18,7 @@ RowRange to_rows(const std::string& text) {
         if (!part.empty()) *targets[i] = to_number<std::uint32_t>("--rows", part);
     }
     if (rows.first > rows.end || rows.step == 0)
-        throw CLI::ValidationError("--rows", "'" + text + "' is no range");
+        throw CLI::ValidationError("--rows", "'" + text + "' is not a valid range");
     return rows;
 }
 
@@ -73,8 +73,8 @@ CLI::App& add_table_command(CLI::App& app, Command which, const std::string& nam
     add_sensors(command, arguments);
     add_text(command, "--checkpoint", "FILE", "Save finished rows here, and resume from them",
              [&](const std::string& file) { arguments.factors.checkpoint = file; });
-    add_text(command, "--rows", "FIRST:END[:STEP]", "Only these rows, counted from 0 and without END",
-             [&](const std::string& text) {
+    add_text(command, "--rows", "FIRST:END[:STEP]",
+             "Only these rows, counted from 0, up to but not including END", [&](const std::string& text) {
                  arguments.factors.rows = to_rows(text);
                  arguments.has_row_range = true;
              });
@@ -116,7 +116,7 @@ void add_thermal_commands(CLI::App& app, Arguments& arguments) {
              "A CSV of name, emissivity, and temperature (K) or flow (W)");
     heat.get_option("--surfaces")->required();
     add_number<double>(heat, "--ambient", arguments.heat.ambient, "KELVIN",
-                       "The temperature of all that is no row (default: 0)");
+                       "The temperature of the surroundings (default: 0)");
     add_choice<double>(heat, "--unit", arguments.heat.metres_per_unit,
                        {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}, {"ft", 0.3048}},
                        "The scene's unit of length (default: m)");
@@ -212,7 +212,7 @@ std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
     add_lightmap_options(under("Lightmap", bake), arguments.picture);
     add_thermal_commands(app, arguments);
     CLI::App& doctor =
-        *app.add_subcommand("doctor", "Test every device and path, and say what to mend")->callback([&] {
+        *app.add_subcommand("doctor", "Test every device and path, and suggest fixes")->callback([&] {
             arguments.command = Command::doctor;
         });
     doctor.add_flag("--json", arguments.json, "Write the findings as JSON");

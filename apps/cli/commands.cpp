@@ -217,7 +217,7 @@ private:
 
     Report compute_sky(const Scene& scene) {
         Engine engine = start_engine();
-        Report report = run_sky(arguments_, scene, engine, ranks_);
+        Report report = run_sky(arguments_, scene, all_rows_, engine, ranks_);
         steps_["write"] = std::max(lap() - report.seconds["total"], 0.0);
         if (is_first()) print_compass(scene);
         return report;

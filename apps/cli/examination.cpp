@@ -1,5 +1,7 @@
 #include "examination.hpp"
 
+#include "option_names.hpp"
+
 #include <nusselt/nusselt.hpp>
 
 namespace nusselt::cli {
@@ -56,33 +58,30 @@ Json examine_machine(double timeout) {
         paths.push_back(std::move(path));
     };
 
-    test({{"engine", "embree"}, {"device", "the CPU"}}, {.engine = EngineKind::embree});
+    test({{"engine", name_of(EngineKind::embree)}, {"device", "the CPU"}}, {.engine = EngineKind::embree});
     const Json& devices = opencl["devices"];
     for (std::size_t i = 0; i < devices.size(); ++i)
-        test({{"engine", "ray"}, {"device", devices[i]["name"]}},
+        test({{"engine", name_of(EngineKind::ray)}, {"device", devices[i]["name"]}},
              {.engine = EngineKind::ray, .device = std::to_string(i)});
 
-    for (const auto& kind : {std::pair("egl", GlContext::egl), std::pair("glfw", GlContext::glfw)}) {
-        const Json& drawers = opengl[kind.first] = list([&] { return opengl_devices(kind.second); }, timeout);
+    for (const GlContext context : {GlContext::egl, GlContext::glfw}) {
+        const Json& drawers = opengl[std::string(name_of(context))] =
+            list([&] { return opengl_devices(context); }, timeout);
         if (drawers["devices"].empty()) continue;
-        const auto describe = [&](const char* transport, const char* reduce, const Json& device) {
-            return Json{{"engine", "raster"},
-                        {"context", kind.first},
-                        {"transport", transport},
-                        {"reduce", reduce},
-                        {"renderer", drawers["devices"][0]["name"]},
-                        {"device", device}};
+        const auto describe = [&](Transport transport, Reduce reduce, const Json& device) {
+            return Json{{"engine", name_of(EngineKind::raster)},     {"context", name_of(context)},
+                        {"transport", name_of(transport)},           {"reduce", name_of(reduce)},
+                        {"renderer", drawers["devices"][0]["name"]}, {"device", device}};
         };
-        EngineOptions options{.engine = EngineKind::raster, .reduce = Reduce::openmp, .context = kind.second};
-        test(describe("host", "openmp", "the CPU"), options);
+        EngineOptions options{.engine = EngineKind::raster, .reduce = Reduce::openmp, .context = context};
+        test(describe(Transport::host, Reduce::openmp, "the CPU"), options);
         options.reduce = Reduce::opencl;
         for (std::size_t i = 0; i < devices.size(); ++i) {
             options.device = std::to_string(i);
-            for (const auto& [name, transport] : {std::pair("gl-sharing", Transport::gl_sharing),
-                                                  std::pair("external-memory", Transport::external_memory),
-                                                  std::pair("host", Transport::host)}) {
+            for (const Transport transport :
+                 {Transport::gl_sharing, Transport::external_memory, Transport::host}) {
                 options.transport = transport;
-                test(describe(name, "opencl", devices[i]["name"]), options);
+                test(describe(transport, Reduce::opencl, devices[i]["name"]), options);
             }
         }
     }

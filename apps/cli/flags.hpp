@@ -1,6 +1,8 @@
 // Kinds of flags, each with a message for a value that is not of its kind.
 #pragma once
 
+#include "option_names.hpp"
+
 #include <CLI/CLI.hpp>
 
 #include <charconv>
@@ -12,22 +14,37 @@ namespace nusselt::cli {
 template <typename Value>
 using Choices = std::vector<std::pair<std::string, Value>>;
 
+/// `take` gets the place of the given name.
+inline void add_names_to_choose_from(CLI::App& group, const std::string& flag,
+                                     const std::vector<std::string>& names, const std::string& help,
+                                     const std::function<void(std::size_t)>& take) {
+    const auto find = [names, take](const std::string& given) {
+        take(std::find(names.begin(), names.end(), given) - names.begin());
+    };
+    group.add_option_function<std::string>(flag, find, help)
+        ->check(CLI::IsMember(names).description(""))
+        ->type_name(CLI::detail::join(names, "|"));
+}
+
 template <typename Value, typename Target>
 void add_choice(CLI::App& group, const std::string& flag, Target& target, const Choices<Value>& choices,
                 const std::string& help) {
-    std::string names;
-    for (const auto& choice : choices) names += (names.empty() ? "" : "|") + choice.first;
-    const auto take = [flag, &target, choices, names](const std::string& given) {
-        for (const auto& [name, value] : choices) {
-            if (name != given) continue;
-            target = value;
-            return;
-        }
-        throw CLI::ValidationError(flag, "'" + given + "' is none of " + names);
-    };
-    group.add_option_function<std::string>(flag, take, help)->type_name(names);
+    std::vector<std::string> names;
+    for (const auto& choice : choices) names.push_back(choice.first);
+    add_names_to_choose_from(group, flag, names, help,
+                             [&target, choices](std::size_t place) { target = choices[place].second; });
 }
 
+/// For the first `count` values of one of the library's enumerations.
+template <typename Option, typename Target>
+void add_option(CLI::App& group, const std::string& flag, Target& target, const std::string& help,
+                std::size_t count = option_names<Option>.size()) {
+    add_names_to_choose_from(group, flag,
+                             {option_names<Option>.begin(), option_names<Option>.begin() + count}, help,
+                             [&target](std::size_t place) { target = static_cast<Option>(place); });
+}
+
+/// CLI11 would read 010 as eight, and -1 as a large seed.
 template <typename Number>
 Number to_number(const std::string& flag, std::string_view text) {
     Number number{};

@@ -59,17 +59,12 @@ void add_period_options(CLI::App& group, std::optional<Period>& period) {
 }  // namespace
 
 void add_scene_options(CLI::App& group, Arguments& arguments) {
-    add_choice<GroupBy>(group, "--by", arguments.by,
-                        {{"patch", GroupBy::patch},
-                         {"face", GroupBy::face},
-                         {"object", GroupBy::object},
-                         {"material", GroupBy::material}},
+    add_option<GroupBy>(group, "--by", arguments.by,
                         "What a row stands for (default: face; for .vs3, object; for a map, patch)");
     SceneOptions& scene = arguments.scene;
     add_number<double>(group, "--max-edge", scene.max_edge, "LENGTH",
-                       "Cut faces into patches with no longer edge");
-    add_choice<UpAxis>(group, "--up", scene.up, {{"y", UpAxis::y}, {"z", UpAxis::z}},
-                       "The up axis (default: y for glTF, else z)");
+                       "Cut faces into patches whose edges are at most this long");
+    add_option<UpAxis>(group, "--up", scene.up, "The up axis (default: y for glTF, else z)");
     add_number<double>(group, "--north", scene.north, "DEGREES",
                        "North, counter-clockwise from +Y (from -Z if up is y)");
     add_text(group, "--symmetry", "x=0,...", "Planes that mirror the scene, each across x, y or z",
@@ -95,41 +90,24 @@ void add_scene_options(CLI::App& group, Arguments& arguments) {
 }
 
 void add_engine_kind(CLI::App& group, EngineOptions& engine) {
-    add_choice<EngineKind>(group, "--engine", engine.engine,
-                           {{"auto", EngineKind::automatic},
-                            {"raster", EngineKind::raster},
-                            {"ray", EngineKind::ray},
-                            {"embree", EngineKind::embree}},
-                           "How visibility is found");
+    add_option<EngineKind>(group, "--engine", engine.engine, "How visibility is found");
 }
 
 void add_engine_options(CLI::App& group, Arguments& arguments) {
     EngineOptions& engine = arguments.engine;
     add_engine_kind(group, engine);
-    add_choice<Transport>(group, "--transport", engine.transport,
-                          {{"auto", Transport::automatic},
-                           {"gl-sharing", Transport::gl_sharing},
-                           {"external-memory", Transport::external_memory},
-                           {"host", Transport::host}},
-                          "How ID images leave OpenGL");
-    add_choice<Reduce>(group, "--reduce", engine.reduce,
-                       {{"auto", Reduce::automatic}, {"opencl", Reduce::opencl}, {"openmp", Reduce::openmp}},
-                       "What sums their pixels");
-    add_choice<IdEncoding>(
-        group, "--ids", engine.ids,
-        {{"auto", IdEncoding::automatic}, {"r32ui", IdEncoding::r32ui}, {"rgba8", IdEncoding::rgba8}},
-        "How a pixel holds an ID");
-    add_choice<GlContext>(
-        group, "--context", engine.context,
-        {{"auto", GlContext::automatic}, {"egl", GlContext::egl}, {"glfw", GlContext::glfw}},
-        "Where OpenGL comes from");
+    add_option<Transport>(group, "--transport", engine.transport, "How ID images leave OpenGL");
+    add_option<Reduce>(group, "--reduce", engine.reduce, "Where the pixels of ID images are summed");
+    add_option<IdEncoding>(group, "--ids", engine.ids, "How a pixel holds an ID");
+    add_option<GlContext>(group, "--context", engine.context, "Where OpenGL comes from",
+                          static_cast<std::size_t>(GlContext::current));
     FactorOptions& factors = arguments.factors;
     add_number<int>(group, "--resolution", factors.resolution, "R",
                     "A view is 3 R^2 pixels or rays; R is even");
     add_number<int>(group, "--samples", factors.samples, "N",
                     "Views for each patch (default: as the scene needs)");
     add_number<std::uint64_t>(group, "--seed", factors.seed, "N",
-                              "Another seed gives another draw (default: 0)");
+                              "The seed for random sampling (default: 0)");
 }
 
 void add_machine_options(CLI::App& group, Arguments& arguments) {
@@ -144,26 +122,27 @@ void add_machine_options(CLI::App& group, Arguments& arguments) {
 void add_light_options(CLI::App& group, Arguments& arguments) {
     LightArguments& light = arguments.light;
     add_text(group, "--sun", "AZIMUTH,ALTITUDE",
-             "Add daylight, with the sun so many degrees from north and up", [&](const std::string& text) {
+             "Add daylight, with the sun at this azimuth (clockwise from north) and altitude",
+             [&](const std::string& text) {
                  const auto degrees = to_numbers<double>("--sun", text, "AZIMUTH,ALTITUDE");
                  light.sun = {degrees[0], degrees[1]};
              });
     add_triple(group, "--sun-colour", light.sun_colour, "R,G,B",
                "The irradiance of a surface that faces the sun");
     add_triple(group, "--sky", light.sky, "R,G,B", "The irradiance of open level ground from the sky");
-    add_triple(group, "--ground", light.ground, "R,G,B", "The same for all that lies below the horizon");
+    add_triple(group, "--ground", light.ground, "R,G,B", "The radiosity of everything below the horizon");
     add_choice<bool>(group, "--mirrors", light.matte_mirrors, {{"matte", true}, {"black", false}},
-                     "What becomes of them (default: black in a bake, else matte)");
+                     "How mirrors are treated (default: black in a bake, else matte)");
     RadiosityOptions& radiosity = arguments.radiosity;
     add_number<int>(group, "--refinement", radiosity.refinement, "N",
                     "How often patches at shadow edges may be halved (default: 3)");
     add_number<double>(group, "--residual", radiosity.residual, "SHARE",
                        "Stop when a bounce changes less than this (default: 1e-5)");
     add_text(group, "--matrix-budget", "SIZE",
-             "For the stored matrix, such as 2G; other rows are gathered anew",
+             "For the stored matrix, such as 2G; other rows are computed again for each bounce",
              [&](const std::string& text) { radiosity.matrix_budget = to_bytes("--matrix-budget", text); });
     add_number<double>(group, "--exposure", arguments.picture.exposure, "STOPS",
-                       "Show light times 2 to this power (default: to suit)");
+                       "Multiply light by 2 to this power for display (default: automatic)");
 }
 
 void add_camera_options(CLI::App& group, PictureArguments& picture) {
@@ -184,14 +163,12 @@ void add_solar_options(CLI::App& group, SolarArguments& solar) {
              [&](const std::string& name) { options.dome = to_dome(name); });
     add_file(group, "--epw", solar.epw, "A weather file, for irradiation and sun hours");
     add_period_options(group, solar.period);
-    add_choice<SkyModel>(
-        group, "--sky-model", options.sky_model,
-        {{"perez", SkyModel::perez}, {"uniform", SkyModel::uniform}, {"overcast", SkyModel::overcast}},
-        "How diffuse light is spread (default: perez)");
+    add_option<SkyModel>(group, "--sky-model", options.sky_model,
+                         "How diffuse light is spread (default: perez)");
     add_number<double>(group, "--albedo", options.albedo, "SHARE",
-                       "Of the ground where there is no terrain (default: 0.2)");
+                       "The reflectance of the ground where there is no terrain (default: 0.2)");
     add_shares(group, "--reflectance", options.reflectance,
-               "Of these objects, or with no name of all (default: 0.2)");
+               "The reflectance of these objects, or of all if no name is given (default: 0.2)");
     group.add_flag_callback(
         "--no-reflections", [&] { options.reflections = false; }, "Leave out what surfaces reflect");
     add_shares(group, "--transmittance", options.transmittance,
@@ -203,7 +180,7 @@ void add_solar_options(CLI::App& group, SolarArguments& solar) {
              });
     add_names(group, "--grid-on", solar.grid.on, "Only over these objects");
     add_number<double>(group, "--grid-offset", solar.grid.offset, "LENGTH",
-                       "So far in front of them (default: 0)");
+                       "How far in front of the faces the sensors lie (default: 0)");
     Choices<Quantity> quantities;
     for (const QuantityName& name : quantity_names)
         quantities.emplace_back(name.flag, static_cast<Quantity>(quantities.size()));
@@ -211,7 +188,7 @@ void add_solar_options(CLI::App& group, SolarArguments& solar) {
     add_text(group, "--range", "LOW:HIGH", "The ends of its scale", [&](const std::string& text) {
         const auto ends = to_numbers<double>("--range", text, "LOW:HIGH", ':');
         if (!(ends[0] < ends[1] && std::isfinite(ends[1] - ends[0])))
-            throw CLI::ValidationError("--range", "'" + text + "' is no range");
+            throw CLI::ValidationError("--range", "'" + text + "' is not a valid range");
         solar.range = {ends[0], ends[1]};
     });
 

@@ -1,6 +1,8 @@
 #include "shared_work.hpp"
 
 #include <algorithm>
+#include <cstdio>
+#include <memory>
 #include <numeric>
 #include <utility>
 
@@ -98,6 +100,53 @@ void gather(Report& report, const Ranks& ranks) {
     }
 }
 
+// Hourly rows would not fit in memory, and sending each as it comes would make the ranks wait for each other.
+class SolarSpool {
+public:
+    struct Lead {
+        std::size_t index;
+        double sky_view_factor;
+        Irradiation sum;
+        std::size_t factor_count;
+        std::size_t step_count;
+    };
+
+    SolarSpool() { require(file_ != nullptr); }
+
+    void add(const SolarRow& row) {
+        const Lead lead{row.index, row.sky_view_factor, row.sum, row.sky_factors.size(), row.steps.size()};
+        for (const auto bytes :
+             {std::as_bytes(std::span(&lead, 1)), std::as_bytes(row.sky_factors), std::as_bytes(row.steps)})
+            require(bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) == 1);
+    }
+
+    void rewind() { require(std::fseek(file_.get(), 0, SEEK_SET) == 0); }
+    void read(std::span<std::byte> bytes) {
+        require(bytes.empty() || std::fread(bytes.data(), bytes.size(), 1, file_.get()) == 1);
+    }
+
+private:
+    static void require(bool succeeded) {
+        if (!succeeded)
+            throw Error(ErrorCode::cannot_write, "cannot keep this rank's rows in a temporary file: " +
+                                                     std::generic_category().message(errno));
+    }
+
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{std::tmpfile(), std::fclose};
+};
+
+// Takes the parts of one row from `read`.
+template <typename Read>
+void pass_solar_row(const Read& read, const std::function<void(const SolarRow&)>& sink) {
+    SolarSpool::Lead lead{};
+    read(std::as_writable_bytes(std::span(&lead, 1)));
+    std::vector<double> factors(lead.factor_count);
+    std::vector<Irradiation> steps(lead.step_count);
+    read(std::as_writable_bytes(std::span(factors)));
+    read(std::as_writable_bytes(std::span(steps)));
+    if (sink) sink({lead.index, lead.sky_view_factor, lead.sum, factors, steps});
+}
+
 }  // namespace
 
 RowRange own_rows(const RowRange& all, const Ranks& ranks) {
@@ -118,6 +167,33 @@ void gather(SkyFactors& factors, const Ranks& ranks) {
     interleave(factors.rows, ranks);
     interleave(factors.sky_view_factors, ranks);
     gather(factors.report, ranks);
+}
+
+Report gather(const SolarRows& own, const std::function<void(const SolarRow&)>& sink, const Ranks& ranks) {
+    if (ranks.count() == 1) return own(sink);
+    SolarSpool spool;
+    std::size_t count = 0;
+    Report report = own([&](const SolarRow& row) {
+        spool.add(row);
+        ++count;
+    });
+    spool.rewind();
+    const auto counts = collect(std::vector{count}, ranks);
+    for (std::size_t rank = 1; rank < counts.size(); ++rank) count += counts[rank][0];
+    for (std::size_t row = 0; row < count; ++row) {
+        const std::size_t owner = ranks.own() > 0 ? ranks.own() : row % ranks.count();
+        pass_solar_row(
+            [&](std::span<std::byte> bytes) {
+                owner == ranks.own() ? spool.read(bytes) : Ranks::receive(owner, bytes);
+                if (ranks.own() > 0) Ranks::send_to_first(bytes);
+            },
+            sink);
+    }
+    // Here the views are directions, which all ranks share.
+    const std::uint64_t views = report.views;
+    gather(report, ranks);
+    report.views = views;
+    return report;
 }
 
 }  // namespace nusselt::cli

@@ -12,7 +12,7 @@ namespace nusselt::cli {
 
 namespace {
 
-// Factors alone come from the engines for form factors, which can share their work and resume it.
+// Factors alone need no more than views or rays from each row.
 bool needs_directions(const Arguments& arguments) {
     return arguments.solar.epw || !arguments.solar.options.transmittance.empty();
 }
@@ -44,6 +44,23 @@ Report run_factors(const Arguments& arguments, const Scene& scene, const SolarOp
     return sky.report;
 }
 
+Report run_shade(const Arguments& arguments, const Scene& scene, Weather weather, SolarOptions options,
+                 const RowRange& all_rows, Engine& engine, const Ranks& ranks) {
+    const bool is_table = arguments.output && !is_map(arguments);
+    if (is_table) adapt_to_output(*arguments.output, weather, options);
+    const SolarOptions own = options;
+    options.rows = all_rows;
+    const SolarRows rows = [&](const auto& sink) {
+        return gather(solar_rows(engine, scene, weather, own), sink, ranks);
+    };
+    if (ranks.own() > 0) return rows({});
+    if (arguments.output == "-") return write_solar_csv(rows, scene, weather, std::cout, options);
+    if (is_table) return save_solar(rows, scene, weather, *arguments.output, options);
+    const SolarExposure exposure = solar_exposure(rows, scene, weather, options);
+    show(exposure, arguments, scene, options);
+    return exposure.report;
+}
+
 }  // namespace
 
 void check_sky_output(const Arguments& arguments, const Ranks& ranks) {
@@ -52,10 +69,8 @@ void check_sky_output(const Arguments& arguments, const Ranks& ranks) {
     };
     const SolarArguments& solar = arguments.solar;
     const std::string kind = arguments.output ? kind_of(*arguments.output) : "";
-    require(!(needs_directions(arguments) || solar.fisheye) ||
-                (ranks.count() == 1 && arguments.factors.checkpoint.empty()),
-            "--epw, --transmittance and --fisheye go with neither --checkpoint nor mpirun; share the work "
-            "with --rows");
+    require(!solar.fisheye || (ranks.count() == 1 && arguments.factors.checkpoint.empty()),
+            "--fisheye cannot be combined with --checkpoint or mpirun");
     require(!solar.fisheye || kind == ".png", "--fisheye needs -o with a name that ends in .png");
     require(solar.options.detail != SolarDetail::steps || kind == ".csv" || kind == ".npz",
             "--hourly needs -o with a name that ends in .csv or .npz");
@@ -78,30 +93,28 @@ void check_sky_output(const Arguments& arguments, const Ranks& ranks) {
     if (*arguments.output != "-") check_writable(*arguments.output);
 }
 
-Report run_sky(const Arguments& arguments, const Scene& scene, Engine& engine, const Ranks& ranks) {
+Report run_sky(const Arguments& arguments, const Scene& scene, const RowRange& all_rows, Engine& engine,
+               const Ranks& ranks) {
     const Weather weather = weather_for(arguments);
     const SolarOptions options = solar_options(arguments, scene);
-    if (arguments.solar.epw) {
+    if (arguments.solar.epw && ranks.own() == 0) {
         const Location& place = weather.location;
-        std::cerr << fmt::format("{} steps of weather at {} ({:g}, {:g}).\n", weather.steps.size(),
-                                 place.name, place.latitude, place.longitude);
+        std::cerr << fmt::format("{} step{} of weather at {} ({:g}, {:g}).\n", weather.steps.size(),
+                                 weather.steps.size() == 1 ? "" : "s", place.name, place.latitude,
+                                 place.longitude);
     }
     if (arguments.solar.fisheye) {
         save_fisheye(scene, *arguments.solar.fisheye, weather, *arguments.output, options);
         return {.engine = "embree",
-                .choice = "a fisheye is always traced there",
+                .choice = "a fisheye is always traced in Embree",
                 .device = "CPU",
                 .patches = scene.surface_count(GroupBy::patch),
                 .views = 1,
                 .warnings = weather.warnings};
     }
-    if (!needs_directions(arguments)) return run_factors(arguments, scene, options, engine, ranks);
-    if (arguments.output == "-") return write_solar_csv(engine, scene, weather, std::cout, options);
-    if (arguments.output && !is_map(arguments))
-        return save_solar(engine, scene, weather, *arguments.output, options);
-    const SolarExposure exposure = solar_exposure(engine, scene, weather, options);
-    show(exposure, arguments, scene, options);
-    return exposure.report;
+    return needs_directions(arguments)
+               ? run_shade(arguments, scene, weather, options, all_rows, engine, ranks)
+               : run_factors(arguments, scene, options, engine, ranks);
 }
 
 }  // namespace nusselt::cli

@@ -22,6 +22,7 @@ SolarOptions solar_options(const Arguments& arguments, const Scene& scene) {
     options.samples = factors.samples;
     options.seed = factors.seed;
     options.progress = factors.progress;
+    options.checkpoint = factors.checkpoint;
     if (arguments.sensors) options.sensors = read_sensors(*arguments.sensors);
     if (arguments.solar.wants_grid) options.sensors = sensor_grid(scene, arguments.solar.grid);
     return options;

@@ -1,5 +1,5 @@
 // Sums what reaches each beam from distant sources. The host puts bvh.cl before this, and defines ANY_HIT,
-// STEP_U and STEP_V. See lib/src/backends/beams/shade_rays.hpp.
+// STEP_U and STEP_V. See lib/src/backends/beams/shade_tracer.hpp.
 
 typedef struct {
     float4 towards;

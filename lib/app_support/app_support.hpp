@@ -17,6 +17,22 @@ void check_output(const std::filesystem::path& file, std::size_t rows, std::size
 /// this file. The file itself is untouched.
 void discard_unfinished(const std::filesystem::path& file);
 
+/// Hands over rows as for_each_solar_row() does, wherever they were computed.
+using SolarRows = std::function<Report(const std::function<void(const SolarRow&)>&)>;
+/// The arguments must outlive it.
+[[nodiscard]] SolarRows solar_rows(Engine& engine, const Scene& scene, const Weather& weather,
+                                   const SolarOptions& options);
+/// Changes them to what the rows of such a file are computed with. The name "-" stands for CSV.
+void adapt_to_output(const std::filesystem::path& file, Weather& weather, SolarOptions& options);
+
+// Like the public functions, for rows that come from elsewhere. The writers need adapt_to_output() first.
+[[nodiscard]] SolarExposure solar_exposure(const SolarRows& rows, const Scene& scene, const Weather& weather,
+                                           const SolarOptions& options);
+Report save_solar(const SolarRows& rows, const Scene& scene, const Weather& weather,
+                  const std::filesystem::path& file, const SolarOptions& options);
+Report write_solar_csv(const SolarRows& rows, const Scene& scene, const Weather& weather, std::ostream& out,
+                       const SolarOptions& options);
+
 /// One hemicube, laid out as hemicube_weights() says.
 struct IdImage {
     static constexpr std::uint32_t escaped = 0xFFFFFFFF;

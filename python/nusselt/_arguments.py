@@ -109,6 +109,8 @@ def rows(by: By, sensors: ArrayLike | None) -> dict[str, Any]:
     return fields
 
 
-def options(by: By, sensors: ArrayLike | None, resolution: int | None, samples: int | None, seed: int) -> _c.Options:
+def options(by: By, sensors: ArrayLike | None, resolution: int | None, samples: int | None, seed: int,
+            checkpoint: File | None = None) -> _c.Options:
     return _c.Options(**rows(by, sensors), resolution=count("resolution", resolution),
-                      samples=count("samples", samples), seed=whole("seed", seed, 0, 64))
+                      samples=count("samples", samples), seed=whole("seed", seed, 0, 64),
+                      checkpoint=None if checkpoint is None else text(checkpoint))

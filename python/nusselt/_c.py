@@ -48,7 +48,7 @@ class EngineOptions(Sized):
 class Options(Sized):
     _fields_ = [("size", c_size_t), ("by", c_int), ("sensor_count", c_size_t), ("sensors", Doubles), ("dome", c_int),
                 ("tolerance", c_double), ("enforce", c_int), ("resolution", c_int), ("samples", c_int),
-                ("seed", c_uint64), ("progress", Progress), ("user", c_void_p)]
+                ("seed", c_uint64), ("progress", Progress), ("user", c_void_p), ("checkpoint", c_char_p)]
 
 
 class NamedShare(ctypes.Structure):

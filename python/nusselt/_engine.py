@@ -26,7 +26,7 @@ class Engine:
 
     A scene may be given as its file. `sensors`, with x, y, z, nx, ny and nz in each row, take the place of the
     scene's rows. `progress` hears a share from 0 to 1 on the calling thread; what it raises ends the work, as
-    Ctrl-C does.
+    Ctrl-C does. `checkpoint` is a file that keeps finished rows, and from which the same call resumes.
     """
 
     def __init__(self, engine: EngineKind = "auto", *, transport: Transport = "auto", reduce: Reduce = "auto",
@@ -43,8 +43,9 @@ class Engine:
 
     def form_factors(self, scene: Scene | File, *, by: By = "face", sensors: ArrayLike | None = None,
                      tolerance: float | None = None, enforce: bool = False, resolution: int | None = None,
-                     samples: int | None = None, seed: int = 0, progress: Progress = None) -> FormFactors:
-        options = convert.options(by, sensors, resolution, samples, seed)
+                     samples: int | None = None, seed: int = 0, progress: Progress = None,
+                     checkpoint: File | None = None) -> FormFactors:
+        options = convert.options(by, sensors, resolution, samples, seed, checkpoint)
         options.tolerance, options.enforce = convert.positive("tolerance", tolerance), bool(enforce)
         found = self._run(_c.library.nusselt_form_factors, scene, progress, options)
         return FormFactors(**found.rows(), matrix=found.matrix(), column_names=found.column_names(),
@@ -53,8 +54,8 @@ class Engine:
 
     def sky_factors(self, scene: Scene | File, *, by: By = "face", sensors: ArrayLike | None = None,
                     dome: str = "tregenza", resolution: int | None = None, samples: int | None = None, seed: int = 0,
-                    progress: Progress = None) -> SkyFactors:
-        options = convert.options(by, sensors, resolution, samples, seed)
+                    progress: Progress = None, checkpoint: File | None = None) -> SkyFactors:
+        options = convert.options(by, sensors, resolution, samples, seed, checkpoint)
         options.dome = convert.dome(dome)
         found = self._run(_c.library.nusselt_sky_factors, scene, progress, options)
         return SkyFactors(**found.rows(), matrix=found.matrix(), sky_view_factors=found.values("sky_view_factor"))
@@ -64,9 +65,9 @@ class Engine:
                        dome: str = "tregenza", sky_model: SkyModel = "perez", albedo: float | None = None,
                        reflections: bool = True, reflectance: Shares | None = None, transmittance: Shares | None = None,
                        resolution: int | None = None, samples: int | None = None, seed: int = 0,
-                       progress: Progress = None) -> SolarExposure:
+                       progress: Progress = None, checkpoint: File | None = None) -> SolarExposure:
         """`period` is the first and last day, as (month, day). Shares go by patterns, such as {"tree*": 0.3}."""
-        options = convert.options(by, sensors, resolution, samples, seed)
+        options = convert.options(by, sensors, resolution, samples, seed, checkpoint)
         options.dome = convert.dome(dome)
         if [len(day) for day in period] != [2, 2]:
             raise BadInput(f"period must be two days, each as (month, day), not {period}")

@@ -61,7 +61,7 @@ static void test_results(nusselt_engine* engine, const nusselt_scene* scene) {
     nusselt_result* heat = NULL;
     const nusselt_conditions conditions = {
         .size = sizeof conditions, .emissivities = &one, .temperatures = &one};
-    EXPECT(nusselt_balance_heat(sky, &conditions, &heat) == NUSSELT_BAD_INPUT);
+    EXPECT(refused(nusselt_balance_heat(sky, &conditions, &heat), "whole matrix"));
     const nusselt_value_map map = {.size = sizeof map, .value_count = 1, .values = &one};
     EXPECT(nusselt_save_map(scene, &map, "no/such/folder.png") == NUSSELT_CANNOT_WRITE);
     nusselt_result_destroy(sky);
@@ -78,7 +78,7 @@ int main(void) {
                          .face_count = 1};
     EXPECT(refused(nusselt_scene_create(&mesh, NULL, &scene), "corners is NULL"));
     mesh.corners = (const uint32_t[]){0, 1, 2};
-    EXPECT(refused(nusselt_scene_create(&mesh, NULL, NULL), "NULL"));
+    EXPECT(refused(nusselt_scene_create(&mesh, NULL, NULL), "new handle is NULL"));
     EXPECT(nusselt_scene_create(&mesh, NULL, &scene) == NUSSELT_OK);
 
     nusselt_engine* engine = NULL;

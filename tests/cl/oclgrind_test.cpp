@@ -9,44 +9,43 @@
 namespace nusselt::test {
 namespace {
 
+// Each job gets a backend of its own.
+void run_on(const BackendType& type, const Job& job, const RowSink& sink, const EngineOptions& options = {}) {
+    Report report;
+    const auto backend = type.start({options});
+    backend->describe(report);
+    testing::Test::RecordProperty("device", report.device);
+    backend->run({job, job.ray_effort()}, sink, report);
+}
+
 TEST(RayKernels, CountEveryRayOfASmallJob) {
     Mesh mesh = unit_cube();
     add_face(mesh, "sail", {{0.2, 0.2, 0.5}, {0.8, 0.3, 0.5}, {0.4, 0.9, 0.6}});
     const FactorOptions options{.resolution = 8, .samples = 1};
-    const auto engine = [] { return ocl::make_ray_engine({}, false); };
-    Report report;
-    engine()->describe(report);
-    RecordProperty("device", report.device);
 
     const SceneData room = build_scene(mesh, {});
     std::vector<double> escaped;
-    engine()->run(
-        Job(room, options), [&](const Row& row) { escaped.push_back(row.escaped); }, report);
+    run_on(ocl::ray_backend, Job(room, options), [&](const Row& row) { escaped.push_back(row.escaped); });
     EXPECT_EQ(escaped, std::vector<double>(7));
 
     const SceneData block = build_scene(mesh, {.flip = {"*"}});
     std::vector<double> blocked;
-    engine()->run(
-        Job(block, options, SkyDome{}), [&](const Row& row) { blocked.push_back(row.blocked); }, report);
+    run_on(ocl::ray_backend, Job(block, options, SkyDome{}),
+           [&](const Row& row) { blocked.push_back(row.blocked); });
     EXPECT_EQ(blocked, (std::vector<double>{0, 0, 0, 0, 0, 0, 1}));
 }
 
-TEST(ShadeKernels, PassLightThroughASheerRoof) {
+TEST(ShadeKernels, PassLightThroughATranslucentRoof) {
     Mesh mesh;
     add_level(mesh, "floor", unit, unit, 0, Looks::up);
     add_level(mesh, "roof", {-9, 9}, {-9, 9}, 1, Looks::up);
     const SceneData scene = build_scene(mesh, {});
     const FactorOptions options{.rows = {.end = 1}, .samples = 3};
-    const Job job(scene, options);
     Sources sources;
     sources.add(std::array{Vec(0, 0, 1), Vec(0, 0.6, 0.8), Vec(0, 0, -1)}, 0, {3, 6, 9});
-    const ShadeJob shade(job, sources, {0, 0, 0.25, 0.25});
-    Report report;
-    const auto engine = ocl::make_ray_engine({.memory_budget = 4096}, false);
-    const Insolation received = engine->find_shade(shade)
-                                    ->find(
-                                        shade.targets(), [](double /*share*/) {}, report)
-                                    .at(0);
+    Insolation received;
+    run_on(ocl::ray_backend, Job(scene, options, Shade{sources, {0, 0, 0.25, 0.25}}),
+           [&](const Row& row) { received = bin_of(row, 0); }, {.memory_budget = 4096});
     EXPECT_NEAR(received.factor, 0.25 * 1.8, 1e-6);
     EXPECT_NEAR(received.hours, 0.25 * 6, 1e-6);
 }
@@ -58,11 +57,9 @@ TEST(PairKernels, IntegrateOpenTouchingAndShadedPairs) {
     add_upright(mesh, "wall", unit, {0, 0.75});
     add_level(mesh, "plate", {0.25, 0.75}, {0.25, 0.75}, 0.75, Looks::down);
     const SceneData scene = build_scene(mesh, {});
-    Report report;
     std::vector<double> factors;
-    contour::make_device_engine({}, false)->run(
-        Job(scene, {.rows = {.end = 1}, .tolerance = 1e-2}),
-        [&](const Row& row) { factors.assign(row.factors.begin(), row.factors.end()); }, report);
+    run_on(contour::opencl_backend, Job(scene, {.rows = {.end = 1}, .tolerance = 1e-2}),
+           [&](const Row& row) { factors.assign(row.factors.begin(), row.factors.end()); });
     ASSERT_EQ(factors.size(), 3U);
     EXPECT_NEAR(factors[0], 0.1156206021, 1e-2);
     EXPECT_NEAR(factors[2], 0.0842042936, 1e-2);

@@ -38,6 +38,8 @@ TEST_F(KernelCache, ReadsVersionOne) {
     // The hash is FNV-1a's published value for "foobar".
     std::ofstream(only_entry()) << "nusselt kernel 1\n85944171f73967e8\nkey\nfoobar";
     EXPECT_EQ(cache_.load(), (ProgramCache::Binary{'f', 'o', 'o', 'b', 'a', 'r'}));
+    std::ofstream(only_entry()) << "nusselt kernel 1\n85944171f73967e8\nkez\nfoobar";
+    EXPECT_FALSE(cache_.load());
 }
 
 TEST_F(KernelCache, IgnoresADamagedEntry) {

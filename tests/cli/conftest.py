@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import os
 import subprocess
 from pathlib import Path
@@ -45,6 +46,7 @@ class Table:
         assert all(len(line) == len(self.header) for line in lines)
         self.names = [line[0] for line in lines]
         self.rows = {line[0]: dict(zip(self.header[1:], map(float, line[1:]))) for line in lines}
+        assert all(math.isfinite(value) for row in self.rows.values() for value in row.values())
         self.warnings = [line for line in messages.splitlines() if line.startswith("warning: ")]
 
     def __getitem__(self, key):

@@ -3,11 +3,14 @@
 import os
 import resource
 import signal
+import struct
 import subprocess
 import time
+import zlib
 
 import pytest
 from conftest import INPUTS, PROGRAM, assert_refused, run
+from weather import epw
 
 CUBE = INPUTS / "bom-crlf.obj"
 PATCHES = ("--by", "patch", "--max-edge", 0.1)
@@ -68,6 +71,41 @@ def test_a_killed_run_resumes_to_the_same_bytes(tmp_path, engine, command):
     pytest.fail("no run was killed halfway")
 
 
+def keep_rows(checkpoint, count):
+    """Cuts a finished checkpoint down to what a run that was killed after so many rows would have left."""
+    header, _, blocks = checkpoint.read_bytes().partition(b"\n\n")
+    rows = b""
+    while blocks:
+        size, = struct.unpack_from("<Q", blocks)
+        engine, path, more = blocks[12:12 + size].split(b"\n", 2)
+        rows, blocks = rows + more, blocks[12 + size:]
+    block = b"\n".join([engine, path, rows[:count * (36 + 12 * struct.unpack_from("<I", rows)[0])]])
+    checkpoint.write_bytes(header + b"\n\n" + struct.pack("<QI", len(block), zlib.crc32(block)) + block)
+
+
+@pytest.mark.parametrize("engine, flags", [("embree", ["--hourly"]), ("ray", ["--grid", 1]),
+                                           ("raster", ["--no-reflections", "--memory-budget", "20K"])])
+def test_the_sun_resumes_to_the_same_bytes(tmp_path, write, engine, flags):
+    mark = tmp_path / "checkpoint"
+    words = ("sky", INPUTS / "courtyard.city.json", "--epw", write("day.epw", epw()), "--engine", engine,
+             "--resolution", 2, "--samples", 2, *flags, "--checkpoint", mark, "-o")
+    assert "came from" not in run(*words, tmp_path / "unbroken.npz").stderr
+    keep_rows(mark, 7)
+    assert "\n7 rows came from" in run(*words, tmp_path / "resumed.npz").stderr
+    assert (tmp_path / "resumed.npz").read_bytes() == (tmp_path / "unbroken.npz").read_bytes()
+
+
+def test_another_sun_is_refused(tmp_path, write):
+    words = ("sky", CUBE, "--resolution", 2, "--no-reflections", "--checkpoint", tmp_path / "checkpoint", "--epw")
+    day = write("day.epw", epw())
+    run(*words, day)
+    for flags, piece in [([write("dull.epw", epw(direct=599))], "weather"), ([day, "--hours", "9:17"], "weather"),
+                         ([day, "--north", 5], "dome"), ([day, "--albedo", 0.3], "albedo"),
+                         ([day, "--sky-model", "uniform"], "sky-model"),
+                         ([day, "--transmittance", "floor=0.5"], "transmittance")]:
+        assert_refused([*words, *flags], "other settings", f"not '{piece}: ")
+
+
 def test_a_damaged_end_is_computed_again(tmp_path):
     mark = tmp_path / "checkpoint"
     expected = run("factors", *QUICK, "-o", "-", "--checkpoint", mark).stdout
@@ -87,11 +125,11 @@ def test_another_job_is_refused(tmp_path, write):
         (("factors", INPUTS / "outward.obj", *QUICK[1:]), "another scene"),
         (("factors", *QUICK, "--seed", 1), "seed: 1"),
         (("factors", *QUICK[:-1], 49), "samples: 49"),
-        (("factors", *QUICK, "--flip=floor"), "flip"),
+        (("factors", *QUICK, "--flip=floor"), "'flip: "),
         (("factors", *QUICK, "--rows", "1:"), "rows"),
         (("sky", *QUICK), "sky"),
     ]:
-        assert_refused([*words, "--checkpoint", mark], "checkpoint", piece)
+        assert_refused([*words, "--checkpoint", mark], "this checkpoint", piece)
     assert mark.read_bytes() == saved
     for content, piece in [("my thesis", "not a checkpoint"), ("nusselt checkpoint 2\n", "later")]:
         assert_refused(["factors", *QUICK, "--checkpoint", write("other", content)], piece)

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -129,3 +130,14 @@ def test_threads_may_share_an_engine():
 def test_errors_are_exceptions(call, kind, piece):
     with pytest.raises(kind, match=piece):
         call()
+
+
+def test_a_checkpoint_keeps_the_rows(tmp_path):
+    (tmp_path / "day.epw").write_text(epw())
+    engine = nusselt.Engine("embree")
+    for name, work in [("form_factors", ()), ("sky_factors", ()), ("solar_exposure", (tmp_path / "day.epw",))]:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", nusselt.ReportWarning)
+            runs = [getattr(engine, name)(CUBE, *work, resolution=2, samples=1, checkpoint=tmp_path / name)
+                    for _ in range(2)]
+        assert [result.report.get("resumed_rows", 0) for result in runs] == [0, 6]

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 from conftest import INPUTS, PROGRAM, ROOT, run
+from weather import epw
 
 STUDY = ROOT / "scenes" / "study.obj"
 EFFORT = ("--resolution", "8")
@@ -55,7 +56,24 @@ def test_ranks_print_one_summary():
     def table_of(text):
         return text[:text.index(" patches, ")]
 
-    assert table_of(mpirun(2, "factors", STUDY, *EFFORT).stdout) == table_of(run("factors", STUDY, *EFFORT).stdout)
+    done = mpirun(2, "factors", STUDY, *EFFORT)
+    assert done.returncode == 0 and done.stdout.count(" patches, ") == 1
+    assert table_of(done.stdout) == table_of(run("factors", STUDY, *EFFORT).stdout)
+
+
+@pytest.mark.parametrize("ranks, output, flags", [
+    (3, "year.npz", ["--hourly", "--rows", "1:"]),
+    (2, "year.csv", ["--grid", 1, "--engine", "ray"]),
+    (2, "year.glb", ["--no-reflections"]),
+    (3, "sky.dmx", ["--by", "object"]),
+])
+def test_ranks_share_the_sun(tmp_path, write, ranks, output, flags):
+    words = ("sky", INPUTS / "courtyard.city.json", "--epw", write("day.epw", epw()), "--resolution", 2, *flags)
+    run(*words, "-o", tmp_path / f"one-{output}")
+    done = mpirun(ranks, *words, "-o", tmp_path / output, "--checkpoint", tmp_path / "checkpoint")
+    assert done.returncode == 0 and done.stderr.count("steps of weather") == 1, done.stderr
+    assert (tmp_path / output).read_bytes() == (tmp_path / f"one-{output}").read_bytes()
+    assert len(list(tmp_path.glob("checkpoint*"))) == ranks
 
 
 def test_one_failing_rank_ends_all(tmp_path):

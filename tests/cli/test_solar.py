@@ -215,7 +215,7 @@ def test_fisheye(tmp_path, write, day):
     (("--show", "direct"), "--show and --range need"),
     (("--size", "900x900", "-o", "-"), "camera's flags"),
     (("--symmetry", "z=0"), "no planes of symmetry"),
-    (("--checkpoint", "c"), "neither --checkpoint"),
+    (("--checkpoint", "c", "--fisheye", "0,0,1"), "--fisheye cannot be combined with --checkpoint"),
     (("-o", "x.vtk"), ".dmx"),
 ])
 def test_bad_usage(day, flags, piece):

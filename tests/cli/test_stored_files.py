@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import scipy.sparse
 from conftest import INPUTS, OPPOSITE, ROOT, Table, assert_cube, near, run
-from weather import epw
+from weather import epw, suns
 
 FIXTURES = ROOT / "tests" / "fixtures"
 BOX = INPUTS / "open-box.obj"
@@ -52,6 +52,12 @@ def test_a_checkpoint_of_some_rows_to_a_tolerance(tmp_path):
     assert result.names == ["ceiling", "outer_wall", "radiator"]
     for name in result.names:
         assert result.rows[name] == near(sampled.rows[name], 2e-3)
+
+
+def test_a_checkpoint_of_the_sun(tmp_path, write):
+    words = ("sky", BOX, "--epw", write("day.epw", epw()), "--sky-model", "uniform", "--no-reflections")
+    result = resume(tmp_path, "checkpoint-1-sun", 5, *words)
+    assert result["floor", "diffuse_kwh_m2"] == near(0.1 * len(suns()) * OPPOSITE, 3e-3)
 
 
 @pytest.mark.parametrize("name, error, words", [

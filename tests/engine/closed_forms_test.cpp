@@ -67,7 +67,9 @@ Mesh discs(double lower_radius, int corners) {
 TEST_P(ClosedForms, ParallelRectangles) {
     expect_near("squares", factors(parallel(unit, unit, unit, unit, 1)).matrix.at(0, 1), opposite);
     expect_near("close", factors(parallel(unit, unit, unit, unit, 0.01), 1024).matrix.at(0, 1), 0.9804166029);
-    expect_near("far", factors(parallel(unit, unit, unit, unit, 10)).matrix.at(0, 1), 0.0031620568);
+    const double far = factors(parallel(unit, unit, unit, unit, 10)).matrix.at(0, 1);
+    expect_near("far", far, 0.0031620568);
+    EXPECT_NEAR(far, 0.0031620568, 1.5e-4);
     expect_near("strips", factors(parallel({0, 10}, {0, 0.1}, {0, 10}, {0, 0.1}, 1)).matrix.at(0, 1),
                 0.0467083533);
     expect_near("offset", factors(parallel(unit, unit, {0.5, 3.5}, {1, 3}, 2)).matrix.at(0, 1), 0.1185767500);

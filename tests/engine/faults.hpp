@@ -28,12 +28,13 @@ inline bool mentions(const Report& report, const std::string& piece) {
 inline void expect_right_rays(const FormFactors& result, const Scene& scene, const FactorOptions& options) {
     const auto expected = Engine({.engine = EngineKind::embree}).form_factors(scene, options);
     ASSERT_EQ(result.matrix.row_count(), expected.matrix.row_count());
-    double worst = 0;
+    ASSERT_GT(expected.matrix.row_count(), 0U);
     for (std::size_t i = 0; i < expected.matrix.row_count(); ++i) {
+        double difference = 0;
         for (std::size_t j = 0; j < expected.matrix.column_count; ++j)
-            worst = std::max(worst, std::abs(result.matrix.at(i, j) - expected.matrix.at(i, j)));
+            difference += std::abs(result.matrix.at(i, j) - expected.matrix.at(i, j));
+        EXPECT_LT(difference, 5e-3) << "row " << i;
     }
-    EXPECT_LT(worst, 1.5e-3);
 }
 
 inline void expect_right_raster(const FormFactors& result) {

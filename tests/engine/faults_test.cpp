@@ -215,7 +215,7 @@ TEST(Pace, KeepsBatchesNearTheirTime) {
     pace.note(100, 2);
     EXPECT_NEAR(static_cast<double>(pace.work()), 5, 1);
     pace.note(5, 1e-6);
-    EXPECT_LE(pace.work(), 16U * 5);
+    EXPECT_NEAR(static_cast<double>(pace.work()), 16 * 5, 1.5);
 }
 
 }  // namespace

@@ -82,7 +82,7 @@ TEST_P(HardGeometry, RoomsFarApartAreRightOrWarnedOf) {
     add_box(mesh, "far", {1e5, 0, 0}, {1, 1, 1}, Facing::inward);
     const auto result = factors(transformed(mesh, rotated));
     if (GetParam() == EngineKind::raster) {
-        EXPECT_LT(std::max(cube_error(result), cube_error(result, 6)), 2e-3);
+        EXPECT_LT(worse(cube_error(result), cube_error(result, 6)), 2e-3);
     } else {
         ASSERT_EQ(result.report.warnings.size(), 1U);
         EXPECT_NE(result.report.warnings[0].find("raster"), std::string::npos);

@@ -171,11 +171,15 @@ TEST_P(Interface, BatchesAndThreadsChangeNoBit) {
 TEST_P(Interface, AppliesTheMatrixWithoutStoringIt) {
     // Two vectors: all ones, and a light on the floor.
     const std::vector<double> x{1, 0, 1, 0, 1, 0, 1, 0, 1, 2, 1, 0};
-    const Product product = engine().apply(cube_, x, 2, {.resolution = like(128), .samples = 64});
+    // In a cube, a transposed matrix would pass.
+    Mesh tall;
+    add_box(tall, "box", {0, 0, 0}, {1, 1, 2}, Facing::inward);
+    constexpr double ends = 0.0685895888;  // Unit squares two apart.
+    const Product product = engine().apply(Scene(tall), x, 2, {.resolution = like(128), .samples = 64});
     ASSERT_EQ(product.y.size(), 12U);
     for (std::size_t row = 0; row < 6; ++row) {
         EXPECT_NEAR(product.y[2 * row], 1, 1e-6);
-        EXPECT_NEAR(product.y[2 * row + 1], 2 * (row < 4 ? adjacent : (row == 5 ? opposite : 0)), 2e-3);
+        EXPECT_NEAR(product.y[2 * row + 1], 2 * (row < 4 ? (1 - ends) / 8 : (row == 5 ? ends : 0)), 2e-3);
     }
     expect_error(ErrorCode::bad_input, {"12 values", "6 columns"},
                  [&] { std::ignore = engine().apply(cube_, x, 3); });

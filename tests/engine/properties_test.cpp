@@ -39,9 +39,9 @@ protected:
     static double worst_difference(const FormFactors& a, const FormFactors& b) {
         double worst = 0;
         for (std::size_t i = 0; i < a.rows.size(); ++i) {
-            worst = std::max(worst, std::abs(a.backface[i] - b.backface[i]));
-            for (std::size_t j = 0; j < a.rows.size(); ++j)
-                worst = std::max(worst, std::abs(a.matrix.at(i, j) - b.matrix.at(i, j)));
+            worst = worse(worst, std::abs(a.backface[i] - b.backface[i]));
+            for (std::size_t j = 0; j < a.matrix.column_count; ++j)
+                worst = worse(worst, std::abs(a.matrix.at(i, j) - b.matrix.at(i, j)));
         }
         return worst;
     }
@@ -81,9 +81,19 @@ TEST_P(Properties, PlaceSizeHandednessAndCuttingChangeNothing) {
 TEST_P(Properties, TheEnginesAgree) {
     const FormFactors embree = compute(mesh_);
     EXPECT_LT(worst_difference(embree, compute(mesh_, EngineKind::ray)), 2e-4);
-    // A hemicube is wholly in a box that cuts its face or wholly outside, and 64 of them resolve that
-    // coarsely.
-    EXPECT_LT(worst_difference(embree, compute(mesh_, EngineKind::raster)), GetParam() % 3 == 0 ? 0.04 : 0.1);
+    // A face that a box cuts would need many hemicubes. From points, only the pixels differ.
+    std::vector<Sensor> sensors;
+    while (sensors.size() < 12)
+        sensors.push_back({{between(-0.9, 0.9), between(-0.9, 0.9), between(-0.9, 0.9)},
+                           {between(-1, 1), between(-1, 1), between(-1, 1)}});
+    const auto from_points = [&](EngineKind kind) {
+        return Engine({.engine = kind}).form_factors(Scene(mesh_), {.sensors = sensors, .resolution = 128});
+    };
+    EXPECT_LT(worst_difference(from_points(EngineKind::embree), from_points(EngineKind::raster)), 1.5e-3);
+    const FormFactors walls =
+        Engine({.engine = EngineKind::raster})
+            .form_factors(Scene(mesh_), {.rows = {.end = 6}, .resolution = 32, .samples = 64});
+    EXPECT_LT(worst_difference(walls, embree), 5e-3);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Properties, testing::Range(0, 6));

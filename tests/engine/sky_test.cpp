@@ -40,7 +40,8 @@ TEST_P(Skydome, EveryPatchOverLevelGround) {
             const double top = std::sin(std::min((band + 1) * height, 90 * degree));
             const double exact = (top * top - std::pow(std::sin(band * height), 2)) / count;
             for (int i = 0; i < count; ++i)
-                EXPECT_NEAR(matrix.at(0, patch++), exact, 1e-4 / std::sqrt(m)) << m << ' ' << band;
+                EXPECT_NEAR(matrix.at(0, patch++), exact, std::min(1e-4 / std::sqrt(m), 0.15 * exact))
+                    << m << ' ' << band;
         }
     }
 }

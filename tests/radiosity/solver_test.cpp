@@ -43,8 +43,7 @@ TEST_P(Furnace, ReachesEmissionOverAbsorptance) {
     double worst = 0;
     for (const Rgb& value : solution.radiosities(GroupBy::patch).values) {
         for (std::size_t i = 0; i < 3; ++i)
-            worst =
-                std::max(worst, std::abs(value[i] * (1 - glowing.reflectance[i]) / glowing.emission[i] - 1));
+            worst = worse(worst, std::abs(value[i] * (1 - glowing.reflectance[i]) / glowing.emission[i] - 1));
     }
     RecordProperty("error", std::to_string(worst));
     EXPECT_LT(worst, 1e-3);
@@ -140,6 +139,8 @@ TEST(Lights, ADarkSceneGetsDaylightAndIsTold) {
     EXPECT_TRUE(warns(solution.report(), "daylight"));
     EXPECT_TRUE(warns(solution.report(), "clamped to 0.99: floor"));
     const Lighting& day = solution.lighting();
+    ASSERT_GT(day.sky[0], 0);
+    ASSERT_GT(-day.lights.at(0).intensity[0] * day.lights[0].direction[2], 0);
     expect_floor(solution, 1e-6, [&](double, double) {
         return 0.99 * (day.sky[0] - day.lights[0].intensity[0] * day.lights[0].direction[2]);
     });
@@ -176,13 +177,16 @@ TEST(Patches, AreRefinedAtAShadowsEdge) {
     mesh.lights = {{.kind = Light::Kind::sun}};
     const Solution solution =
         Radiosity(Scene(mesh, {.max_edge = 0.5, .blockers = {"roof"}}), {.resolution = 2}).solve();
+    double fine_area = 0;
+    double coarse_area = 0;
     for (const Surface& patch : solution.refined_scene().surfaces(GroupBy::patch)) {
-        if (std::abs(patch.centroid[0] - 0.16) < 0.04) {
-            EXPECT_LT(patch.area, 0.004);
-        } else if (std::abs(patch.centroid[0] - 0.25) > 0.4) {
-            EXPECT_NEAR(patch.area, 0.25, 1e-9);
-        }
+        if (std::abs(patch.centroid[0] - 0.16) < 0.04 && patch.area < 0.004) fine_area += patch.area;
+        if (std::abs(patch.centroid[0] - 0.25) > 0.4 && std::abs(patch.area - 0.25) < 1e-9)
+            coarse_area += patch.area;
     }
+    // The edge lies in the third of eight strips from x = 0 to 0.5, and the rest of the floor stays whole.
+    EXPECT_NEAR(fine_area, 2 * 0.5 / 8, 1e-9);
+    EXPECT_NEAR(coarse_area, 3, 1e-9);
     EXPECT_NEAR(solution.radiosities().values[0][0], 0.7 * 0.87 / 2, 4e-3);
 }
 

@@ -1,6 +1,6 @@
 #include "support/paths.hpp"
 
-#include "base/option_names.hpp"
+#include "option_names.hpp"
 
 namespace nusselt::test {
 namespace {

@@ -1,5 +1,5 @@
 #include "backends/beams/beam_plan.hpp"
-#include "job/job.hpp"
+#include "job/task.hpp"
 #include "support/paths.hpp"
 
 #include <numeric>
@@ -33,7 +33,8 @@ TEST(Beams, SpendJustTheDirectionsThatWereAskedFor) {
         const FactorOptions options{.samples = samples};
         const Job job(cube, options);
         std::size_t rays = 0;
-        for (const rays::Beam& beam : rays::plan_beams(job.row_plan(0), frame, 3072, 4096)) {
+        for (const rays::Beam& beam :
+             rays::plan_beams(Task{job, job.ray_effort()}.row_plan(0), frame, 3072, 4096)) {
             EXPECT_LE(beam.tally(), 4096U);
             rays += beam.tally();
         }

@@ -1,3 +1,5 @@
+#include "physics/solar/perez.hpp"
+#include "scene/sky.hpp"
 #include "support/paths.hpp"
 
 #include <cmath>
@@ -20,12 +22,59 @@ TEST(Sun, StandsWhereTheSpaPutsIt) {
     double worst = 0;
     for (const auto& [location, time, expected] : known) {
         const SunPosition found = sun_position(location, time);
-        worst = std::max({worst, std::abs(found.altitude - expected.altitude),
-                          std::abs(found.azimuth - expected.azimuth)});
+        for (const double error :
+             {std::abs(found.altitude - expected.altitude), std::abs(found.azimuth - expected.azimuth)})
+            worst = worse(worst, error);
     }
     RecordProperty("worst_degrees", std::to_string(worst));
     EXPECT_LT(worst, 0.02);
     expect_error(ErrorCode::bad_input, {"2001-2-30"}, [] { std::ignore = sun_position({}, {2001, 2, 30}); });
+}
+
+// One sky for each of the model's eight classes, and one at twilight. The ratios come from a separate
+// program, written from the formulas of Perez, Seals and Michalsky (1993) with Radiance's limits on their
+// inputs.
+TEST(PerezSky, HasThePublishedShape) {
+    struct Case {
+        double altitude;
+        double direct;
+        double diffuse;
+        int day;
+        std::array<double, 3> over_zenith;
+    };
+    const std::array<SunPosition, 3> directions{{{190, 30}, {100, 6}, {20, 42}}};
+    for (const Case& known : std::vector<Case>{{35, 0, 150, 20, {1.00593, 0.62251, 0.82202}},
+                                               {50, 40, 300, 100, {2.42377, 0.68668, 0.55517}},
+                                               {25, 110, 120, 172, {9.76023, 2.26380, 1.15511}},
+                                               {60, 250, 320, 200, {1.31200, 0.46408, 0.37479}},
+                                               {40, 300, 110, 250, {6.89296, 1.55477, 0.78771}},
+                                               {20, 600, 100, 300, {8.77042, 2.31586, 1.10035}},
+                                               {45, 800, 120, 340, {5.34733, 2.06739, 0.70330}},
+                                               {65, 900, 70, 60, {1.18599, 1.22243, 0.44397}},
+                                               {-2, 0, 8, 80, {1.22543, 0.78331, 0.86193}}}) {
+        const solar::PerezSky sky({200, known.altitude}, known.direct, known.diffuse, known.day);
+        for (std::size_t i = 0; i < directions.size(); ++i)
+            EXPECT_NEAR(sky.at(compass_direction(directions[i])) / sky.at({0, 0, 1}), known.over_zenith[i],
+                        1e-5)
+                << known.altitude;
+    }
+}
+
+TEST(PerezSky, IsBrightestAroundTheSunAndGivesTheMeasuredLight) {
+    Weather morning;
+    morning.location = {41.98, -87.92, -6};
+    morning.steps = {{{2021, 3, 21, 9.5}, 1, 700, 120}};
+    const std::vector<double> radiance = sky_radiance(morning, {.dome = {2}, .albedo = 0});
+    const std::vector<SkyPatch> patches = Sky({2}, UpAxis::z, 0).patches();
+    const SkyPatch& brightest =
+        patches.at(std::max_element(radiance.begin(), radiance.end()) - radiance.begin());
+    EXPECT_GT(glm::dot(brightest.middle(),
+                       compass_direction(sun_position(morning.location, morning.steps[0].middle))),
+              std::cos(5 / radian));
+    double level = 0;
+    for (std::size_t i = 1; i < patches.size(); ++i)
+        level += radiance[i] * patches[i].solid_angle() * patches[i].middle().z;
+    EXPECT_NEAR(level, 0.120, 5e-4);
 }
 
 class SolarClosedForms : public OnEveryEngine {};
@@ -57,9 +106,10 @@ TEST_P(SolarClosedForms, StreetCanyonsAndAFreeWall) {
             solar_exposure(engine(), scene, {}, {.sensors = {{{{0.5, 0.5, 0}, {0, 0, 1}}}}, .dome = dome})
                 .sky_view_factors;
         const double wall = (1 + height - diagonal) / (2 * height);
-        worst =
-            std::max({worst, std::abs(faces.at(0) - (diagonal - height)), std::abs(faces.at(1) - wall),
-                      std::abs(faces.at(2) - wall), std::abs(points.at(0) - 1 / std::hypot(1, 2 * height))});
+        for (const double error :
+             {std::abs(faces.at(0) - (diagonal - height)), std::abs(faces.at(1) - wall),
+              std::abs(faces.at(2) - wall), std::abs(points.at(0) - 1 / std::hypot(1, 2 * height))})
+            worst = worse(worst, error);
     }
     Mesh wall;
     add_upright(wall, "wall", unit, unit);
@@ -67,7 +117,7 @@ TEST_P(SolarClosedForms, StreetCanyonsAndAFreeWall) {
         std::abs(solar_exposure(engine(), Scene(wall, {.north = 20}), {}).sky_view_factors.at(0) - 0.5);
     RecordProperty("canyon", std::to_string(worst));
     RecordProperty("wall", std::to_string(off));
-    EXPECT_LT(std::max(worst, off), 1e-3);
+    EXPECT_LT(worse(worst, off), 1e-3);
 }
 
 INSTANTIATE_TEST_SUITE_P(, SolarClosedForms, testing::ValuesIn(OnEveryEngine::all()), OnEveryEngine::name);

@@ -1,7 +1,7 @@
 #include "support/paths.hpp"
 
-#include "base/option_names.hpp"
 #include "device/gl/context.hpp"
+#include "option_names.hpp"
 
 #include <cstdlib>
 
@@ -34,7 +34,13 @@ std::optional<std::string> obstacle(Transport transport, GlContext context) {
     try {
         if (is_new) const Engine trial({.transport = transport, .context = context});
     } catch (const Error& error) {
-        entry->second = error.what();
+        // A transport that runs and goes wrong is a failure, and no reason to skip.
+        const std::string_view why = error.what();
+        if (error.code() != ErrorCode::path_unavailable ||
+            why.find("test pattern") != std::string_view::npos ||
+            why.find("self-test") != std::string_view::npos)
+            throw;
+        entry->second = why;
     }
     return entry->second;
 }

@@ -26,7 +26,7 @@ double cube_error(const FormFactors& factors, std::size_t first_row) {
     for (std::size_t i = 0; i < 6; ++i) {
         for (std::size_t j = 0; j < 6; ++j) {
             const double exact = i == j ? 0 : (i / 2 == j / 2 ? opposite : adjacent);
-            worst = std::max(worst, std::abs(factors.matrix.at(first_row + i, first_row + j) - exact));
+            worst = worse(worst, std::abs(factors.matrix.at(first_row + i, first_row + j) - exact));
         }
     }
     return worst;

@@ -6,6 +6,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <cmath>
 #include <functional>
 
 namespace nusselt::test {
@@ -17,6 +19,11 @@ using scenes::Facing;
 // Closed forms for unit squares: facing each other at distance one, and at right angles along an edge.
 constexpr double opposite = 0.1998248957;
 constexpr double adjacent = 0.2000437761;
+
+/// Unlike std::max, it keeps a NaN.
+inline double worse(double a, double b) {
+    return std::isnan(b) || b > a ? b : a;
+}
 
 struct Range {
     double low;

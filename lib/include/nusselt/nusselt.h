@@ -120,6 +120,7 @@ typedef struct nusselt_options {
     /* Hears a share from 0 to 1, on the calling thread. Anything but zero in return cancels the work. */
     int (*progress)(double share, void* user);
     void* user;
+    const char* checkpoint; /* A file that keeps finished rows, and from which the same call resumes. */
 } nusselt_options;
 
 NUSSELT_API nusselt_status nusselt_form_factors(nusselt_engine* engine, const nusselt_scene* scene,

@@ -40,6 +40,8 @@ struct SolarOptions {
     std::uint64_t seed = 0;
     std::function<void(double)> progress{};
     std::stop_token stop{};
+    /// It keeps the direct light of finished rows. Reflections are computed again by a run that resumes.
+    std::filesystem::path checkpoint{};
 };
 
 /// Means over a row's area. Energies are in kWh/m².

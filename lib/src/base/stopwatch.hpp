@@ -23,4 +23,16 @@ private:
     Clock::time_point start_ = Clock::now();
 };
 
+/// Adds the time that `work` takes to `seconds`, and returns its result.
+template <typename Work>
+decltype(auto) timed(double& seconds, const Work& work) {
+    struct Timer {
+        ~Timer() { total += watch.lap(); }
+        double& total;
+        Stopwatch watch{};
+    };
+    const Timer timer{seconds};
+    return work();
+}
+
 }  // namespace nusselt

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "base/fail.hpp"
+#include "option_names.hpp"
 
 #include <nusselt/nusselt.h>
 #include <nusselt/nusselt.hpp>
 
+#include <algorithm>
 #include <cstring>
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -69,6 +71,14 @@ Value choice(int number, std::initializer_list<Value> values, std::string_view n
     if (number < 0 || number >= std::ssize(values))
         fail(ErrorCode::bad_input, "{} cannot be {}", name, number);
     return values.begin()[number];
+}
+
+/// For constants that C numbers as C++ does.
+template <typename Option>
+Option in_order(int number, std::string_view name) {
+    if (number < 0 || number >= std::ssize(option_names<Option>))
+        fail(ErrorCode::bad_input, "{} cannot be {}", name, number);
+    return static_cast<Option>(number);
 }
 
 template <typename Number>

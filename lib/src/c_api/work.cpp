@@ -27,6 +27,7 @@ FactorOptions factor_options_of(const nusselt_options& given) {
                           .resolution = unless_zero(given.resolution),
                           .samples = unless_zero(given.samples),
                           .seed = given.seed};
+    if (given.checkpoint != nullptr) options.checkpoint = given.checkpoint;
     if (given.dome != 0) options.dome = SkyDome{given.dome};
     if (given.progress == nullptr) return options;
     const std::stop_source source;
@@ -68,8 +69,7 @@ SolarOptions solar_options_of(const FactorOptions& common, const nusselt_solar_o
     return {.by = common.by,
             .sensors = common.sensors,
             .dome = common.dome.value_or(SkyDome{}),
-            .sky_model = choice(given.sky_model, {SkyModel::perez, SkyModel::uniform, SkyModel::overcast},
-                                "sky_model"),
+            .sky_model = in_order<SkyModel>(given.sky_model, "sky_model"),
             .albedo = given.albedo == nullptr ? SolarOptions{}.albedo : *given.albedo,
             .reflections = given.no_reflections == 0,
             .reflectance = shares_of(given.reflectance),
@@ -78,7 +78,8 @@ SolarOptions solar_options_of(const FactorOptions& common, const nusselt_solar_o
             .samples = common.samples,
             .seed = common.seed,
             .progress = common.progress,
-            .stop = common.stop};
+            .stop = common.stop,
+            .checkpoint = common.checkpoint};
 }
 
 std::optional<Lighting> lighting_from(const nusselt_lighting& given, const Scene& scene) {
@@ -92,8 +93,8 @@ std::optional<Lighting> lighting_from(const nusselt_lighting& given, const Scene
 
 Radiosities light_in(const Scene& scene, const FactorOptions& common, const nusselt_lighting& lighting,
                      const EngineOptions& engine) {
-    if (common.sensors || common.dome)
-        fail(ErrorCode::bad_input, "radiosity takes neither sensors nor a dome");
+    if (common.sensors || common.dome || !common.checkpoint.empty())
+        fail(ErrorCode::bad_input, "radiosity takes neither sensors nor a dome, nor a checkpoint");
     const auto announce = [&](double share) {
         if (common.progress) common.progress(share);
     };
@@ -129,18 +130,12 @@ using namespace nusselt;
 nusselt_status nusselt_engine_create(const nusselt_engine_options* options, nusselt_engine** engine) {
     return c::create(engine, [&] {
         const nusselt_engine_options given = c::settled(options);
-        const EngineOptions own{
-            .engine = c::choice(
-                given.engine,
-                {EngineKind::automatic, EngineKind::raster, EngineKind::ray, EngineKind::embree}, "engine"),
-            .transport = c::choice(
-                given.transport,
-                {Transport::automatic, Transport::gl_sharing, Transport::external_memory, Transport::host},
-                "transport"),
-            .reduce = c::choice(given.reduce, {Reduce::automatic, Reduce::opencl, Reduce::openmp}, "reduce"),
-            .device = given.device == nullptr ? "" : given.device,
-            .threads = c::unless_zero(given.threads),
-            .memory_budget = c::unless_zero(given.memory_budget)};
+        const EngineOptions own{.engine = c::in_order<EngineKind>(given.engine, "engine"),
+                                .transport = c::in_order<Transport>(given.transport, "transport"),
+                                .reduce = c::in_order<Reduce>(given.reduce, "reduce"),
+                                .device = given.device == nullptr ? "" : given.device,
+                                .threads = c::unless_zero(given.threads),
+                                .memory_budget = c::unless_zero(given.memory_budget)};
         return new nusselt_engine{Engine(own)};
     });
 }

@@ -4,7 +4,7 @@
 #include "engine/engine_state.hpp"
 #include "engine/job_run.hpp"
 
-#include "backends/raster/raster_backend.hpp"
+#include "app_support.hpp"
 #include "base/stopwatch.hpp"
 #include "base/thread_limit.hpp"
 #include "scene/surfaces.hpp"
@@ -39,9 +39,9 @@ Report detail::EngineState::run(const SceneData& scene, const FactorOptions& fac
     const ThreadLimit limit(options.threads);
     Stopwatch watch;
     Report report{.patches = scene.geometry.patches.size(), .threads = omp_get_max_threads()};
-    Job job(scene, factor_options, dome);
+    const Job job(scene, factor_options, dome);
     report.seconds["total"] = report.seconds["plan"] = watch.lap();
-    run_job(job, factor_options.tolerance ? integrators : engines, matrix, sink, report);
+    run_job(job, chooser, matrix, sink, report);
     report.seconds["total"] += watch.lap();
     return report;
 }
@@ -111,12 +111,15 @@ SkyFactors Engine::sky_factors(const Scene& scene, const FactorOptions& options)
 
 IdImage id_image(Engine& engine, const Scene& scene, const FactorOptions& options) {
     detail::EngineState& state = detail::Access::state_of(engine);
-    if (state.engines.asked_for() != EngineKind::raster)
-        fail(ErrorCode::bad_input, "only the engine raster has ID images");
+
     const ThreadLimit limit(state.options.threads);
     const Job job(*detail::Access::data_of(scene), options);
     Report ignored;
-    return dynamic_cast<raster::RasterEngine&>(state.engines.choose(job, ignored)).first_image(job);
+    Backend& backend = state.chooser.choose(job, ignored);
+    const Task task{job, backend.effort_for(job)};
+    IdImage image{task.effort.resolution, job.columns().count, backend.first_image(task)};
+    if (image.ids.empty()) fail(ErrorCode::bad_input, "only the engine raster has ID images");
+    return image;
 }
 
 // A job of no rows has all that comes before the first.

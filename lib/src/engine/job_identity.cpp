@@ -1,35 +1,13 @@
 #include "engine/job_identity.hpp"
 
-#include "base/option_names.hpp"
+#include "base/digest.hpp"
+#include "option_names.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 namespace nusselt {
 
 namespace {
-
-class Digest {
-public:
-    template <typename Values>
-    Digest& add(const Values& values) {
-        const std::array<std::uint64_t, 1> count{values.size()};
-        for (const std::span<const std::byte> bytes :
-             {std::as_bytes(std::span<const std::uint64_t>(count)),
-              std::as_bytes(std::span(values.data(), values.size()))}) {
-            if (bytes.empty()) continue;
-            crc_ = crc32_z(crc_, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-            adler_ = adler32_z(adler_, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-        }
-        return *this;
-    }
-
-    [[nodiscard]] std::string text() const { return fmt::format("{:08x}{:08x}", crc_, adler_); }
-
-private:
-    uLong crc_ = 0;
-    uLong adler_ = 1;
-};
 
 std::string digest_of(const SceneData& scene) {
     const Mesh& mesh = scene.source;
@@ -57,26 +35,28 @@ std::string text_of(const std::optional<Number>& number) {
 io::Settings identity_of(const Job& job, EngineKind engine) {
     const SceneData& scene = job.scene();
     const FactorOptions& options = job.options();
-    return {{"scene", digest_of(scene)},
-            {"max-edge", text_of(scene.max_edge)},
-            {"flip", digest_of(scene.roles, &FaceRole::flipped)},
-            {"two-sided", digest_of(scene.roles, &FaceRole::two_sided)},
-            {"blockers", digest_of(scene.roles, &FaceRole::blocker)},
-            {"sky", job.sky() == nullptr ? "none"
-                                         : fmt::format("{} {} {}", job.sky()->patch_count(),
-                                                       scene.up == UpAxis::y ? 'y' : 'z', scene.north)},
-            {"by", std::string(name_of(options.by))},
-            {"sensors", options.sensors ? Digest().add(*options.sensors).text() : "none"},
-            {"rows", fmt::format("{} {} {}", options.rows.first, options.rows.step,
-                                 options.rows.count(job.receivers().size()))},
-            {"columns", std::to_string(job.columns().count)},
-            {"symmetry", fmt::format("{} {} {}", text_of(scene.symmetry[0]), text_of(scene.symmetry[1]),
-                                     text_of(scene.symmetry[2]))},
-            {"tolerance", text_of(options.tolerance)},
-            {"resolution", text_of(options.resolution)},
-            {"samples", text_of(options.samples)},
-            {"seed", std::to_string(options.seed)},
-            {"engine", std::string(name_of(engine))}};
+    io::Settings settings{{"scene", digest_of(scene)},
+                          {"max-edge", text_of(scene.max_edge)},
+                          {"flip", digest_of(scene.roles, &FaceRole::flipped)},
+                          {"two-sided", digest_of(scene.roles, &FaceRole::two_sided)},
+                          {"blockers", digest_of(scene.roles, &FaceRole::blocker)},
+                          {"sky", job.sky() == nullptr ? "none"
+                                                       : fmt::format("{} {} {}", job.sky()->patch_count(),
+                                                                     name_of(scene.up), scene.north)},
+                          {"by", std::string(name_of(options.by))},
+                          {"sensors", options.sensors ? Digest().add(*options.sensors).text() : "none"},
+                          {"rows", fmt::format("{} {} {}", options.rows.first, options.rows.step,
+                                               options.rows.count(job.receivers().size()))},
+                          {"columns", std::to_string(job.columns().count)},
+                          {"symmetry", fmt::format("{} {} {}", text_of(scene.symmetry[0]),
+                                                   text_of(scene.symmetry[1]), text_of(scene.symmetry[2]))},
+                          {"tolerance", text_of(options.tolerance)},
+                          {"resolution", text_of(options.resolution)},
+                          {"samples", text_of(options.samples)},
+                          {"seed", std::to_string(options.seed)},
+                          {"engine", std::string(name_of(engine))}};
+    settings.insert(settings.end(), job.shade().settings.begin(), job.shade().settings.end());
+    return settings;
 }
 
 }  // namespace nusselt

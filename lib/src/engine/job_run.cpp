@@ -1,6 +1,6 @@
 #include "engine/job_run.hpp"
 
-#include "base/option_names.hpp"
+#include "base/input_file.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "engine/checkpoint.hpp"
@@ -8,6 +8,7 @@
 #include "engine/leak_watch.hpp"
 #include "engine/matrix_size.hpp"
 #include "engine/recovery.hpp"
+#include "option_names.hpp"
 #include "scene/surfaces.hpp"
 
 #include <fmt/core.h>
@@ -18,17 +19,17 @@ namespace {
 
 class JobRun final : public Resumable {
 public:
-    JobRun(Job& job, EngineChoice& engines, SparseMatrix* matrix, const RowSink& sink, Report& report)
+    JobRun(const Job& job, BackendChooser& chooser, SparseMatrix* matrix, const RowSink& sink, Report& report)
         : job_(job),
-          engines_(engines),
+          chooser_(chooser),
           matrix_(matrix),
           sink_(sink),
           report_(report),
-          all_(job.options().rows),
+
           row_count_(job.row_count()),
           leaks_(job) {
         if (!job.options().checkpoint.empty())
-            checkpoint_.emplace(job.options().checkpoint, identity_of(job, engines.asked_for()),
+            checkpoint_.emplace(job.options().checkpoint, identity_of(job, chooser.asked_for(job)),
                                 job.columns().count);
     }
 
@@ -38,10 +39,15 @@ public:
             report_.warnings.insert(report_.warnings.end(), more.begin(), more.end());
 
         report_.fallbacks.insert(report_.fallbacks.end(), faults.begin(), faults.end());
-        job_.select(all_);
-        if (job_.options().tolerance) return describe_errors();
-        report_.views = job_.view_count();
-        report_.resolution = backend_->resolution_for(job_);
+        if (job_.kind() == JobKind::contours) {
+            describe_errors();
+        } else if (job_.kind() == JobKind::shade) {
+            report_.views = job_.shade().sources.directions.size();
+        } else {
+            report_.views = Task{job_, effort_}.view_count();
+            report_.resolution = effort_.resolution;
+        }
+        announce(1);
     }
 
 private:
@@ -49,8 +55,9 @@ private:
         Stopwatch watch;
         report_.warnings = job_.scene().warnings;
         report_.fallbacks.clear();
-        backend_ = &engines_.choose(
-            job_, report_, checkpoint_ ? engine_named(checkpoint_->engine()) : EngineKind::automatic);
+        backend_ = &chooser_.choose(job_, report_,
+                                    option_named<EngineKind>(checkpoint_ ? checkpoint_->engine() : "")
+                                        .value_or(EngineKind::automatic));
 
         report_.seconds["start"] += watch.lap();
         return path_name(report_);
@@ -58,35 +65,40 @@ private:
 
     void go_on(std::size_t batch_divisor) override {
         Stopwatch watch;
-        engines_.test_chosen(job_.sky() != nullptr ? SelfTest::sky : SelfTest::surfaces, batch_divisor);
+        chooser_.test_chosen(job_.kind(), batch_divisor);
         report_.seconds["self_test"] += watch.lap();
-        job_.spread_views(backend_->crowding());
-        job_.divide_batches(batch_divisor);
-        if (!has_begun_) begin();
+        effort_ = backend_->effort_for(job_);
+        if (!has_begun_) begin(batch_divisor);
         report_.seconds["plan"] += watch.lap();
 
         const std::size_t first = rows_done_;
-        job_.select({first < row_count_ ? all_.first + first * all_.step : all_.end, all_.end, all_.step});
-        job_.on_progress([this, first](double share) { outside_the_path([&] { announce(first, share); }); });
+        const auto listen = [this, first](double share) {
+            const double done = static_cast<double>(first) + share * static_cast<double>(row_count_ - first);
+            outside_the_path([&] { announce(std::min(done / static_cast<double>(row_count_), 0.9999)); });
+        };
         if (checkpoint_) checkpoint_->set_path(report_.engine, path_name(report_));
-        if (first == row_count_) return job_.announce(1);
+        if (first == row_count_) return;
         const auto take = [this](const Row& row) {
             outside_the_path([&] {
                 if (checkpoint_) checkpoint_->add(row);
                 pass_on(row);
             });
         };
-        backend_->run(job_, take, report_);
+        backend_->run({job_, effort_, {.first = first}, batch_divisor, listen}, take, report_);
     }
 
-    void drop_path(bool for_good) override { engines_.drop_chosen(for_good); }
+    void drop_path(bool for_good) override { chooser_.drop_chosen(for_good); }
     [[nodiscard]] std::size_t rows_done() const override { return rows_done_; }
 
-    void begin() {
+    void begin(std::size_t batch_divisor) {
         if (matrix_ != nullptr) {
-            job_.select(all_);
             matrix_->column_count = job_.columns().count;
-            reserve_matrix(job_, *backend_, *matrix_);
+            reserve_matrix({job_,
+                            effort_,
+                            {},
+                            batch_divisor,
+                            [this](double /*share*/) { outside_the_path([&] { heed_stop(); }); }},
+                           *backend_, *matrix_);
         }
         has_begun_ = true;
         if (!checkpoint_) return;
@@ -112,7 +124,10 @@ private:
     }
 
     void pass_on(Row row) {
-        row.index = all_.first + rows_done_++ * all_.step;
+        if (job_.kind() == JobKind::shade && row.factors.size() != job_.columns().count)
+            io::reject(job_.options().checkpoint, "row {} has {} values, not {}", rows_done_,
+                       row.factors.size(), job_.columns().count);
+        row.index = job_.whole_index(rows_done_++);
         leaks_.add(row);
         worst_error_ = std::max(worst_error_, row.error);
         if (row.error > job_.options().tolerance.value_or(1)) rough_rows_.push_back(rows_done_ - 1);
@@ -124,23 +139,26 @@ private:
         sink_(row);
     }
 
-    // `share` is of the rows from `first` on. Work that is done again does not turn the progress back.
-    void announce(std::size_t first, double share) {
-        if (checkpoint_)
-            share < 1 && !job_.options().stop.stop_requested() ? checkpoint_->save_if_due()
-                                                               : checkpoint_->save();
-        const double before =
-            static_cast<double>(first) / static_cast<double>(std::max<std::size_t>(row_count_, 1));
-        progress_ = share < 1 ? std::max(progress_, before + (1 - before) * share) : 1;
+    // Work that is done again does not turn the progress back.
+    void announce(double share) {
+        if (checkpoint_) share < 1 ? checkpoint_->save_if_due() : checkpoint_->save();
+        progress_ = std::max(progress_, share);
         if (job_.options().progress) job_.options().progress(progress_);
+        if (share < 1) heed_stop();
     }
 
-    Job& job_;
-    EngineChoice& engines_;
+    void heed_stop() {
+        if (!job_.options().stop.stop_requested()) return;
+        if (checkpoint_) checkpoint_->save();
+        fail(ErrorCode::cancelled, "stopped on request");
+    }
+
+    const Job& job_;
+    BackendChooser& chooser_;
     SparseMatrix* matrix_;
     const RowSink& sink_;
     Report& report_;
-    RowRange all_;
+    Effort effort_;
     std::size_t row_count_;
     LeakWatch leaks_;
     std::optional<io::Checkpoint> checkpoint_;
@@ -157,8 +175,15 @@ private:
 
 }  // namespace
 
-void run_job(Job& job, EngineChoice& engines, SparseMatrix* matrix, const RowSink& sink, Report& report) {
-    JobRun(job, engines, matrix, sink, report).run();
+void run_job(const Job& job, BackendChooser& chooser, SparseMatrix* matrix, const RowSink& sink,
+             Report& report) {
+    JobRun(job, chooser, matrix, sink, report).run();
+}
+
+void check_checkpoint(const Job& job, const BackendChooser& chooser) {
+    if (job.options().checkpoint.empty()) return;
+    const io::Checkpoint trial(job.options().checkpoint, identity_of(job, chooser.asked_for(job)),
+                               job.columns().count);
 }
 
 }  // namespace nusselt

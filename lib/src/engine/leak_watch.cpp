@@ -18,7 +18,9 @@ constexpr double min_spread = 1e-4;
 }  // namespace
 
 void LeakWatch::add(const Row& row) {
-    if (job_.sky() != nullptr || job_.receivers().are_sensors() || job_.scene().open_edges.empty()) return;
+    if (job_.sky() != nullptr || job_.kind() == JobKind::shade || job_.receivers().are_sensors() ||
+        job_.scene().open_edges.empty())
+        return;
     const Geometry& geometry = job_.geometry();
     for (const std::uint32_t patch : job_.receivers().patches_of(row.index)) {
         area_ += geometry.patches[patch].area;
@@ -33,7 +35,7 @@ void LeakWatch::add(const Row& row) {
 
 std::vector<std::string> LeakWatch::warnings() const {
     const SceneData& scene = job_.scene();
-    if (job_.sky() != nullptr) return {};
+    if (job_.sky() != nullptr || job_.kind() == JobKind::shade) return {};
     if (!scene.outward_shell.empty()) return {scene.outward_shell};
     const double share = area_ > 0 ? escaped_ / area_ : 0;
     if (share < min_leak || share > max_leak || glm::determinant(facing_ / area_) < min_spread) return {};

@@ -12,46 +12,43 @@ constexpr double gibibyte = 1024.0 * mebibyte;
 constexpr std::size_t trial_rows = 128;
 
 // A row has no more entries than directions, or than columns.
-double max_entries(const Job& job, const Backend& backend) {
-    if (job.options().tolerance) return static_cast<double>(job.row_count()) * job.columns().count;
-    const std::size_t directions = directions_per_view(backend.resolution_for(job));
+double max_entries(const Task& task) {
+    const Job& job = task.job;
+    if (job.options().tolerance) return static_cast<double>(task.row_count()) * job.columns().count;
+    const std::size_t directions = task.effort.directions_per_view();
     double entries = 0;
-    for (std::size_t row = 0; row < job.row_count(); ++row) {
+    for (std::size_t row = 0; row < task.row_count(); ++row) {
         entries += static_cast<double>(
-            std::min<std::size_t>(job.row_plan(row).views * directions, job.columns().count));
+            std::min<std::size_t>(task.row_plan(row).views * directions, job.columns().count));
     }
     return entries;
 }
 
-// The share of their most that some rows really have.
-double try_some_rows(Job& job, Backend& backend) {
-    const RowRange all = job.options().rows;
-    job.select({all.first, all.end, all.step * (job.row_count() / trial_rows + 1)});
+// The share of that bound that some rows really have.
+double try_some_rows(Task task, Backend& backend) {
+    task.rows.step = task.row_count() / trial_rows + 1;
 
     double entries = 0;
     Report ignored;
     backend.run(
-        job, [&](const Row& row) { entries += static_cast<double>(row.columns.size()); }, ignored);
-    const double share = entries / std::max(max_entries(job, backend), 1.0);
-    job.select(all);
-
-    return share;
+        task, [&](const Row& row) { entries += static_cast<double>(row.columns.size()); }, ignored);
+    return entries / std::max(max_entries(task), 1.0);
 }
 
 }  // namespace
 
-void reserve_matrix(Job& job, Backend& backend, SparseMatrix& matrix) {
+void reserve_matrix(const Task& task, Backend& backend, SparseMatrix& matrix) {
     const auto available = static_cast<double>(available_memory());
-    double entries = max_entries(job, backend);
+    double entries = max_entries(task);
     if (entries * bytes_per_entry > std::min(gibibyte, available / 2)) {
-        const double estimate = entries * try_some_rows(job, backend);
+        const double estimate = entries * try_some_rows(task, backend);
         if (estimate * bytes_per_entry > 0.9 * available) {
             fail(ErrorCode::bad_input,
                  "the matrix of {} x {} would take about {:.1f} GiB, and {:.1f} GiB are free; merge by "
                  "object or material, "
                  "compute a range of rows at a time, lower the resolution, or stream the rows instead of "
                  "storing them",
-                 job.row_count(), job.columns().count, estimate * bytes_per_entry / gibibyte,
+                 task.row_count(), task.job.columns().count, estimate * bytes_per_entry / gibibyte,
                  available / gibibyte);
         }
         entries = std::min({entries, 2 * estimate, 0.9 * available / bytes_per_entry});

@@ -4,8 +4,8 @@
 
 namespace nusselt {
 
-/// Makes room for the job's matrix. If that might be large, a few rows are computed first to estimate it.
+/// Makes room for the task's matrix. If that might be large, a few rows are computed first to estimate it.
 /// Throws Error (bad_input), with the estimate and the ways out, if it would not fit in memory.
-void reserve_matrix(Job& job, Backend& backend, SparseMatrix& matrix);
+void reserve_matrix(const Task& task, Backend& backend, SparseMatrix& matrix);
 
 }  // namespace nusselt

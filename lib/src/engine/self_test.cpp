@@ -103,8 +103,7 @@ void require_near(double found, double known, double tolerance, std::size_t row,
          found, row, column, known);
 }
 
-std::vector<std::vector<double>> dense_rows(Backend& backend, Job& job, std::size_t batch_divisor) {
-    job.divide_batches(batch_divisor);
+std::vector<std::vector<double>> dense_rows(Backend& backend, const Job& job, std::size_t batch_divisor) {
     std::vector<std::vector<double>> rows;
     const auto keep = [&](const Row& row) {
         std::vector<double>& dense = rows.emplace_back(job.columns().count);
@@ -112,14 +111,14 @@ std::vector<std::vector<double>> dense_rows(Backend& backend, Job& job, std::siz
         dense.insert(dense.end(), {row.backface, row.escaped});
     };
     Report ignored;
-    backend.run(job, keep, ignored);
+    backend.run({job, backend.effort_for(job), {}, batch_divisor}, keep, ignored);
     return rows;
 }
 
 void test_surfaces(Backend& backend, const Room& room, FactorOptions options, double tolerance,
                    std::size_t batch_divisor) {
     options.rows.end = emitter_count;
-    Job job(room.scene, options);
+    const Job job(room.scene, options);
     const auto rows = dense_rows(backend, job, batch_divisor);
     for (std::size_t row = 0; row < emitter_count; ++row) {
         const std::vector<double> known = room.row_of(row);
@@ -133,7 +132,7 @@ void test_sky(Backend& backend, const Room& room, std::size_t batch_divisor) {
     const Vec normal = glm::normalize(Vec(0.5, 0.3, 0.8));
     const FactorOptions options{
         .sensors = {{{to_array(10.0 * normal), to_array(normal)}}}, .resolution = 64, .samples = 4};
-    Job job(room.scene, options, SkyDome{});
+    const Job job(room.scene, options, SkyDome{});
     const std::vector<double> row = dense_rows(backend, job, batch_divisor).at(0);
     const Sky& sky = *job.sky();
     for (std::size_t band = 0; band + 2 < sky.band_starts.size(); ++band) {
@@ -166,8 +165,7 @@ void test_shade(Backend& backend, std::size_t batch_divisor) {
     }
     const SceneData scene = build_scene(mesh, {});
     const FactorOptions options{.rows = {.end = 1}, .samples = 128};
-    Job job(scene, options);
-    job.divide_batches(batch_divisor);
+
     Sources sources;
     for (const Vec& towards : {Vec(0, 0, 1), Vec(-0.25, 0.1, 1), Vec(0, 0.5, -1)})
         sources.add(std::vector(16, askew(glm::normalize(towards))), to_index(sources.list.size()),
@@ -175,26 +173,25 @@ void test_shade(Backend& backend, std::size_t batch_divisor) {
     std::vector<float> transmittance;
     for (const Triangle& triangle : scene.geometry.mesh.triangles)
         transmittance.push_back(triangle.front == 2 ? 0.5F : 0);
-    const ShadeJob shade(job, sources, transmittance);
-    Report ignored;
-    const std::vector<Insolation> received = backend.find_shade(shade)->find(
-        shade.targets(), [](double /*share*/) {}, ignored);
+    const std::vector<double> row =
+        dense_rows(backend, Job(scene, options, Shade{sources, transmittance}), batch_divisor).at(0);
     const std::array lit{0.3 + 0.4 / 2, 0.3 + 0.15 / 2, 0.0};
     for (std::size_t sun = 0; sun < lit.size(); ++sun) {
         const double cosine = glm::dot(sources.directions[16 * sun], askew({0, 0, 1}));
-        require_near(received.at(sun).factor, lit[sun] * cosine, shade_tolerance, sun, 0);
-        require_near(received.at(sun).energy, lit[sun] * cosine / 2, shade_tolerance, sun, 1);
-        require_near(received.at(sun).hours, lit[sun], shade_tolerance, sun, 2);
+        const Insolation received = bin_of({.factors = row}, sun);
+        require_near(received.factor, lit[sun] * cosine, shade_tolerance, sun, 0);
+        require_near(received.energy, lit[sun] * cosine / 2, shade_tolerance, sun, 1);
+        require_near(received.hours, lit[sun], shade_tolerance, sun, 2);
     }
 }
 
 }  // namespace
 
-void self_test(Backend& backend, SelfTest trial, std::size_t batch_divisor) {
-    if (trial == SelfTest::shade) return test_shade(backend, batch_divisor);
+void self_test(Backend& backend, JobKind kind, std::size_t batch_divisor) {
+    if (kind == JobKind::shade) return test_shade(backend, batch_divisor);
     const Room room;
-    if (trial == SelfTest::sky) return test_sky(backend, room, batch_divisor);
-    if (trial == SelfTest::contours)
+    if (kind == JobKind::sky) return test_sky(backend, room, batch_divisor);
+    if (kind == JobKind::contours)
         return test_surfaces(backend, room, {.tolerance = 1e-5}, contour_tolerance, batch_divisor);
     test_surfaces(backend, room, {.resolution = 24, .samples = 16}, surface_tolerance, batch_divisor);
 }

@@ -1,13 +1,14 @@
 #include <nusselt/texture_reducer.hpp>
 
 #include "backends/interop/texture_source.hpp"
+#include "backends/raster/image_pipeline.hpp"
 #include "backends/raster/path_choice.hpp"
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
-#include "base/option_names.hpp"
 #include "engine/recovery.hpp"
 #include "job/rows/row_assembler.hpp"
 #include "job/sampling/fixed_point.hpp"
+#include "option_names.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -43,6 +44,15 @@ std::vector<std::uint32_t> checked_weights(const IdImageLayout& layout) {
                      static_cast<std::uint32_t>(std::llround(std::min(sum, 1.0) * unit_weight)));
 }
 
+// One of the caller's images, which is a row of its own.
+struct Layer {
+    [[nodiscard]] std::uint32_t tally() const { return image_weight; }
+
+    int number;
+    std::uint32_t image_weight;
+    std::uint32_t weight = unit_weight;
+};
+
 BytePlaces places_of(ColourChannels channels) {
     const auto [low, middle, high, top] = natural_places;
     switch (channels) {
@@ -51,15 +61,6 @@ BytePlaces places_of(ColourChannels channels) {
         case ColourChannels::rgba: break;
     }
     return {low, middle, high, top};
-}
-
-// Each image is a row of its own.
-BatchLayout whole_rows(std::size_t first, std::size_t count, std::uint64_t image_weight) {
-    BatchLayout layout{std::vector(count, unit_weight), std::vector<std::uint32_t>(count + 1),
-                       std::vector(count, image_weight * unit_weight), std::vector<std::size_t>(count)};
-    std::iota(layout.rows.begin(), layout.rows.end(), first);
-    std::iota(layout.segment_starts.begin(), layout.segment_starts.end(), 0);
-    return layout;
 }
 
 }  // namespace
@@ -83,7 +84,7 @@ struct TextureReducer::State final : Resumable {
     State(const IdImageLayout& given, const TextureReducerOptions& chosen)
         : layout(given),
           weights(checked_weights(given)),
-          image_weight(std::accumulate(weights.begin(), weights.end(), std::uint64_t{0})),
+          image_weight(std::accumulate(weights.begin(), weights.end(), std::uint32_t{0})),
           options(chosen),
           context(gl::borrow_current_context()) {
         layout.weights = {};
@@ -106,7 +107,7 @@ struct TextureReducer::State final : Resumable {
         if (!chosen.path) {
             const gl::Scope scope(*context);
             // If no path is left, the next call tries them all again.
-            std::vector<raster::Route> failed = std::exchange(failed_routes, {});
+            std::vector<std::string> failed = std::exchange(failed_routes, {});
             chosen = raster::choose_path({.transport = options.transport,
                                           .reduce = options.reduce,
                                           .ids = call->source.encoding(),
@@ -137,35 +138,35 @@ struct TextureReducer::State final : Resumable {
             outside_the_path([&] { call->sink(row); });
         };
         RowAssembler assembler({layout.id_count}, slots(), pass_on, unit_sum);
-        const auto start = static_cast<int>(call->rows_done);
-        for (int first = start; first < layers; first += batch_size) {
-            const int count = std::min(batch_size, layers - first);
-            if (!scope) scope.emplace(*context);
-            call->source.copy(first, count, path.images(), path.next_stamp());
-            const BatchLayout batch = whole_rows(first - start, count, image_weight);
-            path.take(batch, call->report.seconds);
-            scope.reset();
-
-            const RowBatch& rows = path.collect(call->report.seconds);
-            call->report.invalid_pixels += rows.invalid_pixels;
-            assembler.add(rows, batch);
-        }
+        scope.reset();
+        const auto first = static_cast<int>(call->rows_done);
+        const auto layer_of = [&](std::size_t row) {
+            return std::vector{Layer{first + static_cast<int>(row), image_weight}};
+        };
+        const auto copy = [&](std::span<const Layer> batch) {
+            call->source.copy(batch[0].number, static_cast<int>(batch.size()), path.images(),
+                              path.next_stamp());
+        };
+        raster::ImagePipeline<Layer>(
+            path, static_cast<double>(weights.size()), {static_cast<std::size_t>(layers - first), layer_of},
+            copy, [](const RowBatch& /*rows*/) {}, assembler, call->report)
+            .run(layers, [](double /*share*/) {});
         prepared().layers = room;
     }
 
     void drop_path(bool for_good) override {
-        if (for_good) failed_routes.push_back(prepared().chosen.path->route());
+        if (for_good) failed_routes.push_back(prepared().chosen.path->route().id());
         prepared() = {};
     }
     [[nodiscard]] std::size_t rows_done() const override { return call->rows_done; }
 
     IdImageLayout layout;
     std::vector<std::uint32_t> weights;
-    std::uint64_t image_weight;
+    std::uint32_t image_weight;
     TextureReducerOptions options;
     std::shared_ptr<gl::Context> context;
     std::array<Prepared, 2> paths;  // One for each encoding, made when it is first needed.
-    std::vector<raster::Route> failed_routes;
+    std::vector<std::string> failed_routes;
     std::optional<Call> call;
 };
 

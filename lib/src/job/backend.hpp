@@ -1,15 +1,10 @@
 #pragma once
 
-#include "job/sampling/effort.hpp"
-#include "job/shade_job.hpp"
+#include "job/task.hpp"
 
 namespace nusselt {
 
-constexpr std::size_t directions_per_view(int resolution) {
-    return std::size_t{3} * resolution * resolution;
-}
-
-/// One of the engines, started and ready.
+/// One way to find visibility, started and ready.
 class Backend {
 public:
     Backend() = default;
@@ -19,16 +14,37 @@ public:
 
     /// Names its path in the report.
     virtual void describe(Report& report) const = 0;
+    [[nodiscard]] virtual bool is_on_gpu() const = 0;
+    /// Which of its routes it took, if it has others to fall back on.
+    [[nodiscard]] virtual std::optional<std::string> route() const { return {}; }
 
-    /// See default_view_counts().
-    [[nodiscard]] virtual double crowding() const = 0;
-    [[nodiscard]] virtual int resolution_for(const Job& job) const = 0;
+    [[nodiscard]] virtual Effort effort_for(const Job& job) const { return job.ray_effort(); }
+    /// Hands the task's rows to the sink, and adds its steps to the report.
+    virtual void run(const Task& task, const RowSink& sink, Report& report) = 0;
+    /// The IDs in the first view of the first row. Empty if it draws no images.
+    [[nodiscard]] virtual std::vector<std::uint32_t> first_image(const Task& /*task*/) { return {}; }
+};
 
-    /// Hands the job's selected rows to the sink, numbered from zero, and adds its steps to the report.
-    virtual void run(const Job& job, const RowSink& sink, Report& report) = 0;
+struct Startup {
+    const EngineOptions& options;
+    bool needs_gpu = false;
+    std::span<const std::string> failed_routes{};
+};
 
-    /// The job and this must outlive it. Null from an engine that only integrates pairs.
-    virtual std::unique_ptr<ShadeFinder> find_shade(const ShadeJob& /*job*/) { return nullptr; }
+/// What is known of a backend before it starts.
+struct BackendType {
+    [[nodiscard]] bool can_do(const Job& job) const {
+        return integrates == (job.kind() == JobKind::contours) &&
+               (shades_sensors || job.kind() != JobKind::shade || !job.receivers().are_sensors());
+    }
+
+    std::string_view id;      ///< As messages spell it.
+    EngineKind engine;        ///< What a caller names to get it.
+    bool integrates = false;  ///< It does jobs with a tolerance, and no others.
+    bool shades_sensors = false;
+    bool has_single_precision = false;  ///< Rows that are small, far from the middle of the scene, suffer.
+    /// Throws Error (path_unavailable).
+    std::unique_ptr<Backend> (*start)(const Startup&) = nullptr;
 };
 
 }  // namespace nusselt

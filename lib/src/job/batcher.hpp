@@ -27,9 +27,10 @@ struct Batch {
     std::vector<View> views;
     BatchLayout layout;
     std::size_t tally = 0;
+    std::size_t work = 0;  ///< Its tally or its views, whichever it is paced by.
 };
 
-/// Deals the views of rows into batches. A row may run on from one batch to the next.
+/// Divides the views of rows into batches. A row may run on from one batch to the next.
 template <typename View>
 class Batcher {
 public:

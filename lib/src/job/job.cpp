@@ -3,21 +3,23 @@
 #include "base/fail.hpp"
 #include "job/sampling/effort.hpp"
 #include "job/sampling/hemicube.hpp"
+#include "scene/buried.hpp"
 
 #include <numeric>
 
 namespace nusselt {
 
 namespace {
-constexpr int max_samples = 1 << 20;
-}
 
-Job::Job(const SceneData& scene, const FactorOptions& options, std::optional<SkyDome> dome)
-    : scene_(scene),
-      options_(options),
-      grouping_(scene, options.by),
-      receivers_(options.sensors ? Receivers(scene.geometry, *options.sensors)
-                                 : Receivers(scene.geometry, grouping_)) {
+constexpr int max_samples = 1 << 20;
+// Rays are spread over the whole surface, and so need far fewer to a view than a hemicube has pixels.
+constexpr int default_ray_resolution = 32;
+// A sensor has only one view.
+constexpr int default_sensor_resolution = 256;
+// For shade, each direction takes other points, so a few go a long way.
+constexpr double views_per_point = 16;
+
+void check_options(const FactorOptions& options, bool dome) {
     if (options.resolution) check_resolution(*options.resolution);
     if (options.samples && (*options.samples < 1 || *options.samples > max_samples)) {
         fail(ErrorCode::bad_input, "the number of samples must be from 1 to {}, not {}", max_samples,
@@ -27,43 +29,91 @@ Job::Job(const SceneData& scene, const FactorOptions& options, std::optional<Sky
         fail(ErrorCode::bad_input, "the tolerance must be from 1e-12 to 1, not {}", *options.tolerance);
     if (options.tolerance && (options.resolution || options.samples || options.dome || dome))
         fail(ErrorCode::bad_input,
-             "a tolerance sets the effort itself, so it goes with no resolution or samples; nor with a sky");
-    if (!options.sensors && grouping_.size() == 0) {
+             "a tolerance sets the effort itself, so it cannot be combined with a resolution, samples or a "
+             "sky");
+    const RowRange& rows = options.rows;
+    if (rows.step == 0 || rows.first > rows.end)
+        fail(ErrorCode::bad_input, "rows from {} to {} in steps of {} are not a valid range", rows.first,
+             rows.end, rows.step);
+}
+
+}  // namespace
+
+Job::Job(const SceneData& scene, const FactorOptions& options, std::optional<SkyDome> dome)
+    : scene_(scene),
+      options_(options),
+      grouping_(scene, options.by),
+      receivers_(options.sensors ? Receivers(scene.geometry, *options.sensors)
+                                 : Receivers(scene.geometry, grouping_)) {
+    check_options(options, dome.has_value());
+    if (!options.sensors && grouping_.size() == 0)
         fail(ErrorCode::bad_input,
              "every object is a blocker and there are no sensors, so there are no rows");
-    }
     const std::uint32_t surfaces = dome ? 0 : to_index(grouping_.size());
     if (dome || options.dome) sky_.emplace(dome ? *dome : *options.dome, scene.up, scene.north, surfaces);
     columns_.count = surfaces + (sky_ ? sky_->patch_count() : 0);
+    ray_effort_ = effort(default_ray_resolution, ray_crowding);
+}
 
-    range_ = options.rows;
-    if (range_.step == 0 || range_.first > range_.end) {
-        fail(ErrorCode::bad_input, "rows from {} to {} in steps of {} are no range", range_.first, range_.end,
-             range_.step);
+Job::Job(const SceneData& scene, const FactorOptions& options, Shade shade) : Job(scene, options) {
+    shade_ = std::move(shade);
+    columns_.count = to_index(Insolation::column_count * shade_.sources.bin_count());
+    const std::vector<bool> buried = buried_cells(scene);
+    for (std::size_t whole_row = 0, row = 0; whole_row < receivers_.size(); ++whole_row) {
+        const bool is_selected = row < row_count() && whole_index(row) == whole_row;
+        for (Target& target : targets_of(whole_row, buried)) {
+            ++whole_target_count_;
+            whole_point_count_ += target.points;
+            target.row = row;
+            if (is_selected) targets_.push_back(target);
+        }
+        row += is_selected ? 1 : 0;
     }
-    spread_views(ray_crowding);
-    for (std::size_t row = view_counts_.size(); row < receivers_.size(); ++row) {
-        view_counts_.push_back(receivers_.emitter_count(row) * options.samples.value_or(1));
+}
+
+std::vector<Target> Job::targets_of(std::size_t whole_row, const std::vector<bool>& buried) const {
+    if (receivers_.are_sensors()) return {{0, whole_row, 1, 1}};
+    std::vector<Target> targets;
+    double area = 0;
+    for (const std::uint32_t patch : receivers_.patches_of(whole_row)) {
+        for (std::size_t cell = geometry().cell_starts[patch]; cell < geometry().cell_starts[patch + 1];
+             ++cell) {
+            const double own = Cell(geometry().mesh, geometry().cells[cell]).area();
+            if (own > 0 && !buried[cell]) targets.push_back({0, cell, own, 0});
+            area += own;
+        }
     }
+    const double points = static_cast<double>((*ray_effort_.view_counts)[whole_row]) / views_per_point;
+    for (Target& target : targets) {
+        target.share /= area;
+        target.points = options_.samples.value_or(std::max(static_cast<int>(points * target.share), 1));
+    }
+    return targets;
 }
 
-void Job::spread_views(double crowding) {
-    if (!options_.samples && crowding != crowding_) view_counts_ = default_view_counts(receivers_, crowding);
-    crowding_ = crowding;
+JobKind Job::kind() const {
+    if (!shade_.sources.list.empty()) return JobKind::shade;
+    if (options_.tolerance) return JobKind::contours;
+    return sky_ ? JobKind::sky : JobKind::surfaces;
 }
 
-RowPlan Job::row_plan(std::size_t row) const {
-    return {receivers_, whole_index(row), view_counts_[whole_index(row)], options_.samples, options_.seed};
+Effort Job::effort(int default_resolution, double crowding) const {
+    std::vector<std::size_t> counts;
+    if (!options_.samples) counts = default_view_counts(receivers_, crowding);
+    for (std::size_t row = counts.size(); row < receivers_.size(); ++row)
+        counts.push_back(receivers_.emitter_count(row) * options_.samples.value_or(1));
+    return {options_.resolution.value_or(receivers_.are_sensors() ? default_sensor_resolution
+                                                                  : default_resolution),
+            std::make_shared<const std::vector<std::size_t>>(std::move(counts))};
 }
 
-std::uint64_t Job::view_count() const {
-    std::uint64_t count = 0;
-    for (std::size_t row = 0; row < row_count(); ++row) count += view_counts_[whole_index(row)];
-    return count;
-}
-
-std::uint64_t Job::whole_view_count() const {
-    return std::accumulate(view_counts_.begin(), view_counts_.end(), std::uint64_t{0});
+double Job::whole_ray_count() const {
+    // About half of the directions lie behind each target.
+    if (kind() == JobKind::shade)
+        return static_cast<double>(whole_point_count_) *
+               static_cast<double>(shade_.sources.directions.size()) / 2;
+    return std::accumulate(ray_effort_.view_counts->begin(), ray_effort_.view_counts->end(), 0.0) *
+           static_cast<double>(ray_effort_.directions_per_view());
 }
 
 std::vector<SideIds> Job::side_ids() const {
@@ -79,11 +129,6 @@ std::vector<SideIds> Job::side_ids() const {
         ids.push_back({front, triangle.back == no_patch ? backface : id_of(triangle.back)});
     }
     return ids;
-}
-
-void Job::announce(double progress) const {
-    if (listener_) listener_(progress);
-    if (progress < 1 && options_.stop.stop_requested()) fail(ErrorCode::cancelled, "stopped on request");
 }
 
 }  // namespace nusselt

@@ -1,61 +1,81 @@
 #include "backends/beams/beam_backend.hpp"
 
 #include "backends/beams/beam_plan.hpp"
-#include "job/pace.hpp"
+#include "job/pipeline.hpp"
 #include "job/rows/verify.hpp"
-
-#include "base/stopwatch.hpp"
 
 namespace nusselt::rays {
 
-void RayBackend::run(const Job& job, const RowSink& sink, Report& report) {
-    StepTimes& times = report.seconds;
-    Stopwatch watch;
+namespace {
 
-    const FloatFrame frame(job.geometry());
-    // Declared before the tracer, which may still be reading them when an error unwinds.
-    Batch<Beam> tracing;
-    const std::unique_ptr<Tracer> tracer = make_tracer(job, frame);
-    times["setup"] += watch.lap();
+constexpr double min_batch_rays = 1 << 18;
 
-    const std::size_t view_rays = rays_per_view(job);
-    Batcher<Beam> batcher(job.row_count(), [&](std::size_t row) {
-        return plan_beams(job.row_plan(row), frame, view_rays, tracer->max_rays_in_beam());
-    });
-    RowAssembler assembler(job.columns(), job.columns().slots(), sink);
-    const double all_rays = static_cast<double>(job.view_count()) * static_cast<double>(view_rays);
-    double rays_done = 0;
-    constexpr double min_rays = 1 << 18;
-    Pace pace(0.05, min_rays, min_rays);
-    const auto next_batch = [&] {
-        BatchLimits limits = tracer->limits();
-        limits.tally = pace.work();
-        return batcher.next(limits);
-    };
-    job.announce(0);
+class BeamPipeline final : public Pipeline<Batch<Beam>> {
+public:
+    BeamPipeline(const Task& task, const FloatFrame& frame, std::unique_ptr<Tracer> tracer,
+                 RowAssembler& assembler, StepTimes& times)
+        : Pipeline({0.05, min_batch_rays, min_batch_rays}, times),
+          tracer_(std::move(tracer)),
+          slot_count_(task.job.columns().slots().count()),
+          batcher_(task.row_count(),
+                   [&](std::size_t row) {
+                       return plan_beams(task.row_plan(row), frame, task.effort.directions_per_view(),
+                                         tracer_->max_rays_in_beam());
+                   }),
+          assembler_(assembler) {}
 
-    tracing = next_batch();
-    Stopwatch batch_watch;
-    if (!tracing.views.empty()) tracer->start(tracing);
-    while (!tracing.views.empty()) {
-        Batch<Beam> upcoming = next_batch();
-        times["sampling"] += watch.lap();
-        const RowBatch& rows = tracer->finish();
-        pace.note(tracing.tally, batch_watch.lap());
-        const Batch<Beam> traced = std::exchange(tracing, std::move(upcoming));
-        if (!tracing.views.empty()) tracer->start(tracing);
-        times["trace"] += watch.lap();
-
-        verify_sums(rows, traced.layout, job.columns().slots().count() - 1);
-        times["verify"] += watch.lap();
-        assembler.add(rows, traced.layout);
-        times["rows"] += watch.lap();
-        rays_done += static_cast<double>(traced.tally);
-        if (!tracing.views.empty()) job.announce(std::min(rays_done / all_rays, 0.9999));
-        watch.lap();
+private:
+    Batch<Beam> plan(std::size_t work) override {
+        BatchLimits limits = tracer_->limits();
+        limits.tally = work;
+        Batch<Beam> batch = batcher_.next(limits);
+        batch.work = batch.tally;
+        return batch;
     }
-    assembler.fill_up_to(job.row_count());
-    job.announce(1);
+
+    void start(Batch<Beam>& batch) override {
+        timed(times()["trace"], [&] { tracer_->start(batch); });
+    }
+    void finish(Batch<Beam>& batch) override {
+        timed(times()["trace"], [&] { rows_ = &tracer_->finish(batch); });
+    }
+
+    void deliver(const Batch<Beam>& batch) override {
+        timed(times()["verify"], [&] { verify_sums(*rows_, batch.layout, slot_count_ - 1); });
+        timed(times()["rows"], [&] { assembler_.add(*rows_, batch.layout); });
+    }
+
+    std::unique_ptr<Tracer> tracer_;
+    std::size_t slot_count_;
+    Batcher<Beam> batcher_;
+    RowAssembler& assembler_;
+    const RowBatch* rows_ = nullptr;
+};
+
+}  // namespace
+
+void BeamBackend::run(const Task& task, const RowSink& sink, Report& report) {
+    const Job& job = task.job;
+    StepTimes& times = report.seconds;
+    if (job.kind() == JobKind::shade) {
+        const auto tracer = timed(times["setup"], [&] { return make_shade_tracer(task); });
+        const auto first =
+            std::partition_point(job.targets().begin(), job.targets().end(),
+                                 [&](const Target& target) { return target.row < task.rows.first; });
+        ShadeRowAssembler assembler(job.shade().sources.bin_count(), task.rows.first, sink);
+        tracer->run(
+            {first, job.targets().end()},
+            [&](const Target& target, std::span<const Insolation> bins) { assembler.add(target, bins); },
+            task.progress, times);
+        return assembler.finish_rows_before(job.row_count());
+    }
+    const FloatFrame frame(job.geometry());
+    RowAssembler assembler(job.columns(), job.columns().slots(), sink);
+    BeamPipeline(task, frame, timed(times["setup"], [&] { return make_tracer(task, frame); }), assembler,
+                 times)
+        .run(static_cast<double>(task.view_count()) * static_cast<double>(task.effort.directions_per_view()),
+             task.progress);
+    assembler.fill_up_to(task.row_count());
 }
 
 }  // namespace nusselt::rays

@@ -1,11 +1,10 @@
 #pragma once
 
 #include "backends/beams/beam.hpp"
+#include "backends/beams/shade_tracer.hpp"
 #include "geometry/float_frame.hpp"
 #include "job/backend.hpp"
 #include "job/batcher.hpp"
-
-#include <memory>
 
 namespace nusselt::rays {
 
@@ -22,26 +21,18 @@ public:
 
     /// The batch must stay until finish(). The rows of the one before stay valid until then too.
     virtual void start(Batch<Beam>& batch) = 0;
-    virtual const RowBatch& finish() = 0;
+    virtual const RowBatch& finish(const Batch<Beam>& batch) = 0;
 };
 
-/// What the engines that trace rays have in common: all but the tracing.
-class RayBackend : public Backend {
+/// What the backends that trace rays have in common: all but the tracing.
+class BeamBackend : public Backend {
 public:
-    /// Rays are spread over the whole surface, and so need far fewer to a view than a hemicube has pixels.
-    static int default_resolution_for(const Job& job) { return job.resolution_or(32); }
+    void run(const Task& task, const RowSink& sink, Report& report) final;
 
-    [[nodiscard]] double crowding() const final { return ray_crowding; }
-    [[nodiscard]] int resolution_for(const Job& job) const final { return default_resolution_for(job); }
-    void run(const Job& job, const RowSink& sink, Report& report) final;
-
-protected:
-    /// The arguments outlive the tracer.
-    virtual std::unique_ptr<Tracer> make_tracer(const Job& job, const FloatFrame& frame) = 0;
+private:
+    /// The arguments outlive what these return.
+    virtual std::unique_ptr<Tracer> make_tracer(const Task& task, const FloatFrame& frame) = 0;
+    virtual std::unique_ptr<ShadeTracer> make_shade_tracer(const Task& task) = 0;
 };
-
-inline std::size_t rays_per_view(const Job& job) {
-    return directions_per_view(RayBackend::default_resolution_for(job));
-}
 
 }  // namespace nusselt::rays

@@ -1,6 +1,6 @@
 #include "backends/beams/float_fitness.hpp"
 
-#include "backends/beams/beam_backend.hpp"
+#include "geometry/float_frame.hpp"
 
 namespace nusselt::rays {
 
@@ -22,8 +22,8 @@ FloatFitness float_fitness(const Job& job) {
         if (bounds.low.x > bounds.high.x) continue;
         const double blur =
             FloatFrame::blur_at(frame.place(bounds.centre())) / (glm::length(bounds.size()) * frame.scale());
-        const double noise =
-            0.5 / std::sqrt(static_cast<double>(job.whole_view_counts()[row] * rays_per_view(job)));
+        const double noise = 0.5 / std::sqrt(static_cast<double>((*job.ray_effort().view_counts)[row] *
+                                                                 job.ray_effort().directions_per_view()));
         blurred += blur > std::max(5e-4, noise) ? 1 : 0;
         lost += blur > std::max(5e-2, noise) ? 1 : 0;
     }

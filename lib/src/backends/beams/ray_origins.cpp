@@ -49,13 +49,16 @@ Beam ray_origin_of(const Site& sensor, const FloatFrame& frame) {
     return {.corner = eye + FloatFrame::blur_at(eye) * sensor.normal, .normal = sensor.normal};
 }
 
+bool is_split(const Cell& cell, const Geometry& geometry) {
+    const auto& [a, b, c, d] = cell.corners;
+    return !cell.is_triangle() && glm::length(a - b + c - d) > geometry.tolerance.at(cell.first_half());
+}
+
 std::array<RayOrigins, 2> ray_origins_of(const Cell& cell, const Geometry& geometry,
                                          const FloatFrame& frame) {
     const double lift = lift_of(cell, geometry, frame);
-    const auto& [a, b, c, d] = cell.corners;
     if (cell.is_triangle()) return {{{on_triangle(cell.first_half(), cell.normal(), lift, frame), 1}, {}}};
-    if (glm::length(a - b + c - d) <= geometry.tolerance.at(cell.first_half()))
-        return {{{on_parallelogram(cell, lift, frame), 1}, {}}};
+    if (!is_split(cell, geometry)) return {{{on_parallelogram(cell, lift, frame), 1}, {}}};
     const double first = glm::length(area_vector(cell.first_half())) / cell.area();
     return {{{on_triangle(cell.first_half(), cell.normal(), lift, frame), first},
              {on_triangle(cell.second_half(), cell.normal(), lift, frame), 1 - first}}};

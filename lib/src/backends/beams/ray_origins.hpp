@@ -15,7 +15,10 @@ struct RayOrigins {
 
 Beam ray_origin_of(const Site& sensor, const FloatFrame& frame);
 
-/// The second has no share if the first covers the cell.
+/// Whether it is a quad but no parallelogram, and so counts as two triangles.
+bool is_split(const Cell& cell, const Geometry& geometry);
+
+/// The second has no share unless the cell is split.
 std::array<RayOrigins, 2> ray_origins_of(const Cell& cell, const Geometry& geometry, const FloatFrame& frame);
 
 }  // namespace nusselt::rays

@@ -4,7 +4,8 @@
 #include "backends/contour/pairs.hpp"
 #include "backends/contour/row_sum.hpp"
 #include "base/stopwatch.hpp"
-#include "job/pace.hpp"
+#include "job/pipeline.hpp"
+#include "option_names.hpp"
 
 namespace nusselt::contour {
 
@@ -16,116 +17,144 @@ constexpr std::size_t default_budget = 128 * mebibyte;
 constexpr std::size_t max_sources_in_launch = 65535;
 constexpr int max_rounds = 4;
 
-class ContourRun {
-public:
-    ContourRun(const Job& job, std::size_t budget, const ocl::Queue* queue, const cl::Program& program)
-        : job_(job),
-          facets_(job),
-          tolerance_(*job.options().tolerance),
-          width_(std::max<std::size_t>(facets_.targets.size(), 1)),
-          max_sources_(std::clamp<std::size_t>(
-              budget / job.batch_divisor() /
-                  (bytes_per_pair * std::max<std::size_t>(width_, job.columns().count)),
-              1, std::clamp<std::size_t>(facets_.sources.size(), 1, max_sources_in_launch))),
-          outcomes_(max_sources_ * width_) {
-        if (queue != nullptr && !facets_.targets.empty())
-            ocl::guarded([&] { device_.emplace(*queue, program, facets_, max_sources_); });
+// What the batches of one task share.
+struct Integrator {
+    Integrator(const Task& task, std::size_t budget, const ocl::Queue* queue, const cl::Program& program)
+        : columns(task.job.columns()),
+          facets(task),
+          tolerance(*task.job.options().tolerance),
+          width(std::max<std::size_t>(facets.targets.size(), 1)),
+          max_sources(std::clamp<std::size_t>(
+              budget / task.batch_divisor / (bytes_per_pair * std::max<std::size_t>(width, columns.count)), 1,
+              std::clamp<std::size_t>(facets.sources.size(), 1, max_sources_in_launch))),
+          outcomes(max_sources * width) {
+        if (queue != nullptr && !facets.targets.empty())
+            ocl::guarded([&] { device.emplace(*queue, program, facets, max_sources); });
     }
 
-    void run(const RowSink& sink, StepTimes& times) {
-        job_.announce(0);
-        const std::vector<std::size_t>& starts = facets_.source_starts;
-        for (std::size_t first = 0, end = 1; first < job_.row_count(); first = end++) {
-            while (end < job_.row_count() && end - first < max_sources_ &&
-                   starts[end + 1] - starts[first] <= sources_at_once())
-                ++end;
-            while (sums_.size() < end - first) sums_.emplace_back(job_.columns());
-            const auto sums = std::span(sums_).first(end - first);
-            std::vector<Row> rows = compute(first, sums, tolerance_, times);
-            for (std::size_t i = 0; i < rows.size(); ++i) {
-                tighten(first + i, sums[i], rows[i], times);
-                rows[i].index = first + i;
-                sink(rows[i]);
-            }
-        }
-        job_.announce(1);
-    }
-
-private:
-    [[nodiscard]] std::size_t sources_at_once() const {
-        return std::clamp<std::size_t>(pace_.work() / width_, 1, max_sources_);
-    }
-
-    // A row of many pairs can add their errors up to more than the tolerance. It is done again with less.
-    void tighten(std::size_t number, RowSum& sum, Row& row, StepTimes& times) {
-        double tolerance = tolerance_;
-        const auto redo_with = [&](double share) {
-            tolerance *= share;
-
-            row = compute(number, {&sum, 1}, tolerance, times)[0];
-        };
-        // So small a leak is more often a sliver of light between the samples than a crack.
-        if (row.escaped > 0.1 * tolerance_ && row.escaped < 10 * tolerance_) redo_with(0.03);
-        for (int round = 1; round < max_rounds && row.error > tolerance_; ++round) {
-            const double before = row.error;
-            redo_with(std::max(0.6 * tolerance_ / before, 0.1));
-            if (row.error > 0.9 * before) return;
-        }
-    }
-
-    std::vector<Row> compute(std::size_t first_row, std::span<RowSum> sums, double tolerance,
-                             StepTimes& times) {
-        const auto starts = std::span(facets_.source_starts).subspan(first_row, sums.size() + 1);
-#pragma omp parallel for if (sums.size() > 1)
-        for (RowSum& sum : sums) sum.clear();
-        for (std::size_t first = starts.front(), end = 0; first < starts.back(); first = end) {
-            end = std::min(first + sources_at_once(), starts.back());
-            integrate(std::span(facets_.sources).subspan(first, end - first), tolerance, times);
-#pragma omp parallel for schedule(dynamic) if (sums.size() > 1)
-            for (std::size_t row = 0; row < sums.size(); ++row) {
-                for (std::size_t source = std::max(starts[row], first);
-                     source < std::min(starts[row + 1], end); ++source)
-                    sums[row].add(facets_.sources[source], facets_.targets,
-                                  std::span(outcomes_).subspan((source - first) * width_, width_));
-            }
-            job_.announce(static_cast<double>(starts.front()) / static_cast<double>(facets_.sources.size()));
-        }
-        std::vector<Row> rows(sums.size());
-#pragma omp parallel for schedule(dynamic) if (sums.size() > 1)
-        for (std::size_t row = 0; row < sums.size(); ++row) rows[row] = sums[row].finish();
-        return rows;
-    }
-
-    void integrate(std::span<const Facet> sources, double tolerance, StepTimes& times) {
-        Stopwatch watch;
-        const auto outcomes = std::span(outcomes_).first(sources.size() * facets_.targets.size());
-        if (device_) {
-            device_->integrate(sources, tolerance, outcomes);
+    void integrate(std::span<const Facet> sources, double pair_tolerance, StepTimes& times) {
+        const auto own = std::span(outcomes).first(sources.size() * facets.targets.size());
+        if (device) {
+            timed(times["pairs_on_device"], [&] { device->integrate(sources, pair_tolerance, own); });
         } else {
-            std::fill(outcomes.begin(), outcomes.end(), Outcome{0, -1, 0, 0});
+            std::fill(own.begin(), own.end(), Outcome{0, -1, 0, 0});
         }
-        const double on_device = watch.lap();
-        finish_pairs(facets_, sources, tolerance, outcomes);
-        const double on_host = watch.lap();
-        if (device_) times["pairs_on_device"] += on_device;
-        times["pairs_on_host"] += on_host;
-        pace_.note(outcomes.size(), on_device + on_host);
+        timed(times["pairs_on_host"], [&] { finish_pairs(facets, sources, pair_tolerance, own); });
     }
 
-    const Job& job_;
-    Facets facets_;
-    double tolerance_;
-    std::size_t width_;
-    std::size_t max_sources_;
-    std::vector<Outcome> outcomes_;
-    std::vector<RowSum> sums_;
-    std::optional<DevicePairs> device_;
-    Pace pace_{0.2, 4096, 1};
+    Columns columns;
+    Facets facets;
+    double tolerance;
+    std::size_t width;
+    std::size_t max_sources;
+    std::vector<Outcome> outcomes;
+    std::optional<DevicePairs> device;
 };
 
-class ContourEngine final : public Backend {
+// Some whole rows, or a part of one.
+struct PairBatch {
+    std::size_t first_row = 0;
+    std::size_t end_row = 0;
+    std::size_t first_source = 0;
+    std::size_t end_source = 0;
+    std::size_t work = 0;
+};
+
+class PairPipeline final : public Pipeline<PairBatch> {
 public:
-    ContourEngine(const EngineOptions& options, const std::optional<cl::Device>& device)
+    using Sink = std::function<void(const Row&, const Pace&)>;
+
+    PairPipeline(Integrator& integrator, const RowRange& rows, double tolerance, const Pace& first_pace,
+                 Sink sink, StepTimes& times)
+        : Pipeline(first_pace, times),
+          integrator_(integrator),
+          starts_(integrator.facets.source_starts),
+          tolerance_(tolerance),
+          sink_(std::move(sink)),
+          next_row_(rows.first),
+          end_row_(rows.end),
+          next_source_(starts_[rows.first]) {}
+
+private:
+    PairBatch plan(std::size_t work) override {
+        if (next_row_ == end_row_) return {};
+        const std::size_t end_source =
+            next_source_ + std::clamp<std::size_t>(work / integrator_.width, 1, integrator_.max_sources);
+        PairBatch batch{next_row_, next_row_ + 1, next_source_};
+        while (next_source_ == starts_[next_row_] && batch.end_row < end_row_ &&
+               batch.end_row - next_row_ < integrator_.max_sources &&
+               starts_[batch.end_row + 1] <= end_source)
+            ++batch.end_row;
+        next_source_ = batch.end_source = std::min(starts_[batch.end_row], end_source);
+        if (next_source_ == starts_[batch.end_row]) next_row_ = batch.end_row;
+        batch.work = std::max<std::size_t>((batch.end_source - batch.first_source) * integrator_.width, 1);
+        return batch;
+    }
+
+    void finish(PairBatch& batch) override {
+        const auto sources = std::span(integrator_.facets.sources)
+                                 .subspan(batch.first_source, batch.end_source - batch.first_source);
+        if (!sources.empty()) integrator_.integrate(sources, tolerance_, times());
+    }
+
+    void deliver(const PairBatch& batch) override {
+        Stopwatch watch;
+        const Facets& facets = integrator_.facets;
+        const std::size_t width = integrator_.width;
+        const bool is_complete = batch.end_source == starts_[batch.end_row];
+        std::vector<Row> rows(batch.end_row - batch.first_row);
+        while (sums_.size() < rows.size()) sums_.emplace_back(integrator_.columns);
+#pragma omp parallel for schedule(dynamic) if (rows.size() > 1)
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            const std::size_t row = batch.first_row + i;
+            if (starts_[row] >= batch.first_source) sums_[i].clear();
+            for (std::size_t source = std::max(starts_[row], batch.first_source);
+                 source < std::min(starts_[row + 1], batch.end_source); ++source)
+                sums_[i].add(
+                    facets.sources[source], facets.targets,
+                    std::span(integrator_.outcomes).subspan((source - batch.first_source) * width, width));
+            if (is_complete) rows[i] = sums_[i].finish();
+            rows[i].index = row;
+        }
+        for (std::size_t i = 0; i < rows.size() && is_complete; ++i) sink_(rows[i], pace());
+        exclude_from_pace(watch.lap());
+    }
+
+    Integrator& integrator_;
+    std::span<const std::size_t> starts_;
+    double tolerance_;
+    Sink sink_;
+    std::size_t next_row_;
+    std::size_t end_row_;
+    std::size_t next_source_;
+    std::vector<RowSum> sums_;
+};
+
+// A row of many pairs can add their errors up to more than the tolerance. It is done again with less.
+void tighten(Integrator& integrator, Row row, const Pace& pace, const Progress& heed_stop,
+             const RowSink& sink, StepTimes& times) {
+    std::optional<PairPipeline> again;  // It holds the entries of the row.
+    double tolerance = integrator.tolerance;
+    const auto redo_with = [&](double share) {
+        again
+            .emplace(
+                integrator, RowRange{row.index, row.index + 1}, tolerance *= share, pace,
+                [&](const Row& better, const Pace& /*pace*/) { row = better; }, times)
+            .run(1, heed_stop);
+    };
+    // So small a leak is more often a sliver of light between the samples than a crack.
+    if (row.escaped > 0.1 * integrator.tolerance && row.escaped < 10 * integrator.tolerance) redo_with(0.03);
+    for (int round = 1; round < max_rounds && row.error > integrator.tolerance; ++round) {
+        const double before = row.error;
+        redo_with(std::max(0.6 * integrator.tolerance / before, 0.1));
+        if (row.error > 0.9 * before) break;
+    }
+    sink(row);
+}
+
+class ContourBackend final : public Backend {
+public:
+    ContourBackend(const EngineOptions& options, const std::optional<cl::Device>& device)
         : budget_(options.memory_budget.value_or(default_budget)) {
         if (!device) return;
         device_name_ = ocl::name_of(*device);
@@ -134,17 +163,23 @@ public:
 
     void describe(Report& report) const override {
         report.engine = "contour";
-        report.reduce = queue_ ? "opencl" : "openmp";
+        report.reduce = name_of(queue_ ? Reduce::opencl : Reduce::openmp);
         report.device = device_name_;
     }
-    [[nodiscard]] double crowding() const override { return ray_crowding; }
-    [[nodiscard]] int resolution_for(const Job& /*job*/) const override { return 0; }
+    [[nodiscard]] bool is_on_gpu() const override { return queue_ && ocl::is_gpu(queue_->device); }
 
-    void run(const Job& job, const RowSink& sink, Report& report) override {
-        Stopwatch watch;
-        ContourRun run(job, budget_, queue_ ? &*queue_ : nullptr, program_);
-        report.seconds["setup"] += watch.lap();
-        run.run(sink, report.seconds);
+    void run(const Task& task, const RowSink& sink, Report& report) override {
+        StepTimes& times = report.seconds;
+        Integrator integrator = timed(
+            times["setup"], [&] { return Integrator(task, budget_, queue_ ? &*queue_ : nullptr, program_); });
+        const auto take = [&](const Row& row, const Pace& pace) {
+            tighten(
+                integrator, row, pace, [&](double /*share*/) { task.progress(0); }, sink, times);
+        };
+        PairPipeline(integrator, {0, task.row_count()}, integrator.tolerance, {0.2, 4096, 1}, take, times)
+            .run(static_cast<double>(
+                     std::max<std::size_t>(integrator.facets.sources.size() * integrator.width, 1)),
+                 task.progress);
     }
 
 private:
@@ -156,14 +191,23 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Backend> make_host_engine(const EngineOptions& options) {
-    return std::make_unique<ContourEngine>(options, std::nullopt);
-}
+constexpr BackendType openmp_backend{.id = "contours in OpenMP",
+                                     .engine = EngineKind::embree,
+                                     .integrates = true,
+                                     .start = [](const Startup& startup) -> std::unique_ptr<Backend> {
+                                         return std::make_unique<ContourBackend>(startup.options,
+                                                                                 std::nullopt);
+                                     }};
 
-std::unique_ptr<Backend> make_device_engine(const EngineOptions& options, bool needs_gpu) {
-    return ocl::guarded([&] {
-        return std::make_unique<ContourEngine>(options, ocl::choose_device(options.device, needs_gpu));
-    });
-}
+constexpr BackendType opencl_backend{
+    .id = "contours in OpenCL",
+    .engine = EngineKind::ray,
+    .integrates = true,
+    .start = [](const Startup& startup) -> std::unique_ptr<Backend> {
+        return ocl::guarded([&] {
+            return std::make_unique<ContourBackend>(
+                startup.options, ocl::choose_device(startup.options.device, startup.needs_gpu));
+        });
+    }};
 
 }  // namespace nusselt::contour

@@ -2,14 +2,10 @@
 
 #include "job/backend.hpp"
 
-#include <memory>
-
 namespace nusselt::contour {
 
 // These integrate each pair of surfaces, to a job's tolerance.
-
-std::unique_ptr<Backend> make_host_engine(const EngineOptions& options);
-/// Throws Error (path_unavailable) if there is no device for it, or with `needs_gpu`, no GPU.
-std::unique_ptr<Backend> make_device_engine(const EngineOptions& options, bool needs_gpu);
+extern const BackendType openmp_backend;
+extern const BackendType opencl_backend;
 
 }  // namespace nusselt::contour

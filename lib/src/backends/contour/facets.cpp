@@ -146,12 +146,12 @@ private:
 
 }  // namespace
 
-Facets::Facets(const Job& job) {
-    FacetMaker maker(job, *this);
+Facets::Facets(const Task& task) {
+    FacetMaker maker(task.job, *this);
     maker.add_targets();
     maker.add_blockers();
-    for (std::size_t row = 0; row < job.row_count(); ++row) {
-        maker.add_sources(job.whole_index(row));
+    for (std::size_t row = 0; row < task.row_count(); ++row) {
+        maker.add_sources(task.whole_index(row));
         source_starts.push_back(sources.size());
     }
 }

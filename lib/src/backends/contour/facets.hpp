@@ -1,7 +1,7 @@
 // A job as convex polygons, laid out as kernels/pairs reads them.
 #pragma once
 
-#include "job/job.hpp"
+#include "job/task.hpp"
 
 namespace nusselt::contour {
 
@@ -46,8 +46,8 @@ struct Outcome {
 
 /// Neighbours in one plane that count as the same thing are merged, which saves most of the work.
 struct Facets {
-    /// The sources are those of the job's selected rows.
-    explicit Facets(const Job& job);
+    /// The sources are those of the task's rows.
+    explicit Facets(const Task& task);
 
     std::vector<Vec3> points;
     std::vector<Facet> sources;

@@ -5,6 +5,7 @@
 #include "backends/embree/packet.hpp"
 #include "backends/sums/host_sums.hpp"
 #include "device/embree/scene.hpp"
+#include "option_names.hpp"
 
 #include <fmt/core.h>
 
@@ -36,11 +37,11 @@ public:
     // Small enough that one row keeps many threads busy.
     [[nodiscard]] std::size_t max_rays_in_beam() const override { return 32768; }
 
-    void start(Batch<Beam>& batch) override { batch_ = &batch; }
+    void start(Batch<Beam>& /*batch*/) override {}
 
-    const RowBatch& finish() override {
-        return sums_.sum(batch_->layout,
-                         [this](std::size_t view, cpu::Tally& tally) { trace(batch_->views[view], tally); });
+    const RowBatch& finish(const Batch<Beam>& batch) override {
+        return sums_.sum(batch.layout,
+                         [&](std::size_t view, cpu::Tally& tally) { trace(batch.views[view], tally); });
     }
 
 private:
@@ -104,29 +105,31 @@ private:
     Slots slots_;
     std::size_t budget_;
     cpu::RowSums sums_;
-    const Batch<Beam>* batch_ = nullptr;
 };
 
-class EmbreeEngine final : public rays::RayBackend {
+class EmbreeBackend final : public rays::BeamBackend {
 public:
-    explicit EmbreeEngine(const EngineOptions& options) : budget_(options.memory_budget) {}
+    explicit EmbreeBackend(const EngineOptions& options) : budget_(options.memory_budget) {}
 
 private:
     void describe(Report& report) const override {
-        report.engine = "embree";
-        report.reduce = "openmp";
+        report.engine = name_of(EngineKind::embree);
+        report.reduce = name_of(Reduce::openmp);
         report.device = "CPU, Embree " RTC_VERSION_STRING;
     }
 
-    std::unique_ptr<rays::Tracer> make_tracer(const Job& job, const FloatFrame& frame) override {
-        const std::size_t budget = budget_.value_or(default_budget) / job.batch_divisor();
+    [[nodiscard]] bool is_on_gpu() const override { return false; }
+
+    std::unique_ptr<rays::Tracer> make_tracer(const Task& task, const FloatFrame& frame) override {
+        const Job& job = task.job;
+        const std::size_t budget = budget_.value_or(default_budget) / task.batch_divisor;
         if (device_.has_packets_of_16())
             return std::make_unique<EmbreeTracer<Packet<16>>>(device_, job, frame, budget);
         return std::make_unique<EmbreeTracer<Packet<8>>>(device_, job, frame, budget);
     }
 
-    std::unique_ptr<ShadeFinder> find_shade(const ShadeJob& job) override {
-        return make_shade_finder(device_, job, budget_);
+    std::unique_ptr<rays::ShadeTracer> make_shade_tracer(const Task& task) override {
+        return embree::make_shade_tracer(device_, task, budget_);
     }
 
     Device device_;
@@ -135,8 +138,12 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Backend> make_engine(const EngineOptions& options) {
-    return std::make_unique<EmbreeEngine>(options);
-}
+constexpr BackendType backend{.id = "embree",
+                              .engine = EngineKind::embree,
+                              .shades_sensors = true,
+                              .has_single_precision = true,
+                              .start = [](const Startup& startup) -> std::unique_ptr<Backend> {
+                                  return std::make_unique<EmbreeBackend>(startup.options);
+                              }};
 
 }  // namespace nusselt::embree

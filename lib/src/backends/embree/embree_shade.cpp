@@ -1,6 +1,5 @@
 #include "backends/embree/embree_shade.hpp"
 
-#include "backends/beams/shade_rays.hpp"
 #include "device/embree/queries.hpp"
 #include "device/embree/scene.hpp"
 
@@ -11,15 +10,16 @@ namespace {
 constexpr std::size_t default_shade_budget = 256 * mebibyte;
 
 template <int Size>
-class EmbreeShade final : public rays::ShadeRays {
+class EmbreeShade final : public rays::ShadeTracer {
 public:
-    EmbreeShade(const Device& device, const ShadeJob& job, std::size_t budget)
-        : ShadeRays(job, budget), device_(device) {
-        const TriangleMesh& mesh = job.geometry().mesh;
+    EmbreeShade(const Device& device, const Task& task, std::size_t budget)
+        : ShadeTracer(task, budget), device_(device) {
+        const TriangleMesh& mesh = task.job.geometry().mesh;
         TriangleMesh opaque{mesh.vertices, {}};
         TriangleMesh translucent;
         for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
-            const float transmittance = job.transmittance().empty() ? 0 : job.transmittance()[i];
+            const float transmittance =
+                task.job.shade().transmittance.empty() ? 0 : task.job.shade().transmittance[i];
             (transmittance > 0 ? translucent : opaque).triangles.push_back({mesh.triangles[i].corners});
             if (transmittance > 0) transmittance_.push_back(transmittance);
         }
@@ -108,11 +108,11 @@ private:
 
 }  // namespace
 
-std::unique_ptr<ShadeFinder> make_shade_finder(const Device& device, const ShadeJob& job,
-                                               std::optional<std::size_t> budget) {
+std::unique_ptr<rays::ShadeTracer> make_shade_tracer(const Device& device, const Task& task,
+                                                     std::optional<std::size_t> budget) {
     const std::size_t bytes = budget.value_or(default_shade_budget);
-    if (device.has_packets_of_16()) return std::make_unique<EmbreeShade<16>>(device, job, bytes);
-    return std::make_unique<EmbreeShade<8>>(device, job, bytes);
+    if (device.has_packets_of_16()) return std::make_unique<EmbreeShade<16>>(device, task, bytes);
+    return std::make_unique<EmbreeShade<8>>(device, task, bytes);
 }
 
 }  // namespace nusselt::embree

@@ -2,8 +2,8 @@
 
 #include "backends/raster/known_images.hpp"
 #include "base/numbers.hpp"
-#include "base/option_names.hpp"
 #include "job/rows/verify.hpp"
+#include "option_names.hpp"
 
 #include <algorithm>
 
@@ -43,7 +43,7 @@ void ImagePath::let_go() {
 }
 
 void ImagePath::describe(Report& report) const {
-    report.engine = "raster";
+    report.engine = name_of(EngineKind::raster);
     report.transport = name_of(route_.transport);
     report.reduce = name_of(route_.reduce);
     report.ids = name_of(route_.encoding);

@@ -2,7 +2,7 @@
 
 #include "backends/interop/transport.hpp"
 #include "base/fail.hpp"
-#include "base/option_names.hpp"
+#include "option_names.hpp"
 
 #include <fmt/format.h>
 
@@ -30,7 +30,7 @@ bool allows(Option asked, Option value) {
 
 class Chooser {
 public:
-    Chooser(EngineOptions options, std::span<const Route> failed)
+    Chooser(EngineOptions options, std::span<const std::string> failed)
         : options_(std::move(options)), failed_(failed) {}
 
     ChosenPath choose() {
@@ -133,7 +133,7 @@ private:
             if (path || !allows(options_.ids, encoding)) continue;
             try_to(pair, [&] {
                 const Route route{way.transport, way.reduce, encoding, device_name, options_.memory_budget};
-                if (std::find(failed_.begin(), failed_.end(), route) != failed_.end())
+                if (std::find(failed_.begin(), failed_.end(), route.id()) != failed_.end())
                     fail(ErrorCode::path_unavailable, "it has failed");
                 const gl::Scope scope(*context);
                 path = std::make_unique<ImagePath>(context, route,
@@ -154,7 +154,7 @@ private:
     }
 
     EngineOptions options_;
-    std::span<const Route> failed_;
+    std::span<const std::string> failed_;
     std::vector<std::shared_ptr<gl::Context>> contexts_;
     std::vector<std::string> reasons_;
     std::string no_window_;
@@ -162,7 +162,7 @@ private:
 
 }  // namespace
 
-ChosenPath choose_path(const EngineOptions& options, std::span<const Route> failed) {
+ChosenPath choose_path(const EngineOptions& options, std::span<const std::string> failed) {
     return Chooser(options, failed).choose();
 }
 

@@ -1,28 +1,23 @@
 #pragma once
 
-#include "app_support.hpp"
 #include "backends/raster/path_choice.hpp"
-#include "backends/raster/raster_run.hpp"
-#include "backends/raster/raster_shade.hpp"
+#include "backends/raster/renderer.hpp"
 #include "job/backend.hpp"
 
 namespace nusselt::raster {
 
-/// Finds visibility by drawing hemicubes in OpenGL.
-class RasterEngine final : public Backend {
+/// Finds visibility by drawing ID images in OpenGL.
+class RasterBackend final : public Backend {
 public:
-    explicit RasterEngine(const EngineOptions& options, std::span<const Route> failed = {});
-    ~RasterEngine() override;
+    explicit RasterBackend(const Startup& startup);
+    ~RasterBackend() override;
 
     void describe(Report& report) const override;
-    void run(const Job& job, const RowSink& sink, Report& report) override;
-    std::unique_ptr<ShadeFinder> find_shade(const ShadeJob& job) override {
-        return make_shade_finder(path(), job);
-    }
-    [[nodiscard]] double crowding() const override { return hemicube_crowding; }
-    [[nodiscard]] int resolution_for(const Job& job) const override { return RasterRun::resolution_for(job); }
-
-    [[nodiscard]] IdImage first_image(const Job& job) const;
+    [[nodiscard]] bool is_on_gpu() const override { return !path().context().is_software(); }
+    [[nodiscard]] std::optional<std::string> route() const override { return path().route().id(); }
+    [[nodiscard]] Effort effort_for(const Job& job) const override;
+    void run(const Task& task, const RowSink& sink, Report& report) override;
+    [[nodiscard]] std::vector<std::uint32_t> first_image(const Task& task) override;
 
     [[nodiscard]] ImagePath& path() const { return *chosen_.path; }
     [[nodiscard]] const gl::Shaders& shaders() const { return *shaders_; }
@@ -31,5 +26,7 @@ private:
     ChosenPath chosen_;
     std::unique_ptr<gl::Shaders> shaders_;
 };
+
+extern const BackendType backend;
 
 }  // namespace nusselt::raster

@@ -1,7 +1,7 @@
 #include "backends/raster/raster_shade.hpp"
 
 #include "backends/embree/embree_shade.hpp"
-#include "backends/raster/batch_loop.hpp"
+#include "backends/raster/image_pipeline.hpp"
 #include "backends/raster/tile_renderer.hpp"
 #include "job/sampling/fixed_point.hpp"
 
@@ -16,15 +16,10 @@ constexpr int max_passes = 3;
 // In pixels. A longer sliver would take many tiles that are all but empty.
 constexpr double max_target_length = 8192;
 
-double pixels_for(const ShadeJob& job, std::size_t targets) {
-    const std::optional<int> samples = job.job().options().samples;
-    return std::max(samples.value_or(16) * static_cast<double>(targets), samples ? 1024.0 : 32768.0);
-}
-
 // The targets of one size of pixel.
 class TilePass {
 public:
-    TilePass(ImagePath& path, const ShadeJob& job, std::span<const Target> targets,
+    TilePass(ImagePath& path, const Job& job, std::size_t batch_divisor, std::span<const Target> targets,
              std::span<const std::size_t> members, double pixel_size)
         : path_(path),
           job_(job),
@@ -45,19 +40,20 @@ public:
             (is_back ? ids[triangle].back : ids[triangle].front) = cell_ids[cell];
             if (cell_ids[cell] < columns_.count) wanted[triangle] = true;
         });
-        tiling_.emplace(geometry, wanted, pixel_size, job.job().scene().up_vector());
+        tiling_.emplace(geometry, wanted, pixel_size, job.scene().up_vector());
 
         const gl::Scope scope(path.context());
         const int side = tiling_->side();
-        const double all_tiles = tiling_->tiles_each() * static_cast<double>(job.sources().directions.size());
+        const double all_tiles =
+            tiling_->tiles_each() * static_cast<double>(job.shade().sources.directions.size());
         const auto layers = static_cast<std::size_t>(
             std::min<double>(path.batch_size(side, side, columns_.slots(), 0), all_tiles));
-        const ImageShape shape{side, side, std::max(static_cast<int>(layers / job.job().batch_divisor()), 1)};
+        const ImageShape shape{side, side, std::max(static_cast<int>(layers / batch_divisor), 1)};
         path.prepare(shape, std::vector<std::uint32_t>(shape.pixels(), pixel_weight()), columns_.slots());
         // If this throws, the program must go while the context is current.
-        gl::Program program = gl::link_tile_program(path.encoding(), !job.transmittance().empty());
+        gl::Program program = gl::link_tile_program(path.encoding(), !job.shade().transmittance.empty());
         renderer_ = std::make_unique<gl::TileRenderer>(program_, path.images(), geometry, ids,
-                                                       job.transmittance(), pixel_size);
+                                                       job.shade().transmittance, pixel_size);
         program_ = std::move(program);
     }
     TilePass(const TilePass&) = delete;
@@ -70,11 +66,10 @@ public:
     }
 
     // A source is a row here, and a target a column.
-    void run(std::span<Insolation> received, const std::function<void(double)>& progress,
-             Report& report) const {
-        const Sources& sources = job_.sources();
+    void run(std::span<Insolation> received, const Progress& progress, Report& report) const {
+        const Sources& sources = job_.shade().sources;
         const auto tiles_of = [&](std::size_t source) {
-            RowRandom random(job_.job().options().seed, source);
+            RowRandom random(job_.options().seed, source);
             std::vector<Tile> tiles;
             for (const Vec& towards : std::span(sources.directions)
                                           .subspan(sources.list[source].first, sources.list[source].count))
@@ -83,14 +78,11 @@ public:
         };
         RowAssembler assembler(
             columns_, columns_.slots(), [&](const Row& row) { count(row, received); }, pixel_weight());
-        const BatchLoop<Tile> loop{
-            path_, tiling_->cost_of_tile(),
+        ImagePipeline<Tile>(
+            path_, tiling_->cost_of_tile(), {sources.list.size(), tiles_of},
             [&](std::span<const Tile> tiles) { renderer_->draw(tiles, path_.next_stamp()); },
-            [&](const RowBatch& /*rows*/, const BatchLayout& layout) {
-                progress(static_cast<double>(sources.list[layout.rows[0]].first) /
-                         static_cast<double>(sources.directions.size()));
-            }};
-        loop.run({sources.list.size(), tiles_of}, assembler, report);
+            require_valid_pixels, assembler, report)
+            .run(tiling_->tiles_each() * static_cast<double>(sources.directions.size()), progress);
     }
 
 private:
@@ -99,9 +91,9 @@ private:
     }
 
     void count(const Row& pixels, std::span<Insolation> received) const {
-        const Sources::Source& source = job_.sources().list[pixels.index];
-        const Vec towards = job_.sources().directions[source.first];
-        const std::size_t bins = job_.sources().bin_count();
+        const Sources::Source& source = job_.shade().sources.list[pixels.index];
+        const Vec towards = job_.shade().sources.directions[source.first];
+        const std::size_t bins = job_.shade().sources.bin_count();
 #pragma omp parallel for if (pixels.columns.size() > 32768)
         for (std::size_t i = 0; i < pixels.columns.size(); ++i) {
             const Vec& area_vector = area_vectors_[pixels.columns[i]];
@@ -117,7 +109,7 @@ private:
     }
 
     ImagePath& path_;
-    const ShadeJob& job_;
+    const Job& job_;
     std::span<const std::size_t> members_;
     double pixel_size_;
     gl::Hold hold_;
@@ -128,26 +120,43 @@ private:
     std::unique_ptr<gl::TileRenderer> renderer_;
 };
 
-class RasterShade final : public ShadeFinder {
+class RasterShade {
 public:
-    RasterShade(ImagePath& path, const ShadeJob& job)
-        : path_(path), job_(job), is_translucent_(job.geometry().cells.size()) {
-        if (job.transmittance().empty()) return;
+    RasterShade(ImagePath& path, const Task& task)
+        : path_(path), task_(task), job_(task.job), is_translucent_(job_.geometry().cells.size()) {
+        const Job& job = task.job;
+        if (job.shade().transmittance.empty()) return;
         for_each_side(job.geometry(), [&](std::size_t triangle, bool /*is_back*/, std::size_t cell) {
-            if (job.transmittance()[triangle] > 0) is_translucent_[cell] = true;
+            if (job.shade().transmittance[triangle] > 0) is_translucent_[cell] = true;
         });
     }
 
-    [[nodiscard]] std::size_t block_size() const override {
+    // The size of the pixels follows from all targets of a block, so a task that resumes has the same blocks.
+    void run(const RowSink& sink, Report& report) {
+        const std::size_t bins = job_.shade().sources.bin_count();
         const std::size_t budget =
-            path_.route().memory_budget.value_or(default_sum_budget) / job_.job().batch_divisor();
-        return std::max<std::size_t>(budget / (sizeof(Insolation) * job_.sources().bin_count()), 1);
+            path_.route().memory_budget.value_or(default_sum_budget) / task_.batch_divisor;
+        const std::size_t block_size = std::max<std::size_t>(budget / (sizeof(Insolation) * bins), 1);
+        const std::span<const Target> all = job_.targets();
+        ShadeRowAssembler assembler(bins, task_.rows.first, sink);
+        for (std::size_t first = 0; first < all.size(); first += block_size) {
+            const auto block = all.subspan(first, std::min(block_size, all.size() - first));
+            if (block.back().row < task_.rows.first) continue;
+            const auto progress = [&](double share) {
+                task_.progress((static_cast<double>(first) + share * static_cast<double>(block.size())) /
+                               static_cast<double>(all.size()));
+            };
+            const std::vector<Insolation> received = find(block, progress, report);
+            for (std::size_t i = 0; i < block.size(); ++i)
+                assembler.add(block[i], std::span(received).subspan(i * bins, bins));
+        }
+        assembler.finish_rows_before(job_.row_count());
     }
 
+private:
     // Each pass takes the faces that its pixels suit, and leaves the smaller to the next.
-    std::vector<Insolation> find(std::span<const Target> targets, const std::function<void(double)>& progress,
-                                 Report& report) override {
-        std::vector<Insolation> received(targets.size() * job_.sources().bin_count());
+    std::vector<Insolation> find(std::span<const Target> targets, const Progress& progress, Report& report) {
+        std::vector<Insolation> received(targets.size() * job_.shade().sources.bin_count());
         std::vector<std::size_t> left(targets.size());
         std::iota(left.begin(), left.end(), 0);
         const auto share_done = [&] {
@@ -157,7 +166,7 @@ public:
             const double before = share_done();
             const auto [pixel_size, members] = take_largest(targets, left);
             if (members.empty()) break;
-            TilePass(path_, job_, targets, members, pixel_size)
+            TilePass(path_, job_, task_.batch_divisor, targets, members, pixel_size)
                 .run(
                     received, [&](double share) { progress(glm::mix(before, share_done(), share)); }, report);
         }
@@ -167,7 +176,6 @@ public:
         return received;
     }
 
-private:
     std::pair<double, std::vector<std::size_t>> take_largest(std::span<const Target> targets,
                                                              std::vector<std::size_t>& left) const {
         double area = 0;
@@ -188,40 +196,42 @@ private:
     }
 
     void trace(std::span<const Target> targets, std::span<const std::size_t> left,
-               std::span<Insolation> received, const std::function<void(double)>& progress, Report& report) {
+               std::span<Insolation> received, const Progress& progress, Report& report) {
         if (left.empty()) return;
-        if (!rays_) rays_ = embree::make_shade_finder(embree::Device(), job_, path_.route().memory_budget);
+        if (!rays_) rays_ = embree::make_shade_tracer(embree::Device(), task_, path_.route().memory_budget);
         std::vector<Target> rest;
         for (const std::size_t i : left) rest.push_back(targets[i]);
-        const std::vector<Insolation> traced = rays_->find(rest, progress, report);
-        const std::size_t bins = job_.sources().bin_count();
-        for (std::size_t i = 0; i < left.size(); ++i)
-            std::copy_n(&traced[i * bins], bins, &received[left[i] * bins]);
+        const auto keep = [&](const Target& target, std::span<const Insolation> bins) {
+            std::copy(bins.begin(), bins.end(), &received[left[&target - rest.data()] * bins.size()]);
+        };
+        rays_->run(rest, keep, progress, report.seconds);
 
         std::erase(report.fallbacks, note_);
         traced_count_ += left.size();
         note_ = fmt::format(
-            "{} of {} pieces of faces are too small for pixels, or sheer, and were traced in Embree",
+            "{} of {} pieces of faces are too small for pixels, or translucent, and were traced in Embree",
             traced_count_, job_.targets().size());
         report.fallbacks.push_back(note_);
     }
 
     ImagePath& path_;
-    const ShadeJob& job_;
+    const Task& task_;
+    const Job& job_;
     std::vector<bool> is_translucent_;  // For each cell.
-    std::unique_ptr<ShadeFinder> rays_;
+    std::unique_ptr<rays::ShadeTracer> rays_;
     std::size_t traced_count_ = 0;
     std::string note_;
 };
 
 }  // namespace
 
-double pixels_for(const ShadeJob& job) {
-    return pixels_for(job, job.targets().size());
+double pixels_for(const Job& job, std::size_t targets) {
+    const std::optional<int> samples = job.options().samples;
+    return std::max(samples.value_or(16) * static_cast<double>(targets), samples ? 1024.0 : 32768.0);
 }
 
-std::unique_ptr<ShadeFinder> make_shade_finder(ImagePath& path, const ShadeJob& job) {
-    return std::make_unique<RasterShade>(path, job);
+void draw_shade(ImagePath& path, const Task& task, const RowSink& sink, Report& report) {
+    RasterShade(path, task).run(sink, report);
 }
 
 }  // namespace nusselt::raster

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "option_names.hpp"
+
 #include <nusselt/engine.hpp>
 
 namespace nusselt::raster {
@@ -12,7 +14,10 @@ struct Route {
     std::string device;
     std::optional<std::size_t> memory_budget;
 
-    bool operator==(const Route&) const = default;
+    [[nodiscard]] std::string id() const {
+        return std::string(name_of(transport)) + ' ' + std::string(name_of(reduce)) + ' ' +
+               std::string(name_of(encoding)) + ' ' + device;
+    }
 };
 
 }  // namespace nusselt::raster

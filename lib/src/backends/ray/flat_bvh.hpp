@@ -30,7 +30,7 @@ public:
         glm::vec4 normal;
     };
 
-    /// `transmittance` is as in ShadeJob.
+    /// `transmittance` is as in Shade.
     FlatBvh(const Device& device, const Job& job, const FloatFrame& frame,
             std::span<const float> transmittance = {});
 

@@ -1,6 +1,5 @@
 #include "backends/ray/opencl_shade.hpp"
 
-#include "backends/beams/shade_rays.hpp"
 #include "backends/ray/flat_bvh.hpp"
 #include "device/cl/launches.hpp"
 #include "kernels/cl/bvh.cl.hpp"
@@ -16,15 +15,15 @@ namespace {
 // Short enough for floats to sum, and for a few beams to fill a GPU.
 constexpr std::size_t max_run_directions = 256;
 
-class ClShade final : public rays::ShadeRays {
+class ClShade final : public rays::ShadeTracer {
 public:
-    ClShade(const Queue& queue, const cl::Program& program, const embree::Device& builder,
-            const ShadeJob& job, std::size_t budget)
-        : ShadeRays(job, budget),
+    ClShade(const Queue& queue, const cl::Program& program, const embree::Device& builder, const Task& task,
+            std::size_t budget)
+        : ShadeTracer(task, budget),
           queue_(queue),
           kernel_(queue, program, "shade", 64),
           directions_(queue.upload(directions())) {
-        const embree::FlatBvh bvh(builder, job.job(), frame(), job.transmittance());
+        const embree::FlatBvh bvh(builder, task.job, frame(), task.job.shade().transmittance);
         nodes_ = queue.upload(bvh.nodes());
         faces_ = queue.upload(bvh.faces());
         for (std::uint32_t k = 1; k <= directions().size(); ++k) {
@@ -97,10 +96,10 @@ cl::Program build_shade_program(const Queue& queue) {
                                    embree::FlatBvh::max_depth, rays::origin_steps.x, rays::origin_steps.y));
 }
 
-std::unique_ptr<ShadeFinder> make_shade_finder(const Queue& queue, const cl::Program& program,
-                                               const embree::Device& builder, const ShadeJob& job,
-                                               std::size_t budget) {
-    return std::make_unique<ClShade>(queue, program, builder, job, budget);
+std::unique_ptr<rays::ShadeTracer> make_shade_tracer(const Queue& queue, const cl::Program& program,
+                                                     const embree::Device& builder, const Task& task,
+                                                     std::size_t budget) {
+    return std::make_unique<ClShade>(queue, program, builder, task, budget);
 }
 
 }  // namespace nusselt::ocl

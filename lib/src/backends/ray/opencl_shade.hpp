@@ -1,8 +1,8 @@
 #pragma once
 
+#include "backends/beams/shade_tracer.hpp"
 #include "device/cl/device.hpp"
 #include "device/embree/device.hpp"
-#include "job/shade_job.hpp"
 
 namespace nusselt::ocl {
 
@@ -10,8 +10,8 @@ namespace nusselt::ocl {
 cl::Program build_shade_program(const Queue& queue);
 
 /// The queue and the job must outlive it.
-std::unique_ptr<ShadeFinder> make_shade_finder(const Queue& queue, const cl::Program& program,
-                                               const embree::Device& builder, const ShadeJob& job,
-                                               std::size_t budget);
+std::unique_ptr<rays::ShadeTracer> make_shade_tracer(const Queue& queue, const cl::Program& program,
+                                                     const embree::Device& builder, const Task& task,
+                                                     std::size_t budget);
 
 }  // namespace nusselt::ocl

@@ -8,6 +8,7 @@
 #include "job/rows/verify.hpp"
 #include "kernels/cl/bvh.cl.hpp"
 #include "kernels/cl/trace.cl.hpp"
+#include "option_names.hpp"
 
 namespace nusselt::ocl {
 
@@ -35,18 +36,19 @@ cl::Program build_tracer(const Queue& queue, bool with_sky) {
 }
 
 // Half of the budget goes to the beams' sums, and half to the entries of rows.
-BatchLimits limits_for(const Job& job, std::size_t budget, std::size_t max_buffer) {
+BatchLimits limits_for(const Task& task, std::size_t budget, std::size_t max_buffer) {
+    const Job& job = task.job;
     const std::size_t slots = job.columns().slots().count();
     const std::size_t share = std::min(budget / 2, max_buffer);
-    const std::size_t job_rays = job.view_count() * rays::rays_per_view(job);
-    const std::size_t likely_beams = 2 * job.geometry().cells.size() + job.row_count() + job_rays / max_rays;
+    const std::size_t job_rays = task.view_count() * task.effort.directions_per_view();
+    const std::size_t likely_beams = 2 * job.geometry().cells.size() + task.row_count() + job_rays / max_rays;
     const std::size_t default_beams =
         std::min({share / (4 * slots + slots / 8 + sizeof(Beam)), max_beams, likely_beams + 1});
-    const std::size_t beams = std::max<std::size_t>(default_beams / job.batch_divisor(), 1);
+    const std::size_t beams = std::max<std::size_t>(default_beams / task.batch_divisor, 1);
     // Beyond this many, the host's part of a batch is too long to hide behind the next.
     constexpr std::size_t max_entries = 1U << 22U;
     const std::size_t entries = std::max(
-        std::min({share / 12, beams * slots, max_entries / job.batch_divisor()}), std::min(slots, max_rays));
+        std::min({share / 12, beams * slots, max_entries / task.batch_divisor}), std::min(slots, max_rays));
     return {.views = beams, .views_in_segment = max_beams_in_segment, .entries = entries, .slots = slots};
 }
 
@@ -90,7 +92,7 @@ public:
         });
     }
 
-    const RowBatch& finish() override {
+    const RowBatch& finish(const Batch<Beam>& /*batch*/) override {
         const RowBatch& rows = *guarded([&] { return &sums_.download(); });
         verify_stamps(rows, first_stamp_, natural_places);
         return rows;
@@ -111,9 +113,9 @@ private:
     std::uint32_t next_stamp_ = 1;
 };
 
-class RayEngine final : public rays::RayBackend {
+class RayBackend final : public rays::BeamBackend {
 public:
-    RayEngine(const cl::Device& device, std::optional<std::size_t> budget)
+    RayBackend(const cl::Device& device, std::optional<std::size_t> budget)
         : queue_(device),
           name_(name_of(device)),
           budget_(budget.value_or(
@@ -130,24 +132,27 @@ public:
 
 private:
     void describe(Report& report) const override {
-        report.engine = "ray";
-        report.reduce = "opencl";
+        report.engine = name_of(EngineKind::ray);
+        report.reduce = name_of(Reduce::opencl);
         report.device = name_;
     }
 
-    std::unique_ptr<rays::Tracer> make_tracer(const Job& job, const FloatFrame& frame) override {
+    [[nodiscard]] bool is_on_gpu() const override { return is_gpu(queue_.device); }
+
+    std::unique_ptr<rays::Tracer> make_tracer(const Task& task, const FloatFrame& frame) override {
+        const Job& job = task.job;
         return guarded([&] {
             return std::make_unique<ClTracer>(
                 queue_, program(job.sky() != nullptr), embree::FlatBvh(builder_, job, frame), job.sky(),
-                limits_for(job, budget_, queue_.device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()));
+                limits_for(task, budget_, queue_.device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()));
         });
     }
 
-    std::unique_ptr<ShadeFinder> find_shade(const ShadeJob& job) override {
+    std::unique_ptr<rays::ShadeTracer> make_shade_tracer(const Task& task) override {
         return guarded([&] {
             if (shade_program_() == nullptr) shade_program_ = build_shade_program(queue_);
-            return make_shade_finder(
-                queue_, shade_program_, builder_, job,
+            return ocl::make_shade_tracer(
+                queue_, shade_program_, builder_, task,
                 std::min<std::size_t>(budget_, queue_.device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()));
         });
     }
@@ -160,16 +165,22 @@ private:
     cl::Program shade_program_;
 };
 
-}  // namespace
-
-std::unique_ptr<Backend> make_ray_engine(const EngineOptions& options, bool needs_gpu) {
+std::unique_ptr<Backend> start_ray_backend(const Startup& startup) {
     return guarded([&] {
-        auto engine =
-            std::make_unique<RayEngine>(choose_device(options.device, needs_gpu), options.memory_budget);
+        auto started = std::make_unique<RayBackend>(choose_device(startup.options.device, startup.needs_gpu),
+                                                    startup.options.memory_budget);
         // An engine that is named must show at once that it can run.
-        if (!needs_gpu) engine->program(false);
-        return engine;
+        if (!startup.needs_gpu) started->program(false);
+        return started;
     });
 }
+
+}  // namespace
+
+constexpr BackendType ray_backend{.id = "ray",
+                                  .engine = EngineKind::ray,
+                                  .shades_sensors = true,
+                                  .has_single_precision = true,
+                                  .start = start_ray_backend};
 
 }  // namespace nusselt::ocl

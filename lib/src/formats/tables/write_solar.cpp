@@ -1,4 +1,5 @@
 // Each of these writes rows as they come. Only a few numbers for each stay in memory.
+#include "app_support.hpp"
 #include "base/input_file.hpp"
 #include "formats/tables/npz_writer.hpp"
 #include "formats/tables/writers.hpp"
@@ -23,9 +24,9 @@ std::array<double, solar_columns.size()> columns_of(const Irradiation& light) {
 
 class SolarWriter {
 public:
-    SolarWriter(Engine& engine, const Scene& scene, const Weather& weather, const SolarOptions& options)
-        : engine_(engine),
-          scene_(scene),
+    SolarWriter(const SolarRows& source, const Scene& scene, const Weather& weather,
+                const SolarOptions& options)
+        : source_(source),
           weather_(weather),
           options_(options),
           hourly_(options.detail == SolarDetail::steps),
@@ -40,28 +41,25 @@ public:
         std::string header = hourly_ ? "name,time" : std::string(io::sky_csv_header);
         if (!times_.empty()) header += fmt::format(",{}", fmt::join(solar_columns, ","));
         header += '\n';
-        Report report = run(hourly_ ? SolarDetail::steps : SolarDetail::none, out,
-                            [&](const Surface& surface, const SolarRow& row) {
-                                std::string lines = std::exchange(header, {});
-                                const std::string name = io::csv_text(surface.name);
-                                for (std::size_t step = 0; step < row.steps.size(); ++step)
-                                    fmt::format_to(std::back_inserter(lines), "{},{},{}\n", name,
-                                                   times_[step], fmt::join(columns_of(row.steps[step]), ","));
-                                if (!hourly_) {
-                                    lines += io::sky_csv_cells(surface, row.sky_view_factor);
-                                    lines += times_.empty()
-                                                 ? "\n"
-                                                 : fmt::format(",{}\n", fmt::join(columns_of(row.sum), ","));
-                                }
-                                out << lines;
-                            });
+        Report report = run(out, [&](const Surface& surface, const SolarRow& row) {
+            std::string lines = std::exchange(header, {});
+            const std::string name = io::csv_text(surface.name);
+            for (std::size_t step = 0; step < row.steps.size(); ++step)
+                fmt::format_to(std::back_inserter(lines), "{},{},{}\n", name, times_[step],
+                               fmt::join(columns_of(row.steps[step]), ","));
+            if (!hourly_) {
+                lines += io::sky_csv_cells(surface, row.sky_view_factor);
+                lines += times_.empty() ? "\n" : fmt::format(",{}\n", fmt::join(columns_of(row.sum), ","));
+            }
+            out << lines;
+        });
         out << header;
         return report;
     }
 
     Report write_radiance(std::ostream& out) {
         io::write_radiance_header(rows_.size(), column_count_, out);
-        return run(SolarDetail::sky_factors, out, [&](const Surface& /*surface*/, const SolarRow& row) {
+        return run(out, [&](const Surface& /*surface*/, const SolarRow& row) {
             io::write_radiance_row(row.sky_factors, out);
         });
     }
@@ -70,12 +68,11 @@ public:
         io::Spool entries(file);
         std::size_t number = 0;
         std::size_t count = 0;
-        Report report =
-            run(SolarDetail::sky_factors, out, [&](const Surface& /*surface*/, const SolarRow& row) {
-                compact(row.sky_factors);
-                entries.add(io::matrix_market_lines(number++, columns_, values_));
-                count += values_.size();
-            });
+        Report report = run(out, [&](const Surface& /*surface*/, const SolarRow& row) {
+            compact(row.sky_factors);
+            entries.add(io::matrix_market_lines(number++, columns_, values_));
+            count += values_.size();
+        });
         out << io::matrix_market_header(rows_.size(), column_count_, count);
         entries.replay([&](std::span<const std::byte> bytes) {
             out << std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size());
@@ -106,8 +103,7 @@ public:
                 steps[i].add(series);
             }
         };
-        if (!hourly_) options_.detail = SolarDetail::sky_factors;
-        Report report = for_each_solar_row(engine_, scene_, weather_, take, options_);
+        Report report = source_(take);
 
         io::add_table_frame(npz, column_count_, starts, rows_);
         npz.add("indices", "<i4", {starts.back()}, indices);
@@ -124,8 +120,7 @@ public:
     }
 
 private:
-    Report run(SolarDetail detail, std::ostream& out,
-               const std::function<void(const Surface&, const SolarRow&)>& write) {
+    Report run(std::ostream& out, const std::function<void(const Surface&, const SolarRow&)>& write) {
         auto surface = rows_.begin();
         const auto take = [&](const SolarRow& row) {
             write(*surface++, row);
@@ -133,8 +128,7 @@ private:
                 fail(ErrorCode::cannot_write, "cannot write the rows: {}",
                      std::generic_category().message(errno));
         };
-        options_.detail = detail;
-        return for_each_solar_row(engine_, scene_, weather_, take, options_);
+        return source_(take);
     }
 
     void compact(std::span<const double> factors) {
@@ -147,10 +141,9 @@ private:
         }
     }
 
-    Engine& engine_;
-    const Scene& scene_;
+    const SolarRows& source_;
     const Weather& weather_;
-    SolarOptions options_;
+    const SolarOptions& options_;
     bool hourly_;
     std::vector<Surface> rows_;
     std::size_t column_count_;
@@ -161,21 +154,26 @@ private:
 
 }  // namespace
 
-Report write_solar_csv(Engine& engine, const Scene& scene, const Weather& weather, std::ostream& out,
-                       const SolarOptions& options) {
-    return SolarWriter(engine, scene, weather, options).write_csv(out);
-}
-
-Report save_solar(Engine& engine, const Scene& scene, const Weather& weather,
-                  const std::filesystem::path& file, const SolarOptions& options) {
-    const std::string kind = io::extension_of(file);
+void adapt_to_output(const std::filesystem::path& file, Weather& weather, SolarOptions& options) {
+    const std::string kind = file == "-" ? ".csv" : io::extension_of(file);
     const bool hourly = options.detail == SolarDetail::steps;
-    if (kind != ".csv" && kind != ".npz" && (hourly || (kind != ".mtx" && kind != ".dmx")))
+    const bool is_bare_matrix = kind != ".csv" && kind != ".npz";
+    if (is_bare_matrix && (hourly || (kind != ".mtx" && kind != ".dmx")))
         io::reject(file, "its name must end in {}",
                    hourly ? ".csv or .npz, to hold each step" : ".csv, .npz, .mtx or .dmx");
-    // A bare matrix owes nothing to the weather.
-    const Weather none;
-    SolarWriter writer(engine, scene, kind == ".csv" || kind == ".npz" ? weather : none, options);
+    if (is_bare_matrix) weather = {};
+    if (!hourly) options.detail = kind == ".csv" ? SolarDetail::none : SolarDetail::sky_factors;
+}
+
+Report write_solar_csv(const SolarRows& rows, const Scene& scene, const Weather& weather, std::ostream& out,
+                       const SolarOptions& options) {
+    return SolarWriter(rows, scene, weather, options).write_csv(out);
+}
+
+Report save_solar(const SolarRows& rows, const Scene& scene, const Weather& weather,
+                  const std::filesystem::path& file, const SolarOptions& options) {
+    const std::string kind = io::extension_of(file);
+    SolarWriter writer(rows, scene, weather, options);
     if (kind == ".npz") return writer.write_npz(file);
     Report report;
     io::write_file(file, [&](std::ostream& out) {
@@ -186,6 +184,23 @@ Report save_solar(Engine& engine, const Scene& scene, const Weather& weather,
         }
     });
     return report;
+}
+
+Report write_solar_csv(Engine& engine, const Scene& scene, const Weather& weather, std::ostream& out,
+                       const SolarOptions& options) {
+    auto [own_weather, own_options] = std::pair(weather, options);
+    adapt_to_output("-", own_weather, own_options);
+    return write_solar_csv(solar_rows(engine, scene, own_weather, own_options), scene, own_weather, out,
+                           own_options);
+}
+
+Report save_solar(Engine& engine, const Scene& scene, const Weather& weather,
+                  const std::filesystem::path& file, const SolarOptions& options) {
+    auto [own_weather, own_options] = std::pair(weather, options);
+    // The folder keeps a file called "-" from meaning standard output.
+    adapt_to_output(file == "-" ? "./-" : file, own_weather, own_options);
+    return save_solar(solar_rows(engine, scene, own_weather, own_options), scene, own_weather, file,
+                      own_options);
 }
 
 }  // namespace nusselt

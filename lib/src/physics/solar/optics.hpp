@@ -17,6 +17,8 @@ public:
     /// What passes each triangle of the scene, however it is cut. Empty if all are opaque.
     [[nodiscard]] std::vector<float> transmittance_in(const Geometry& geometry) const;
 
+    [[nodiscard]] std::span<const float> transmittance_of_faces() const { return transmittance_; }
+
 private:
     std::vector<float> transmittance_;  // For one crossing.
     std::vector<float> reflectance_;

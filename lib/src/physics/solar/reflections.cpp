@@ -7,7 +7,7 @@
 #include "base/memory.hpp"
 #include "engine/engine_state.hpp"
 #include "engine/factor_operator.hpp"
-#include "engine/shade_run.hpp"
+#include "engine/job_run.hpp"
 #include "physics/solar/sources.hpp"
 #include "physics/transport/anderson.hpp"
 #include "physics/transport/patch_mesh.hpp"
@@ -67,20 +67,24 @@ private:
     }
 
     void find_direct_light(const Daylight& daylight) {
-        const FactorOptions options{
-            .by = GroupBy::patch, .seed = job_.options().seed, .stop = job_.options().stop};
-        Job job(*patch_mesh_.scene, options);
-        job.on_progress(progress_between(0, 0.3));
-        SourcePlan plan(daylight, job.scene(), resolution_for(patch_mesh_.row_count), result_.width > 1,
+        const FactorOptions options{.by = GroupBy::patch,
+                                    .seed = job_.options().seed,
+                                    .progress = progress_between(0, 0.3),
+                                    .stop = job_.options().stop};
+        const SceneData& scene = *patch_mesh_.scene;
+        SourcePlan plan(daylight, scene, resolution_for(patch_mesh_.row_count), result_.width > 1,
                         options.seed);
-        const ShadeJob shade(job, plan.with_merged_suns(), optics_.transmittance_in(job.geometry()));
-        const auto keep = [&](std::size_t patch, std::span<const Insolation> bins) {
-            float* light = &light_[patch * result_.width];
-            for (const Insolation& bin : bins) light[0] += static_cast<float>(bin.energy);
-            for (std::size_t i = 1; i < result_.width; ++i) light[i] = static_cast<float>(bins[i - 1].factor);
+        const Job job(scene, options,
+                      Shade{plan.with_merged_suns(), optics_.transmittance_in(scene.geometry)});
+        const auto keep = [&](const Row& row) {
+            float* light = &light_[row.index * result_.width];
+            for (std::size_t bin = 0; bin < job.shade().sources.bin_count(); ++bin)
+                light[0] += static_cast<float>(bin_of(row, bin).energy);
+            for (std::size_t i = 1; i < result_.width; ++i)
+                light[i] = static_cast<float>(bin_of(row, i - 1).factor);
         };
         Report report;
-        run_shade_job(job, shade, detail::Access::state_of(engine_).engines, keep, report);
+        run_job(job, detail::Access::state_of(engine_).chooser, nullptr, keep, report);
         note_fallbacks(report);
     }
 
@@ -153,6 +157,7 @@ private:
         options.by = GroupBy::patch;
         options.resolution = 32;
         options.samples = 1;
+        options.checkpoint.clear();
         options.progress = progress_between(0.9, 1);
         std::size_t number = 0;
         const auto gather = [&](const Row& row) {

@@ -12,7 +12,8 @@ inline FactorOptions row_options_of(const SolarOptions& options) {
             .resolution = options.resolution,
             .samples = options.samples,
             .seed = options.seed,
-            .stop = options.stop};
+            .stop = options.stop,
+            .checkpoint = options.checkpoint};
 }
 
 }  // namespace nusselt::solar

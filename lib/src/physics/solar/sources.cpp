@@ -1,7 +1,7 @@
 #include "physics/solar/sources.hpp"
 
 #include "base/random.hpp"
-#include "job/backend.hpp"
+#include "job/job.hpp"
 
 #include <map>
 #include <numbers>
@@ -17,8 +17,8 @@ SourcePlan::SourcePlan(const Daylight& light, const SceneData& scene, int resolu
     for (std::uint32_t number = 0; number < light.patches().size(); ++number) {
         const SkyPatch& patch = light.patches()[number];
         // The ground gives little light, and all of it evenly.
-        const double density =
-            static_cast<double>(directions_per_view(resolution)) / (2 * pi) / (number == 0 ? 4 : 1);
+        const double density = static_cast<double>(Effort{resolution, {}}.directions_per_view()) / (2 * pi) /
+                               (number == 0 ? 4 : 1);
         const auto count = static_cast<std::size_t>(std::max(std::round(density * patch.solid_angle()), 1.0));
         // A golden lattice, whose heights average to the patch's own, so that level ground is exact.
         const double shift = count == 1 ? 0.5 : RowRandom(seed, number).uniform();

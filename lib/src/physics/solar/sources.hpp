@@ -1,6 +1,6 @@
 #pragma once
 
-#include "job/shade_job.hpp"
+#include "job/shade.hpp"
 #include "physics/solar/daylight.hpp"
 
 namespace nusselt::solar {

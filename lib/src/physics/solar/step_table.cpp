@@ -18,8 +18,9 @@ StepTable::StepTable(const Daylight& light)
     for (std::size_t step = 0; step < exitances_.size(); ++step) exitances_[step] = light.exitance_at(step);
 }
 
-std::span<const Irradiation> StepTable::steps_of(std::span<const Insolation> bins,
-                                                 std::span<const float> reflected) {
+std::span<const Irradiation> StepTable::steps_of(const Row& row, std::span<const float> reflected) {
+    std::vector<Insolation> bins(row.factors.size() / Insolation::column_count);
+    for (std::size_t bin = 0; bin < bins.size(); ++bin) bins[bin] = bin_of(row, bin);
     for (std::size_t step = 0; step < steps_.size(); ++step) {
         const std::vector<double>& exitance = exitances_[step];
         steps_[step] = {.reflected = exitance.empty() ? 0 : exitance[0] * bins[0].factor};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "job/shade_job.hpp"
+#include "job/shade.hpp"
 #include "physics/solar/daylight.hpp"
 
 namespace nusselt::solar {
@@ -11,8 +11,8 @@ public:
     /// The daylight must outlive this. Throws Error (bad_input) if memory is short.
     explicit StepTable(const Daylight& light);
 
-    /// `bins` are the patches' and then each sun's. `reflected` is as in Reflections, or empty.
-    std::span<const Irradiation> steps_of(std::span<const Insolation> bins, std::span<const float> reflected);
+    /// The bins of the row are the patches' and then each sun's. `reflected` is as in Reflections, or empty.
+    std::span<const Irradiation> steps_of(const Row& row, std::span<const float> reflected);
 
 private:
     void add_reflections(std::span<const float> reflected);

@@ -1,0 +1,136 @@
+#include "backends/beams/shade_tracer.hpp"
+
+#include "backends/beams/ray_origins.hpp"
+#include "base/random.hpp"
+#include "job/pipeline.hpp"
+
+namespace nusselt::rays {
+
+namespace {
+
+constexpr std::size_t max_beams_at_once = 65536;
+
+// Each bin has its sum here, that of its target, and one on each side of the bus.
+std::size_t affordable_beams(const Sources& sources, std::size_t budget) {
+    const std::size_t sums = sources.bin_count() + sources.directions.size() / 256;
+    return std::clamp<std::size_t>(budget / (sizeof(Beam) + 4 * sizeof(Insolation) * sums), 1,
+                                   max_beams_at_once);
+}
+
+}  // namespace
+
+struct ShadeBatch {
+    struct Owner {
+        const Target* target;
+        double share;
+        bool is_last;  // Of the target's beams.
+    };
+
+    std::vector<Beam> beams;
+    std::vector<Owner> owners;
+    std::size_t work = 0;
+};
+
+class ShadeTracer::Stages final : public Pipeline<ShadeBatch> {
+public:
+    Stages(ShadeTracer& tracer, std::span<const Target> targets, const TargetSink& sink, StepTimes& times)
+        : Pipeline({0.1, 256, 32}, times),
+          tracer_(tracer),
+          unplanned_(targets),
+          sink_(sink),
+          sum_(tracer.bin_count()) {}
+
+private:
+    ShadeBatch plan(std::size_t work) override {
+        ShadeBatch batch;
+        while (batch.work < std::min(work, tracer_.max_beams_) &&
+               (taken_ < waiting_.beams.size() || plan_target())) {
+            batch.beams.push_back(waiting_.beams[taken_]);
+            batch.owners.push_back(waiting_.owners[taken_++]);
+            ++batch.work;
+        }
+        return batch;
+    }
+
+    bool plan_target() {
+        if (unplanned_.empty()) return false;
+        const Target& target = unplanned_.front();
+        unplanned_ = unplanned_.subspan(1);
+        waiting_.beams.clear();
+        waiting_.owners.clear();
+        taken_ = 0;
+        const Job& job = tracer_.job_;
+        if (job.receivers().are_sensors()) {
+            waiting_ = {{ray_origin_of(job.receivers().sensor(target.place), tracer_.frame_)},
+                        {{&target, 1, true}}};
+            return true;
+        }
+        RowRandom random(job.options().seed, target.place);
+        for (auto [beam, share] : ray_origins_of(job.cell_of(target), job.geometry(), tracer_.frame_)) {
+            if (share <= 0) continue;
+            // The points of one direction make a golden lattice.
+            const std::uint64_t shift = random.bits();
+            for (std::uint64_t point = 0; point < target.points; ++point) {
+                beam.scramble.x = to_index(shift + (point << 32U) / target.points);
+                beam.scramble.y = to_index((shift >> 32U) + point * 0x9E3779B9U);
+                waiting_.beams.push_back(beam);
+                waiting_.owners.push_back({&target, share / static_cast<double>(target.points), false});
+            }
+        }
+        waiting_.owners.back().is_last = true;
+        return true;
+    }
+
+    void finish(ShadeBatch& batch) override {
+        bins_.assign(batch.beams.size() * sum_.size(), {});
+        timed(times()["trace"], [&] { tracer_.trace(batch.beams, bins_); });
+    }
+
+    void deliver(const ShadeBatch& batch) override {
+        Stopwatch watch;
+        auto bin = bins_.begin();
+        for (const auto& [target, share, is_last] : batch.owners) {
+            for (Insolation& sum : sum_) sum.add(*bin++, share);
+            if (!is_last) continue;
+            sink_(*target, sum_);
+            std::fill(sum_.begin(), sum_.end(), Insolation{});
+        }
+        const double seconds = watch.lap();
+        times()["rows"] += seconds;
+        exclude_from_pace(seconds);
+    }
+
+    ShadeTracer& tracer_;
+    std::span<const Target> unplanned_;
+    const TargetSink& sink_;
+    ShadeBatch waiting_;  // The beams of one target.
+    std::size_t taken_ = 0;
+    std::vector<Insolation> bins_;
+    std::vector<Insolation> sum_;
+};
+
+ShadeTracer::ShadeTracer(const Task& task, std::size_t budget)
+    : job_(task.job),
+      frame_(job_.geometry()),
+      max_beams_(
+          std::max<std::size_t>(affordable_beams(job_.shade().sources, budget) / task.batch_divisor, 1)) {
+    const Sources& sources = job_.shade().sources;
+    for (const auto& [first, count, bin, weight] : sources.list) {
+        const Vec part = Vec(weight.factor, weight.energy, weight.hours) / static_cast<double>(count);
+        for (std::size_t i = first; i < first + count; ++i)
+            directions_.push_back({sources.directions[i], bin, part});
+    }
+}
+
+void ShadeTracer::run(std::span<const Target> targets, const TargetSink& sink, const Progress& progress,
+                      StepTimes& times) {
+    double beams = 0;
+    for (const Target& target : targets) {
+        const bool is_one =
+            job_.receivers().are_sensors() || !is_split(job_.cell_of(target), job_.geometry());
+        beams += static_cast<double>(target.points) * (is_one ? 1 : 2);
+    }
+    Stages(*this, targets, sink, times).run(beams, progress);
+}
+
+}  // namespace nusselt::rays

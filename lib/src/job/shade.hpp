@@ -1,0 +1,88 @@
+// What a job for shade has besides its rows: the sun and sky, and what lets them through.
+#pragma once
+
+#include "geometry/vector.hpp"
+
+#include <nusselt/results.hpp>
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace nusselt {
+
+/// What a surface receives of some light, or what it would receive face on.
+struct Insolation {
+    static constexpr std::size_t column_count = 3;
+
+    double factor = 0;  ///< This and the energy fall off with the cosine of incidence.
+    double energy = 0;
+    double hours = 0;
+
+    void add(const Insolation& more, double share) {
+        factor += share * more.factor;
+        energy += share * more.energy;
+        hours += share * more.hours;
+    }
+};
+
+/// Light from infinitely far away, such as patches of the sky and suns. What arrives is summed in bins.
+struct Sources {
+    struct Source {
+        std::size_t first;  ///< Its directions, which count alike.
+        std::size_t count;
+        std::uint32_t bin;
+        Insolation weight;
+    };
+
+    /// Bins must come in ascending order.
+    void add(std::span<const Vec> towards, std::uint32_t bin, const Insolation& weight) {
+        list.push_back({directions.size(), towards.size(), bin, weight});
+        directions.insert(directions.end(), towards.begin(), towards.end());
+    }
+    [[nodiscard]] std::size_t bin_count() const { return list.back().bin + std::size_t{1}; }
+
+    std::vector<Vec> directions;
+    std::vector<Source> list;
+};
+
+struct Shade {
+    Sources sources;
+    std::vector<float> transmittance;  ///< Of each triangle; empty if all are opaque.
+    /// For a checkpoint, the names and values of all that those two were made from.
+    std::vector<std::pair<std::string, std::string>> settings{};
+};
+
+/// A cell of a row, or a sensor.
+struct Target {
+    std::size_t row;     ///< Among those that the job selects.
+    std::size_t place;   ///< Among the geometry's cells, or the sensors.
+    double share;        ///< Of its row.
+    std::size_t points;  ///< That rays start from, for each direction.
+};
+
+/// Sums targets into rows. Such a row is dense, with the three values of each bin in turn as its columns.
+class ShadeRowAssembler {
+public:
+    /// The targets of rows before `first_row` are passed over, and the rest are numbered from zero.
+    ShadeRowAssembler(std::size_t bin_count, std::size_t first_row, RowSink sink);
+
+    /// Targets come in the order of their rows.
+    void add(const Target& target, std::span<const Insolation> bins);
+    void finish_rows_before(std::size_t end);
+
+private:
+    RowSink sink_;
+    std::size_t first_row_;
+    std::size_t open_row_;
+    std::vector<std::uint32_t> columns_;
+    std::vector<double> sums_;
+};
+
+/// Of a row from that.
+inline Insolation bin_of(const Row& row, std::size_t bin) {
+    const auto values = row.factors.subspan(Insolation::column_count * bin);
+    return {values[0], values[1], values[2]};
+}
+
+}  // namespace nusselt
