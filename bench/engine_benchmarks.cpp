@@ -56,7 +56,7 @@ double bare_embree_seconds(const Mesh& mesh, const FactorOptions& options) {
     const Job job(scene, options);
     const FloatFrame frame(scene.geometry);
     const embree::Device device;
-    const embree::TracedScene bvh(device, job.geometry().mesh, job.side_ids(), frame);
+    const embree::TracedScene bvh(device, job.geometry().mesh, frame, true, job.side_ids());
     const Task task{job, job.ray_effort()};
     std::vector<rays::Beam> beams;
     for (std::size_t row = 0; row < job.row_count(); ++row) {

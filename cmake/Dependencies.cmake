@@ -8,6 +8,7 @@ find_package(OpenMP REQUIRED)
 find_package(embree REQUIRED)
 find_package(Eigen3 3.4 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Minizip REQUIRED IMPORTED_TARGET minizip)
@@ -32,7 +33,7 @@ target_include_directories(nusselt_internals SYSTEM INTERFACE
 target_link_libraries(nusselt_internals INTERFACE
     OpenCL::OpenCL OpenGL::OpenGL OpenGL::EGL OpenGL::GLX OpenGL::GLU GLEW::GLEW glfw glm::glm
     OpenMP::OpenMP_CXX embree fmt::fmt nlohmann_json::nlohmann_json PkgConfig::Minizip
-    Eigen3::Eigen PkgConfig::Stb ZLIB::ZLIB
+    Eigen3::Eigen ICU::uc PkgConfig::Stb ZLIB::ZLIB
     ${CLIPPER_LIBRARY} ${TINYGLTF_LIBRARY} ${TINYEXR_LIBRARY})
 target_compile_definitions(nusselt_internals INTERFACE NUSSELT_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 if(NUSSELT_WITH_VULKAN AND Vulkan_FOUND)

@@ -77,9 +77,8 @@ std::vector<std::string> advise(const Json& findings) {
     if (std::any_of(paths.begin(), paths.end(), shows_a_bad_driver) || shows_a_bad_driver(opencl) ||
         shows_a_bad_driver(egl) || shows_a_bad_driver(glfw)) {
         advice.emplace_back(
-            "A driver crashed, hung or did wrong. Update it. Until then, keep away from it with --engine "
-            "embree, "
-            "or name a path that works with --device and --transport.");
+            "A driver crashed, hung or gave a wrong answer. Update it. Until then, avoid it with --engine "
+            "embree, or name a path that works with --device and --transport.");
     }
     return advice;
 }

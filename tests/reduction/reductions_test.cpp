@@ -2,7 +2,7 @@
 #include "backends/interop/channel_order.hpp"
 #include "backends/interop/device_reduction.hpp"
 #include "backends/interop/host_reduction.hpp"
-#include "job/sampling/fixed_point.hpp"
+#include "job/sampling/weights.hpp"
 
 #include <gtest/gtest.h>
 

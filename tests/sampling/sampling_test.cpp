@@ -1,5 +1,5 @@
-#include "job/sampling/effort.hpp"
-#include "job/sampling/square_rule.hpp"
+#include "job/sampling/placement.hpp"
+#include "job/sampling/receivers.hpp"
 #include "support/support.hpp"
 
 #include <numeric>

@@ -55,8 +55,8 @@ CallersContext::CallersContext(GlContext kind)
 void CallersContext::make_state_awkward() {
     buffer_ = gl::make_buffer(4096);
     texture_ = gl::make_texture_array(GL_RGBA8, 4, 4, 1);
-    framebuffer_ = gl::make_framebuffer();
-    vertex_array_ = gl::make_vertex_array();
+    framebuffer_ = gl::create<gl::Framebuffer>(glCreateFramebuffers);
+    vertex_array_ = gl::create<gl::VertexArray>(glCreateVertexArrays);
     for (const GLenum name : switches) glEnable(name);
     for (const GLenum target : {GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER, GL_DRAW_INDIRECT_BUFFER}) {
         glBindBuffer(target, buffer_.name());

@@ -1,19 +1,18 @@
 #pragma once
 
+#include "base/non_copyable.hpp"
+
 #include <filesystem>
 #include <functional>
 #include <iosfwd>
-#include <string_view>
 
 namespace nusselt::io {
 
 /// A file that is written under a temporary name and gets its own only when it is whole.
 /// Everything throws Error (cannot_write).
-class OutputFile {
+class OutputFile : NonCopyable {
 public:
     explicit OutputFile(std::filesystem::path file);
-    OutputFile(const OutputFile&) = delete;
-    OutputFile& operator=(const OutputFile&) = delete;
     ~OutputFile();
 
     /// Where to write.

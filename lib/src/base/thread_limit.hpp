@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/fail.hpp"
+#include "base/non_copyable.hpp"
 
 #include <omp.h>
 
@@ -9,7 +10,7 @@
 namespace nusselt {
 
 /// OpenMP keeps this setting for each thread, so no other thread notices.
-class ThreadLimit {
+class ThreadLimit : NonCopyable {
 public:
     explicit ThreadLimit(std::optional<int> threads) {
         constexpr int max_threads = 4096;
@@ -18,8 +19,6 @@ public:
             fail(ErrorCode::bad_input, "there can be 1 to {} threads, not {}", max_threads, *threads);
         omp_set_num_threads(*threads);
     }
-    ThreadLimit(const ThreadLimit&) = delete;
-    ThreadLimit& operator=(const ThreadLimit&) = delete;
     ~ThreadLimit() { omp_set_num_threads(before_); }
 
 private:

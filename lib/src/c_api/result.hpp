@@ -1,18 +1,16 @@
 #pragma once
 
+#include "base/non_copyable.hpp"
 #include "c_api/boundary.hpp"
 
 /// Any kind of result, as arrays that C can read.
-struct nusselt_result {  // NOLINT(readability-identifier-naming)
+struct nusselt_result : nusselt::NonCopyable {  // NOLINT(readability-identifier-naming)
     explicit nusselt_result(nusselt::FormFactors given);
     explicit nusselt_result(nusselt::SkyFactors sky);
     explicit nusselt_result(const nusselt::SolarExposure& exposure);
     explicit nusselt_result(const nusselt::Radiosities& radiosities);
     explicit nusselt_result(const nusselt::HeatBalance& balance);
     nusselt_result(const std::vector<nusselt::Surface>& rows, const nusselt::Report& its_report);
-    nusselt_result(const nusselt_result&) = delete;
-    nusselt_result& operator=(const nusselt_result&) = delete;
-    ~nusselt_result() = default;
 
     nusselt::FormFactors factors;  ///< Of other results, only the rows, and perhaps the matrix.
     std::optional<nusselt_matrix> matrix;

@@ -1,14 +1,12 @@
 #include "engine/backend_chooser.hpp"
 
-#include "backends/beams/float_fitness.hpp"
+#include "backends/beams/beam_backend.hpp"
 #include "backends/contour/contour_backend.hpp"
 #include "backends/embree/embree_backend.hpp"
 #include "backends/raster/raster_backend.hpp"
-#include "backends/raster/raster_shade.hpp"
 #include "backends/ray/ray_backend.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "engine/self_test.hpp"
 #include "option_names.hpp"
 
 #include <fmt/ranges.h>

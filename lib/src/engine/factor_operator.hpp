@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/non_copyable.hpp"
 #include "job/rows/row_block.hpp"
 
 #include <nusselt/radiosity.hpp>
@@ -19,12 +20,10 @@ struct Shares {
 
 /// Multiplies by the form factors of a scene's patches. The first rows are kept on a device, as many more as
 /// fit on the host, and the rest are computed for each product: with the same seed, so always alike.
-class FactorOperator {
+class FactorOperator : NonCopyable {
 public:
     /// The engine must outlive this.
     FactorOperator(Scene scene, std::size_t size, const RadiosityOptions& options, Engine& engine);
-    FactorOperator(const FactorOperator&) = delete;
-    FactorOperator& operator=(const FactorOperator&) = delete;
     ~FactorOperator();
 
     [[nodiscard]] const std::vector<Shares>& shares() const { return shares_; }

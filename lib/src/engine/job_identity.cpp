@@ -1,4 +1,4 @@
-#include "engine/job_identity.hpp"
+#include "engine/job_run.hpp"
 
 #include "base/digest.hpp"
 #include "option_names.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/backend_chooser.hpp"
+#include "engine/checkpoint.hpp"
 
 namespace nusselt {
 
@@ -11,5 +12,13 @@ void run_job(const Job& job, BackendChooser& chooser, SparseMatrix* matrix, cons
 
 /// Throws now what opening the job's checkpoint, if any, would throw.
 void check_checkpoint(const Job& job, const BackendChooser& chooser);
+
+/// All that the rows of a job depend on. It is taken from what the caller gave, not from what was made of
+/// that, so it is the same in every release.
+io::Settings identity_of(const Job& job, EngineKind engine);
+
+/// Makes room for the task's matrix. If that might be large, a few rows are computed first to estimate it.
+/// Throws Error (bad_input), with the estimate and the ways out, if it would not fit in memory.
+void reserve_matrix(const Task& task, Backend& backend, SparseMatrix& matrix);
 
 }  // namespace nusselt

@@ -1,4 +1,4 @@
-#include "engine/matrix_size.hpp"
+#include "engine/job_run.hpp"
 
 #include "base/fail.hpp"
 #include "base/memory.hpp"

@@ -25,7 +25,7 @@ std::string_view words_for(Remedy remedy) {
         case Remedy::shrink: return "done again in a new context, in smaller batches";
         case Remedy::leave: break;
     }
-    return "that path was left";
+    return "that path is not used again";
 }
 
 class Recovery {

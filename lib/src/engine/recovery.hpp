@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/non_copyable.hpp"
+
 #include <exception>
 #include <string>
 #include <vector>
@@ -7,13 +9,8 @@
 namespace nusselt {
 
 /// Work that keeps its finished rows when a driver fails, and can go on from the next.
-class Resumable {
+class Resumable : public Polymorphic {
 public:
-    Resumable() = default;
-    Resumable(const Resumable&) = delete;
-    Resumable& operator=(const Resumable&) = delete;
-    virtual ~Resumable() = default;
-
     /// Starts the best path that is left, unless it is running, and returns its name. Throws Error if there
     /// is none.
     virtual std::string take_path() = 0;

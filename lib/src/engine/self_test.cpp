@@ -1,4 +1,4 @@
-#include "engine/self_test.hpp"
+#include "engine/backend_chooser.hpp"
 
 #include "base/fault.hpp"
 #include "device/cl/program_cache.hpp"

@@ -7,7 +7,7 @@
 #include "base/numbers.hpp"
 #include "engine/recovery.hpp"
 #include "job/rows/row_assembler.hpp"
-#include "job/sampling/fixed_point.hpp"
+#include "job/sampling/weights.hpp"
 #include "option_names.hpp"
 
 #include <cmath>

@@ -8,10 +8,13 @@ namespace {
 constexpr std::size_t min_task_items = 8192;
 }
 
-BoxTree::BoxTree(std::span<const Box> boxes)
-    : nodes_(2 * std::bit_ceil(divide_up(boxes.size(), leaf_size))), order_(boxes.size()) {
+BoxTree::BoxTree(std::span<const Box> boxes, std::span<const Vec> centres)
+    : leaf_size_(centres.empty() ? 4 : 1),
+      nodes_(2 * std::bit_ceil(divide_up(boxes.size(), leaf_size_))),
+      order_(boxes.size()) {
     std::vector<Item> items(boxes.size());
-    for (std::size_t i = 0; i < boxes.size(); ++i) items[i] = {boxes[i].centre(), to_index(i)};
+    for (std::size_t i = 0; i < boxes.size(); ++i)
+        items[i] = {centres.empty() ? boxes[i].centre() : centres[i], to_index(i)};
 #pragma omp parallel if (boxes.size() > min_task_items)
 #pragma omp single
     build(1, items, boxes);
@@ -26,7 +29,7 @@ BoxTree BoxTree::of_triangles(const TriangleMesh& mesh) {
 }
 
 void BoxTree::build(std::size_t node, std::span<Item> items, std::span<const Box> boxes) {
-    if (items.size() <= leaf_size) {
+    if (items.size() <= leaf_size_) {
         for (const Item& item : items) nodes_[node].add(boxes[item.index]);
         return;
     }
@@ -34,8 +37,10 @@ void BoxTree::build(std::size_t node, std::span<Item> items, std::span<const Box
     for (const Item& item : items) centres.add(item.centre);
     const int axis = largest_axis(centres.size());
     const std::size_t half = items.size() / 2;
-    std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(half), items.end(),
-                     [axis](const Item& a, const Item& b) { return a.centre[axis] < b.centre[axis]; });
+    const auto precedes = [axis](const Item& a, const Item& b) { return a.centre[axis] < b.centre[axis]; };
+    leaf_size_ == 1 ? std::stable_sort(items.begin(), items.end(), precedes)
+                    : std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(half),
+                                       items.end(), precedes);
     if (items.size() > min_task_items) {
 #pragma omp task
         build(2 * node, items.first(half), boxes);

@@ -10,7 +10,9 @@ namespace nusselt {
 class BoxTree {
 public:
     BoxTree() = default;
-    explicit BoxTree(std::span<const Box> boxes);
+    explicit BoxTree(std::span<const Box> boxes) : BoxTree(boxes, {}) {}
+    /// With one item to a leaf, sorted by these centres. Items whose centres tie keep their order.
+    BoxTree(std::span<const Box> boxes, std::span<const Vec> centres);
     static BoxTree of_triangles(const TriangleMesh& mesh);
 
     /// Calls `visit(item)` for the items of each leaf whose boxes, from the root down, satisfy `enter(box)`.
@@ -25,14 +27,23 @@ public:
         search([&](const Box& node) { return node.overlaps(box); }, visit);
     }
 
+    /// Calls `visit(box, items)` for each node, depth first.
+    template <typename Visit>
+    void for_each_node(const Visit& visit, std::size_t node = 1,
+                       std::span<const std::uint32_t> items = {}) const {
+        if (node == 1) items = order_;
+        if (!items.empty()) visit(nodes_[node], items);
+        if (items.size() <= leaf_size_) return;
+        for_each_node(visit, 2 * node, items.first(items.size() / 2));
+        for_each_node(visit, 2 * node + 1, items.subspan(items.size() / 2));
+    }
+
     [[nodiscard]] Box bounds() const { return order_.empty() ? Box{} : nodes_[1]; }
 
     /// The items, with neighbours in space close together.
     [[nodiscard]] std::span<const std::uint32_t> order() const { return order_; }
 
 private:
-    static constexpr std::size_t leaf_size = 4;
-
     struct Item {
         Vec centre;
         std::uint32_t index;
@@ -44,7 +55,7 @@ private:
     void search(std::size_t node, std::size_t first, std::size_t count, const Enter& enter,
                 const Visit& visit) const {
         if (!enter(nodes_[node])) return;
-        if (count <= leaf_size) {
+        if (count <= leaf_size_) {
             for (std::size_t i = first; i < first + count; ++i) visit(order_[i]);
             return;
         }
@@ -52,6 +63,7 @@ private:
         search(2 * node + 1, first + count / 2, count - count / 2, enter, visit);
     }
 
+    std::size_t leaf_size_ = 4;
     std::vector<Box> nodes_;  // Node n has the children 2n and 2n + 1, with half of its items each.
     std::vector<std::uint32_t> order_;
 };

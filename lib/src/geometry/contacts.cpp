@@ -1,4 +1,4 @@
-#include "geometry/contacts.hpp"
+#include "geometry/convex_polygon.hpp"
 
 namespace nusselt {
 

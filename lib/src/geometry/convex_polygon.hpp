@@ -26,4 +26,8 @@ std::array<ConvexPolygon, 2> split(const ConvexPolygon& polygon, const Plane& pl
 /// Appends parts of at most this size. A rectangle becomes a grid.
 void subdivide(ConvexPolygon polygon, double size, std::vector<ConvexPolygon>& parts);
 
+/// Appends the polygon, cut along the lines where other faces stand on it or pass through it. No patch then
+/// carries light under a wall, or lies half under a box.
+void cut_at_contacts(ConvexPolygon polygon, const Geometry& geometry, std::vector<ConvexPolygon>& parts);
+
 }  // namespace nusselt

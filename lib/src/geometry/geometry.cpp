@@ -1,9 +1,6 @@
 #include "geometry/geometry.hpp"
 
-#include "geometry/mirror.hpp"
-#include "geometry/overlay.hpp"
-#include "geometry/t_junctions.hpp"
-#include "geometry/weld.hpp"
+#include "geometry/repair.hpp"
 
 #include <map>
 #include <numeric>

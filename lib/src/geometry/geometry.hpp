@@ -72,4 +72,10 @@ void finish_geometry(Geometry& geometry, std::span<const std::optional<Quad>> qu
 Geometry prepare_geometry(const Mesh& mesh, std::span<const FaceRole> roles, std::optional<double> max_edge,
                           const Symmetry& symmetry = {});
 
+/// Throws Error (bad_input) for a plane that is nowhere, or that cuts through the bounds.
+Box with_mirror_images(Box bounds, const Symmetry& symmetry);
+
+/// The geometry's origin must lie on the planes. Throws Error (bad_input) for a face that lies in one.
+void add_mirror_images(Geometry& geometry, const Symmetry& symmetry);
+
 }  // namespace nusselt

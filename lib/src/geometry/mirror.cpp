@@ -1,4 +1,4 @@
-#include "geometry/mirror.hpp"
+#include "geometry/geometry.hpp"
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"

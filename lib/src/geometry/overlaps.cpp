@@ -1,4 +1,4 @@
-#include "geometry/overlaps.hpp"
+#include "geometry/repair.hpp"
 
 #include "base/fail.hpp"
 #include "geometry/box_tree.hpp"

@@ -1,9 +1,8 @@
 // Of coincident triangles, the one of lowest rank keeps the geometry. The others survive there only as the
 // patch on its back.
-#include "geometry/overlay.hpp"
 
 #include "geometry/flat_region.hpp"
-#include "geometry/overlaps.hpp"
+#include "geometry/repair.hpp"
 
 namespace nusselt {
 

@@ -1,4 +1,4 @@
-#include "geometry/t_junctions.hpp"
+#include "geometry/repair.hpp"
 
 #include "geometry/box_tree.hpp"
 

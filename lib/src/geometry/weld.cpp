@@ -1,4 +1,4 @@
-#include "geometry/weld.hpp"
+#include "geometry/repair.hpp"
 
 #include <numeric>
 

@@ -5,13 +5,8 @@
 namespace nusselt {
 
 /// One way to find visibility, started and ready.
-class Backend {
+class Backend : public Polymorphic {
 public:
-    Backend() = default;
-    Backend(const Backend&) = delete;
-    Backend& operator=(const Backend&) = delete;
-    virtual ~Backend() = default;
-
     /// Names its path in the report.
     virtual void describe(Report& report) const = 0;
     [[nodiscard]] virtual bool is_on_gpu() const = 0;

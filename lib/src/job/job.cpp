@@ -1,9 +1,9 @@
 #include "job/job.hpp"
 
 #include "base/fail.hpp"
-#include "job/sampling/effort.hpp"
-#include "job/sampling/hemicube.hpp"
-#include "scene/buried.hpp"
+#include "job/sampling/receivers.hpp"
+#include "job/sampling/weights.hpp"
+#include "scene/scene_data.hpp"
 
 #include <numeric>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/non_copyable.hpp"
 #include "job/rows/row_assembler.hpp"
 #include "job/sampling/receivers.hpp"
 #include "job/shade.hpp"
@@ -27,15 +28,12 @@ struct Effort {
 
 /// One computation, in terms that every backend understands: who looks, and what each thing seen counts as.
 /// It never changes. The scene and the options must outlive it. Making one throws Error (bad_input).
-class Job {
+class Job : NonCopyable {
 public:
     /// With a dome, the columns are its patches and the whole scene is `blocked`.
     Job(const SceneData& scene, const FactorOptions& options, std::optional<SkyDome> dome = {});
     /// The scene must have no mirror images.
     Job(const SceneData& scene, const FactorOptions& options, Shade shade);
-    Job(const Job&) = delete;
-    Job& operator=(const Job&) = delete;
-    ~Job() = default;
 
     [[nodiscard]] JobKind kind() const;
     [[nodiscard]] const SceneData& scene() const { return scene_; }

@@ -11,12 +11,8 @@ namespace nusselt {
 /// The loop that all work goes through. While a device works on one batch, the host delivers the one before
 /// and plans the next. A backend supplies the steps, which throw Error.
 template <typename Batch>
-class Pipeline {
+class Pipeline : public Polymorphic {
 public:
-    Pipeline(const Pipeline&) = delete;
-    Pipeline& operator=(const Pipeline&) = delete;
-    virtual ~Pipeline() = default;
-
     /// Progress is the share of `total_work` that is delivered, and stays under one.
     void run(double total_work, const Progress& progress) {
         progress(0);

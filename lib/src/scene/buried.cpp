@@ -1,4 +1,4 @@
-#include "scene/buried.hpp"
+#include "scene/scene_data.hpp"
 
 #include "geometry/cell.hpp"
 

@@ -1,4 +1,4 @@
-#include "scene/check_mesh.hpp"
+#include "scene/scene_data.hpp"
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"

@@ -1,4 +1,4 @@
-#include "scene/inspection.hpp"
+#include "scene/scene_data.hpp"
 
 #include "base/random.hpp"
 #include "base/text.hpp"

@@ -1,4 +1,4 @@
-#include "scene/pattern.hpp"
+#include "scene/selection.hpp"
 
 namespace nusselt {
 

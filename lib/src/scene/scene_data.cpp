@@ -3,8 +3,6 @@
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "scene/check_mesh.hpp"
-#include "scene/inspection.hpp"
 #include "scene/selection.hpp"
 
 #include <unordered_map>

@@ -43,7 +43,18 @@ struct detail::SceneData {
 
 using detail::SceneData;
 
+/// Fills in what the caller may leave empty. Throws Error (bad_input) unless every index is in range and
+/// every corner is a point.
+void complete_and_check(Mesh& mesh);
+
+/// Looks for what a modeller did not mean, and words it: one line for each kind, with a way to mend it.
+void inspect(SceneData& scene);
+
 /// Checks the mesh and the options, and prepares the geometry.
 SceneData build_scene(Mesh mesh, const SceneOptions& options, FileNotes notes = {});
+
+/// For each cell, whether it is an underside that no light reaches, though rays from it would escape
+/// downward: that of a closed object where it stands on another, or one that CityJSON calls a GroundSurface.
+std::vector<bool> buried_cells(const SceneData& scene);
 
 }  // namespace nusselt

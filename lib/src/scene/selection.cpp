@@ -2,7 +2,6 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "scene/pattern.hpp"
 #include "scene/surfaces.hpp"
 
 namespace nusselt {

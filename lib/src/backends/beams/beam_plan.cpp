@@ -1,8 +1,7 @@
 #include "backends/beams/beam_plan.hpp"
 
-#include "backends/beams/ray_origins.hpp"
 #include "job/sampling/division.hpp"
-#include "job/sampling/fixed_point.hpp"
+#include "job/sampling/weights.hpp"
 
 #include <numbers>
 

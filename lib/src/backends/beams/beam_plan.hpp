@@ -12,4 +12,18 @@ namespace nusselt::rays {
 std::vector<Beam> plan_beams(const RowPlan& plan, const FloatFrame& frame, std::size_t rays_per_view,
                              std::size_t max_rays);
 
+/// Where rays start: a beam with only its corner, edges and normal set.
+struct RayOrigins {
+    Beam beam;
+    double share;  ///< Of its cell.
+};
+
+Beam ray_origin_of(const Site& sensor, const FloatFrame& frame);
+
+/// Whether it is a quad but no parallelogram, and so counts as two triangles.
+bool is_split(const Cell& cell, const Geometry& geometry);
+
+/// The second has no share unless the cell is split.
+std::array<RayOrigins, 2> ray_origins_of(const Cell& cell, const Geometry& geometry, const FloatFrame& frame);
+
 }  // namespace nusselt::rays

@@ -1,4 +1,4 @@
-#include "backends/beams/float_fitness.hpp"
+#include "backends/beams/beam_backend.hpp"
 
 #include "geometry/float_frame.hpp"
 

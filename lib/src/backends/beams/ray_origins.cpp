@@ -1,4 +1,4 @@
-#include "backends/beams/ray_origins.hpp"
+#include "backends/beams/beam_plan.hpp"
 
 namespace nusselt::rays {
 

@@ -1,6 +1,6 @@
 #include "backends/beams/shade_tracer.hpp"
 
-#include "backends/beams/ray_origins.hpp"
+#include "backends/beams/beam_plan.hpp"
 #include "base/random.hpp"
 #include "job/pipeline.hpp"
 

@@ -22,12 +22,8 @@ constexpr glm::uvec2 origin_steps{3242174889U, 2447445414U};
 using TargetSink = std::function<void(const Target&, std::span<const Insolation> bins)>;
 
 /// Finds shade with rays from the targets. All but the tracing is the same on any device.
-class ShadeTracer {
+class ShadeTracer : public Polymorphic {
 public:
-    ShadeTracer(const ShadeTracer&) = delete;
-    ShadeTracer& operator=(const ShadeTracer&) = delete;
-    virtual ~ShadeTracer() = default;
-
     /// Hands over each of these targets in turn.
     void run(std::span<const Target> targets, const TargetSink& sink, const Progress& progress,
              StepTimes& times);

@@ -1,7 +1,7 @@
 #include "backends/contour/contour_backend.hpp"
 
 #include "backends/contour/device_pairs.hpp"
-#include "backends/contour/pairs.hpp"
+#include "backends/contour/facets.hpp"
 #include "backends/contour/row_sum.hpp"
 #include "base/stopwatch.hpp"
 #include "job/pipeline.hpp"

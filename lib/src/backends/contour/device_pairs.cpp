@@ -56,7 +56,7 @@ void DevicePairs::integrate(std::span<const Facet> sources, double tolerance, st
                      : 0;
     }
     if (wrong > 0)
-        fail(FaultKind::lost_work, "{} of {} pairs came back stale, or with a factor that cannot be", wrong,
+        fail(FaultKind::lost_work, "{} of {} pairs came back stale, or with an impossible factor", wrong,
              outcomes.size());
 }
 

@@ -57,9 +57,20 @@ public:
         for (const Triangle& triangle : geometry_.mesh.triangles)
             triangles.push_back({reversed(triangle.corners), 0});
         merge_into(facets_.blockers, triangles, true);
-        std::vector<std::uint32_t> numbers(facets_.blockers.size());
-        std::iota(numbers.begin(), numbers.end(), 0);
-        if (!numbers.empty()) add_nodes(numbers);
+        std::vector<Box> boxes;
+        std::vector<Vec> centres;
+        for (const Facet& facet : facets_.blockers) {
+            boxes.emplace_back();
+            for (const Vec3& point : std::span(facets_.points).subspan(facet.first, facet.count))
+                boxes.back().add(to_vec(point));
+            centres.push_back(vec_of(facet.centre));
+        }
+        BoxTree(boxes, centres).for_each_node([&](const Box& box, std::span<const std::uint32_t> items) {
+            const auto [low, high] = box.grown(1e-12 * geometry_.size);
+            facets_.nodes.push_back({{high.x, high.y, high.z, -low.x, -low.y, -low.z},
+                                     to_index(facets_.nodes.size() + 2 * items.size() - 1),
+                                     items.size() == 1 ? items[0] : Node::no_blocker});
+        });
     }
 
 private:
@@ -112,31 +123,6 @@ private:
                     found |= glm::dot(normal, point) > level;
             });
         return found;
-    }
-
-    void add_nodes(std::span<std::uint32_t> numbers) {
-        Box bounds;
-        Box centres;
-        for (const std::uint32_t number : numbers) {
-            const Facet& facet = facets_.blockers[number];
-            for (const Vec3& point : std::span(facets_.points).subspan(facet.first, facet.count))
-                bounds.add(to_vec(point));
-            centres.add(vec_of(facet.centre));
-        }
-        const auto [low, high] = bounds.grown(1e-12 * geometry_.size);
-        const std::size_t own = facets_.nodes.size();
-        facets_.nodes.push_back({{high.x, high.y, high.z, -low.x, -low.y, -low.z},
-                                 0,
-                                 numbers.size() == 1 ? numbers[0] : Node::no_blocker});
-        if (numbers.size() > 1) {
-            const int axis = largest_axis(centres.size());
-            std::stable_sort(numbers.begin(), numbers.end(), [&](std::uint32_t a, std::uint32_t b) {
-                return facets_.blockers[a].centre[axis] < facets_.blockers[b].centre[axis];
-            });
-            add_nodes(numbers.first(numbers.size() / 2));
-            add_nodes(numbers.subspan(numbers.size() / 2));
-        }
-        facets_.nodes[own].after = to_index(facets_.nodes.size());
     }
 
     const Job& job_;

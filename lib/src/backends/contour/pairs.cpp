@@ -1,4 +1,4 @@
-#include "backends/contour/pairs.hpp"
+#include "backends/contour/facets.hpp"
 
 #include <cmath>
 

@@ -1,7 +1,6 @@
 #include "backends/embree/embree_backend.hpp"
 
 #include "backends/beams/beam_backend.hpp"
-#include "backends/embree/embree_shade.hpp"
 #include "backends/embree/packet.hpp"
 #include "backends/sums/host_sums.hpp"
 #include "device/embree/scene.hpp"
@@ -23,7 +22,7 @@ template <typename Packet>
 class EmbreeTracer final : public rays::Tracer {
 public:
     EmbreeTracer(const Device& device, const Job& job, const FloatFrame& frame, std::size_t budget)
-        : scene_(device, job.geometry().mesh, job.side_ids(), frame),
+        : scene_(device, job.geometry().mesh, frame, true, job.side_ids()),
           sky_(job.sky()),
           slots_(job.columns().slots()),
           budget_(budget),

@@ -1,4 +1,4 @@
-#include "backends/embree/embree_shade.hpp"
+#include "backends/embree/embree_backend.hpp"
 
 #include "device/embree/queries.hpp"
 #include "device/embree/scene.hpp"
@@ -23,9 +23,9 @@ public:
             (transmittance > 0 ? translucent : opaque).triangles.push_back({mesh.triangles[i].corners});
             if (transmittance > 0) transmittance_.push_back(transmittance);
         }
-        opaque_ = commit_occluders(device, opaque, frame());
+        opaque_ = TracedScene(device, opaque, frame(), true).handle;
         translucent.vertices = std::move(opaque.vertices);
-        if (!transmittance_.empty()) translucent_ = commit_triangles(device, translucent, frame());
+        if (!transmittance_.empty()) translucent_ = TracedScene(device, translucent, frame(), false).handle;
     }
 
 private:

@@ -1,6 +1,8 @@
 // The same rays as kernels/cl/trace.cl makes, in a loop that the compiler vectorises.
 #include "backends/embree/packet.hpp"
 
+#include "device/embree/queries.hpp"
+
 #include <glm/geometric.hpp>
 
 #include <cmath>
@@ -111,22 +113,10 @@ void Packet<Size>::aim(const rays::Beam& beam, std::uint32_t first, bool nudged)
 
 template <std::uint32_t Size>
 void Packet<Size>::intersect(RTCScene scene, const rays::Beam& beam) {
-    const bool coherent = Size == 16 && beam.cell_rays >= min_coherent_rays;
-#if NUSSELT_EMBREE_MAJOR >= 4
-    RTCIntersectArguments how;
-    rtcInitIntersectArguments(&how);
-    if (coherent) how.flags = RTC_RAY_QUERY_FLAG_COHERENT;
-    const auto call = [&](auto trace) { trace(valid.data(), scene, &rays, &how); };
-#else
-    RTCIntersectContext how;
-    rtcInitIntersectContext(&how);
-    if (coherent) how.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
-    const auto call = [&](auto trace) { trace(valid.data(), scene, &how, &rays); };
-#endif
     if constexpr (Size == 16) {
-        call(rtcIntersect16);
+        ask(rtcIntersect16, scene, rays, beam.cell_rays >= min_coherent_rays, valid.data());
     } else {
-        call(rtcIntersect8);
+        ask(rtcIntersect8, scene, rays, false, valid.data());
     }
 }
 

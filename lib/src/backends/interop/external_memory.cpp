@@ -23,9 +23,7 @@ constexpr cl_mem_properties device_list_property = 0x2051;
 using HandOver = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*,
                                       cl_event*);
 
-void delete_memory_object(GLuint name) {
-    glDeleteMemoryObjectsEXT(1, &name);
-}
+using MemoryObject = gl::Object<gl::delete_one<glDeleteMemoryObjectsEXT>>;
 
 HandOver look_up(const cl::Device& device, const char* name) {
     void* address = clGetExtensionFunctionAddressForPlatform(ocl::platform_of(device), name);
@@ -83,9 +81,8 @@ private:
 
     // An import that succeeds takes the descriptor over.
     void import_into_gl(std::size_t bytes) {
-        GLuint name = 0;
-        glCreateMemoryObjectsEXT(1, &name);
-        gl_memory_ = gl::Object<delete_memory_object>(name);
+        gl_memory_ = gl::create<MemoryObject>(glCreateMemoryObjectsEXT);
+        const GLuint name = gl_memory_.name();
         gl::check("making a memory object");
         const int descriptor = transport_.vulkan.export_descriptor(memory_);
         glImportMemoryFdEXT(name, memory_.bytes, GL_HANDLE_TYPE_OPAQUE_FD_EXT, descriptor);
@@ -95,7 +92,7 @@ private:
             close(descriptor);
             throw;
         }
-        gl_buffer_ = gl::make_buffer();
+        gl_buffer_ = gl::create<gl::Buffer>(glCreateBuffers);
         glNamedBufferStorageMemEXT(gl_buffer_.name(), static_cast<GLsizeiptr>(bytes), name, 0);
         gl::check("making a buffer in external memory");
     }
@@ -119,7 +116,7 @@ private:
     const ExternalMemory& transport_;
     const gl::IdImages& images_;
     VulkanDevice::Memory memory_;
-    gl::Object<delete_memory_object> gl_memory_;
+    MemoryObject gl_memory_;
     gl::Buffer gl_buffer_;
     cl::Buffer cl_buffer_;
 };

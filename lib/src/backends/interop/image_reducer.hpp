@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/interop/id_images.hpp"
+#include "base/non_copyable.hpp"
 #include "base/stopwatch.hpp"
 
 #include <memory>
@@ -11,13 +12,8 @@ class ImageTransport;
 
 /// A transport and a reduction together: OpenGL's images go in, and rows come out. The context must be
 /// current for all but collect(). Everything throws Error.
-class ImageReducer {
+class ImageReducer : public Polymorphic {
 public:
-    ImageReducer() = default;
-    ImageReducer(const ImageReducer&) = delete;
-    ImageReducer& operator=(const ImageReducer&) = delete;
-    virtual ~ImageReducer() = default;
-
     /// The images must stay until detach().
     virtual void attach(const gl::IdImages& images) = 0;
     virtual void detach() = 0;

@@ -65,10 +65,8 @@ public:
     }
 
     const RowBatch& collect(StepTimes& times) override {
-        Stopwatch watch;
-        const RowBatch* rows = ocl::guarded([&] { return &reduction_->download(); });
-        times["download"] += watch.lap();
-        return *rows;
+        return *timed(times["download"],
+                      [&] { return ocl::guarded([&] { return &reduction_->download(); }); });
     }
 
 private:

@@ -3,7 +3,6 @@
 #include "backends/interop/host_reduction.hpp"
 
 #include <limits>
-#include <optional>
 
 namespace nusselt::interop {
 
@@ -36,17 +35,12 @@ public:
     }
 
     void take(const BatchLayout& layout, StepTimes& times) override {
-        Stopwatch watch;
         layout_ = layout;
-        images_->read(layout.view_count(), pixels_);
-        times["transport"] += watch.lap();
+        timed(times["transport"], [&] { images_->read(layout.view_count(), pixels_); });
     }
 
     const RowBatch& collect(StepTimes& times) override {
-        Stopwatch watch;
-        const RowBatch& rows = reduction_->reduce(pixels_, layout_);
-        times["reduce"] += watch.lap();
-        return rows;
+        return *timed(times["reduce"], [&] { return &reduction_->reduce(pixels_, layout_); });
     }
 
 private:

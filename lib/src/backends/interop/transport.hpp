@@ -7,13 +7,8 @@
 namespace nusselt::interop {
 
 /// ID images as OpenCL sees them. It must go before the images do, and before its transport.
-class SharedImages {
+class SharedImages : public Polymorphic {
 public:
-    SharedImages() = default;
-    SharedImages(const SharedImages&) = delete;
-    SharedImages& operator=(const SharedImages&) = delete;
-    virtual ~SharedImages() = default;
-
     /// Hands the first layers to OpenCL. OpenGL must have finished drawing them.
     virtual const cl::Memory& acquire(std::size_t layers) = 0;
     /// Queues their return. OpenGL may draw again once the queue has finished.
@@ -23,12 +18,9 @@ public:
 };
 
 /// A way for ID images to get from one OpenGL context to one OpenCL device.
-class ImageTransport {
+class ImageTransport : public Polymorphic {
 public:
     ImageTransport(ocl::Queue queue, ocl::Source source) : queue_(std::move(queue)), source_(source) {}
-    ImageTransport(const ImageTransport&) = delete;
-    ImageTransport& operator=(const ImageTransport&) = delete;
-    virtual ~ImageTransport() = default;
 
     [[nodiscard]] const ocl::Queue& queue() const { return queue_; }
     [[nodiscard]] ocl::Source source() const { return source_; }

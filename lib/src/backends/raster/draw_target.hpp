@@ -16,7 +16,7 @@ public:
 private:
     const IdImages& images_;
     Texture depth_;
-    Framebuffer framebuffer_ = make_framebuffer();
+    Framebuffer framebuffer_ = create<Framebuffer>(glCreateFramebuffers);
 };
 
 }  // namespace nusselt::gl

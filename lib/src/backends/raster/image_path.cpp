@@ -1,6 +1,5 @@
 #include "backends/raster/image_path.hpp"
 
-#include "backends/raster/known_images.hpp"
 #include "base/numbers.hpp"
 #include "job/rows/verify.hpp"
 #include "option_names.hpp"
@@ -97,9 +96,7 @@ void ImagePath::prepare(const ImageShape& shape, std::vector<std::uint32_t> weig
 }
 
 void ImagePath::take(const BatchLayout& layout, StepTimes& times) {
-    Stopwatch watch;
-    glFinish();
-    times["render"] += watch.lap();
+    timed(times["render"], glFinish);
     layout_ = layout;
     next_stamp_ += to_index(layout.view_count());
     reducer_->take(layout, times);

@@ -2,19 +2,32 @@
 
 #include "backends/interop/channel_order.hpp"
 #include "backends/interop/image_reducer.hpp"
-#include "backends/raster/route.hpp"
+#include "backends/raster/image_path.hpp"
 #include "device/gl/context.hpp"
+#include "option_names.hpp"
 
 namespace nusselt::raster {
 
+/// Which way ID images take. Nothing in it is automatic.
+struct Route {
+    Transport transport;
+    Reduce reduce;
+    IdEncoding encoding;
+    std::string device;
+    std::optional<std::size_t> memory_budget;
+
+    [[nodiscard]] std::string id() const {
+        return std::string(name_of(transport)) + ' ' + std::string(name_of(reduce)) + ' ' +
+               std::string(name_of(encoding)) + ' ' + device;
+    }
+};
+
 /// ID images and their way to verified rows. The context must be current for prepare() and take().
-class ImagePath {
+class ImagePath : NonCopyable {
 public:
     /// Sends a test pattern down the path and reduces known images. Throws Error if either goes wrong.
     ImagePath(std::shared_ptr<gl::Context> context, Route route,
               std::unique_ptr<interop::ImageReducer> reducer);
-    ImagePath(const ImagePath&) = delete;
-    ImagePath& operator=(const ImagePath&) = delete;
     ~ImagePath();
 
     [[nodiscard]] const gl::Context& context() const { return *context_; }
@@ -55,5 +68,9 @@ private:
     std::uint32_t next_stamp_ = 1;
     BatchLayout layout_;
 };
+
+/// Reduces made-up images, and compares each sum with that of a plain loop. Throws Fault if one differs. The
+/// path's context must be current.
+void reduce_known_images(ImagePath& path);
 
 }  // namespace nusselt::raster

@@ -1,4 +1,4 @@
-#include "backends/raster/known_images.hpp"
+#include "backends/raster/image_path.hpp"
 
 #include "base/fault.hpp"
 #include "base/numbers.hpp"
@@ -6,7 +6,6 @@
 #include "device/cl/program_cache.hpp"
 
 #include <map>
-#include <numeric>
 
 namespace nusselt::raster {
 

@@ -1,9 +1,8 @@
 #include "backends/raster/raster_backend.hpp"
 
 #include "backends/raster/raster_run.hpp"
-#include "backends/raster/raster_shade.hpp"
 #include "base/fail.hpp"
-#include "job/sampling/effort.hpp"
+#include "job/sampling/receivers.hpp"
 
 namespace nusselt::raster {
 
@@ -24,10 +23,7 @@ Effort RasterBackend::effort_for(const Job& job) const {
 
 void RasterBackend::run(const Task& task, const RowSink& sink, Report& report) {
     if (task.job.kind() == JobKind::shade) return draw_shade(path(), task, sink, report);
-    Stopwatch watch;
-    RasterRun run(path(), shaders(), task);
-    report.seconds["setup"] += watch.lap();
-    run.run(sink, report);
+    timed(report.seconds["setup"], [&] { return RasterRun(path(), shaders(), task); }).run(sink, report);
 }
 
 void RasterBackend::describe(Report& report) const {

@@ -29,4 +29,10 @@ private:
 
 extern const BackendType backend;
 
+/// Over so many targets together, if each were seen face on.
+double pixels_for(const Job& job, std::size_t targets);
+
+/// Draws the scene from each direction, and counts the pixels of each target. The targets must be cells.
+void draw_shade(ImagePath& path, const Task& task, const RowSink& sink, Report& report);
+
 }  // namespace nusselt::raster

@@ -1,7 +1,7 @@
 #include "backends/raster/raster_run.hpp"
 
 #include "backends/raster/image_pipeline.hpp"
-#include "job/sampling/fixed_point.hpp"
+#include "job/sampling/weights.hpp"
 
 #include <nusselt/texture_reducer.hpp>
 

@@ -7,11 +7,9 @@
 namespace nusselt::raster {
 
 /// One task on one path: its batches, and the renderer that draws them. All arguments must outlive it.
-class RasterRun {
+class RasterRun : NonCopyable {
 public:
     RasterRun(ImagePath& path, const gl::Shaders& shaders, const Task& task);
-    RasterRun(const RasterRun&) = delete;
-    RasterRun& operator=(const RasterRun&) = delete;
     ~RasterRun();
 
     [[nodiscard]] Batcher<View> batcher() const;

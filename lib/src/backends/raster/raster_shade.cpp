@@ -1,9 +1,9 @@
-#include "backends/raster/raster_shade.hpp"
+#include "backends/raster/raster_backend.hpp"
 
-#include "backends/embree/embree_shade.hpp"
+#include "backends/embree/embree_backend.hpp"
 #include "backends/raster/image_pipeline.hpp"
 #include "backends/raster/tile_renderer.hpp"
-#include "job/sampling/fixed_point.hpp"
+#include "job/sampling/weights.hpp"
 
 #include <numeric>
 
@@ -17,7 +17,7 @@ constexpr int max_passes = 3;
 constexpr double max_target_length = 8192;
 
 // The targets of one size of pixel.
-class TilePass {
+class TilePass : NonCopyable {
 public:
     TilePass(ImagePath& path, const Job& job, std::size_t batch_divisor, std::span<const Target> targets,
              std::span<const std::size_t> members, double pixel_size)
@@ -56,8 +56,6 @@ public:
                                                        job.shade().transmittance, pixel_size);
         program_ = std::move(program);
     }
-    TilePass(const TilePass&) = delete;
-    TilePass& operator=(const TilePass&) = delete;
     ~TilePass() {
         gl::clean_up_in(path_.context(), [this] {
             renderer_.reset();

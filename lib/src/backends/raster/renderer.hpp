@@ -48,7 +48,7 @@ private:
     Buffer draw_list_;
     Buffer commands_;
     DrawTarget target_;
-    VertexArray no_attributes_ = make_vertex_array();
+    VertexArray no_attributes_ = create<VertexArray>(glCreateVertexArrays);
 };
 
 }  // namespace nusselt::gl

@@ -27,7 +27,7 @@ private:
     glm::vec3 scale_;
     DrawTarget target_;
     Buffer layer_numbers_;
-    VertexArray layers_ = make_vertex_array();
+    VertexArray layers_ = create<VertexArray>(glCreateVertexArrays);
 };
 
 }  // namespace nusselt::gl

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "job/sampling/fixed_point.hpp"
 #include "job/sampling/receivers.hpp"
+#include "job/sampling/weights.hpp"
 
 namespace nusselt {
 

@@ -1,16 +1,15 @@
 #pragma once
 
+#include "base/non_copyable.hpp"
 #include "device/cl/launches.hpp"
 #include "job/rows/row_block.hpp"
 
 namespace nusselt::ocl {
 
 /// The first rows of a square matrix, kept on a device. Everything throws Error.
-class DeviceMatrix {
+class DeviceMatrix : NonCopyable {
 public:
     DeviceMatrix(const cl::Device& device, std::size_t size);
-    DeviceMatrix(const DeviceMatrix&) = delete;
-    DeviceMatrix& operator=(const DeviceMatrix&) = delete;
     ~DeviceMatrix();
 
     /// Takes the rows that follow, unless half of the device's memory is full.

@@ -4,7 +4,6 @@
 #include "backends/ray/flat_bvh.hpp"
 #include "backends/ray/opencl_shade.hpp"
 #include "backends/sums/device_sums.hpp"
-#include "base/fail.hpp"
 #include "job/rows/verify.hpp"
 #include "kernels/cl/bvh.cl.hpp"
 #include "kernels/cl/trace.cl.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/non_copyable.hpp"
 #include "device/cl/launches.hpp"
 #include "job/rows/reduction.hpp"
 
@@ -7,7 +8,7 @@ namespace nusselt::ocl {
 
 /// Sums by slot on the device, and their way to sparse rows on the host; see kernels/cl/sums.cl.
 /// For each batch: open(), add(), and later wait() or download().
-class RowSums {
+class RowSums : NonCopyable {
 public:
     /// Builds `source` after sums.cl.
     static cl::Program build_with(const Queue& queue, std::string_view source, const std::string& options);
@@ -15,8 +16,6 @@ public:
     /// The queue must outlive this.
     RowSums(const Queue& queue, const cl::Program& program, std::size_t slot_count, std::size_t max_views,
             std::size_t max_entries);
-    RowSums(const RowSums&) = delete;
-    RowSums& operator=(const RowSums&) = delete;
     ~RowSums();
 
     void open(const BatchLayout& layout);
@@ -35,11 +34,9 @@ public:
 
 private:
     // Host memory that the device can copy into directly, at several times the usual speed.
-    class Pinned {
+    class Pinned : NonCopyable {
     public:
         explicit Pinned(const Queue& queue) : queue_(queue) {}
-        Pinned(const Pinned&) = delete;
-        Pinned& operator=(const Pinned&) = delete;
         ~Pinned() { unmap(); }
 
         /// What it held is lost if it has to grow.

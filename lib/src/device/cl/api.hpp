@@ -9,8 +9,6 @@
 
 #include "base/fault.hpp"
 
-#include <string>
-
 namespace nusselt::ocl {
 
 /// The call that failed, with the name and the number of its status.

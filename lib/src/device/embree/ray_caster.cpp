@@ -6,7 +6,7 @@
 namespace nusselt::embree {
 
 RayCaster::RayCaster(const Geometry& geometry)
-    : frame_(geometry), scene_(commit_triangles(device_, geometry.mesh, frame_)) {}
+    : frame_(geometry), scene_(TracedScene(device_, geometry.mesh, frame_, false).handle) {}
 
 double RayCaster::clearance(const Vec& point) const {
     return (2 * FloatFrame::blur_at(frame_.place(point)) + frame_.padding()) / frame_.scale();
@@ -23,7 +23,7 @@ RTCRay RayCaster::make_ray(const Vec& origin, const Vec& direction, double start
 
 bool RayCaster::is_blocked(const Vec& origin, const Vec& direction, double reach) const {
     RTCRay ray = make_ray(origin, direction, 0, reach);
-    ask(rtcOccluded1, scene_.get(), ray);
+    ask(rtcOccluded1, scene_.get(), ray, false);
     return std::isinf(ray.tfar);
 }
 

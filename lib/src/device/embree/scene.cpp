@@ -40,9 +40,14 @@ bool do_quads_pay(const std::vector<Triangle>& triangles) {
     return 3 * pairs > triangles.size();
 }
 
-std::shared_ptr<RTCSceneTy> commit(const Device& device, const TriangleMesh& mesh, const FloatFrame& frame,
-                                   const std::vector<Quad>& primitives, bool as_quads) {
-    std::shared_ptr<RTCSceneTy> handle(rtcNewScene(device.get()), rtcReleaseScene);
+}  // namespace
+
+TracedScene::TracedScene(const Device& device, const TriangleMesh& mesh, const FloatFrame& frame,
+                         bool may_join, std::vector<SideIds> triangle_ids)
+    : handle(rtcNewScene(device.get()), rtcReleaseScene), ids(std::move(triangle_ids)) {
+    const bool as_quads = may_join && do_quads_pay(mesh.triangles);
+    ids.resize(mesh.triangles.size());
+    const std::vector<Quad> primitives = list_primitives(mesh.triangles, as_quads, ids);
     rtcSetSceneFlags(handle.get(), RTC_SCENE_FLAG_ROBUST);
     if (!primitives.empty()) {
         const std::shared_ptr<RTCGeometryTy> shape(
@@ -67,29 +72,6 @@ std::shared_ptr<RTCSceneTy> commit(const Device& device, const TriangleMesh& mes
     }
     rtcCommitScene(handle.get());
     device.check("building its BVH");
-    return handle;
-}
-
-}  // namespace
-
-std::shared_ptr<RTCSceneTy> commit_triangles(const Device& device, const TriangleMesh& mesh,
-                                             const FloatFrame& frame) {
-    std::vector<SideIds> no_ids(mesh.triangles.size());
-    return commit(device, mesh, frame, list_primitives(mesh.triangles, false, no_ids), false);
-}
-
-std::shared_ptr<RTCSceneTy> commit_occluders(const Device& device, const TriangleMesh& mesh,
-                                             const FloatFrame& frame) {
-    std::vector<SideIds> no_ids(mesh.triangles.size());
-    const bool as_quads = do_quads_pay(mesh.triangles);
-    return commit(device, mesh, frame, list_primitives(mesh.triangles, as_quads, no_ids), as_quads);
-}
-
-TracedScene::TracedScene(const Device& device, const TriangleMesh& mesh, std::vector<SideIds> triangle_ids,
-                         const FloatFrame& frame)
-    : ids(std::move(triangle_ids)) {
-    const bool as_quads = do_quads_pay(mesh.triangles);
-    handle = commit(device, mesh, frame, list_primitives(mesh.triangles, as_quads, ids), as_quads);
 }
 
 }  // namespace nusselt::embree

@@ -6,18 +6,11 @@
 
 namespace nusselt::embree {
 
-/// Watertight, with a primitive for each triangle.
-std::shared_ptr<RTCSceneTy> commit_triangles(const Device& device, const TriangleMesh& mesh,
-                                             const FloatFrame& frame);
-
-/// The same for rays that only ask whether they are blocked.
-std::shared_ptr<RTCSceneTy> commit_occluders(const Device& device, const TriangleMesh& mesh,
-                                             const FloatFrame& frame);
-
-/// Triangles in Embree, watertight, with the IDs that their sides show.
+/// Triangles in Embree, watertight.
 struct TracedScene {
-    TracedScene(const Device& device, const TriangleMesh& mesh, std::vector<SideIds> triangle_ids,
-                const FloatFrame& frame);
+    /// With `may_join`, two triangles of a patch may become one primitive. `triangle_ids` may be empty.
+    TracedScene(const Device& device, const TriangleMesh& mesh, const FloatFrame& frame, bool may_join,
+                std::vector<SideIds> triangle_ids = {});
 
     std::shared_ptr<RTCSceneTy> handle;
     std::vector<SideIds> ids;  ///< For each of Embree's primitives.

@@ -27,34 +27,8 @@ void check(std::string_view doing) {
          "OpenGL gave {} ({:#x}) while {}", name_of(error), error, doing);
 }
 
-void delete_buffer(GLuint name) {
-    glDeleteBuffers(1, &name);
-}
-
-void delete_texture(GLuint name) {
-    glDeleteTextures(1, &name);
-}
-
-void delete_framebuffer(GLuint name) {
-    glDeleteFramebuffers(1, &name);
-}
-
-void delete_vertex_array(GLuint name) {
-    glDeleteVertexArrays(1, &name);
-}
-
-void delete_program(GLuint name) {
-    glDeleteProgram(name);
-}
-
-Buffer make_buffer() {
-    GLuint name = 0;
-    glCreateBuffers(1, &name);
-    return Buffer(name);
-}
-
 Buffer make_buffer(std::size_t bytes, const void* data, GLbitfield flags) {
-    Buffer buffer = make_buffer();
+    auto buffer = create<Buffer>(glCreateBuffers);
     glNamedBufferStorage(buffer.name(), static_cast<GLsizeiptr>(bytes), data, flags);
     check(fmt::format("allocating a buffer of {} bytes", bytes));
     return buffer;
@@ -69,18 +43,6 @@ Texture make_texture_array(GLenum format, int width, int height, int layers) {
     glTextureParameteri(name, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     check(fmt::format("allocating {} images of {} x {}", layers, width, height));
     return texture;
-}
-
-Framebuffer make_framebuffer() {
-    GLuint name = 0;
-    glCreateFramebuffers(1, &name);
-    return Framebuffer(name);
-}
-
-VertexArray make_vertex_array() {
-    GLuint name = 0;
-    glCreateVertexArrays(1, &name);
-    return VertexArray(name);
 }
 
 }  // namespace nusselt::gl

@@ -17,7 +17,7 @@ inline GLint integer(GLenum name) {
 }
 
 /// Owns the name of an OpenGL object. Its context must be current when this is destroyed.
-template <void (*Delete)(GLuint)>
+template <auto& Delete>
 class Object {
 public:
     Object() = default;
@@ -39,23 +39,27 @@ private:
     GLuint name_ = 0;
 };
 
-void delete_buffer(GLuint name);
-void delete_texture(GLuint name);
-void delete_framebuffer(GLuint name);
-void delete_vertex_array(GLuint name);
-void delete_program(GLuint name);
+template <auto& Delete>
+void delete_one(GLuint name) {
+    Delete(1, &name);
+}
 
-using Buffer = Object<delete_buffer>;
-using Texture = Object<delete_texture>;
-using Framebuffer = Object<delete_framebuffer>;
-using VertexArray = Object<delete_vertex_array>;
-using Program = Object<delete_program>;
+using Buffer = Object<delete_one<glDeleteBuffers>>;
+using Texture = Object<delete_one<glDeleteTextures>>;
+using Framebuffer = Object<delete_one<glDeleteFramebuffers>>;
+using VertexArray = Object<delete_one<glDeleteVertexArrays>>;
+using Program = Object<glDeleteProgram>;
 
-Buffer make_buffer();
+/// With a function such as glCreateBuffers.
+template <typename Kind>
+Kind create(void (*function)(GLsizei, GLuint*)) {
+    GLuint name = 0;
+    function(1, &name);
+    return Kind(name);
+}
+
 Buffer make_buffer(std::size_t bytes, const void* data = nullptr, GLbitfield flags = 0);
 /// One immutable level with nearest filters, as sharing with OpenCL demands.
 Texture make_texture_array(GLenum format, int width, int height, int layers);
-Framebuffer make_framebuffer();
-VertexArray make_vertex_array();
 
 }  // namespace nusselt::gl

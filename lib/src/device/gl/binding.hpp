@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include "base/non_copyable.hpp"
 
 namespace nusselt::gl {
 
@@ -25,11 +25,8 @@ struct Binding {
 };
 
 /// Puts back, when it goes, what was current when it was made.
-class BindingGuard {
+class BindingGuard : NonCopyable {
 public:
-    BindingGuard() = default;
-    BindingGuard(const BindingGuard&) = delete;
-    BindingGuard& operator=(const BindingGuard&) = delete;
     ~BindingGuard() { before_.activate(); }
 
     [[nodiscard]] const Binding& before() const { return before_; }

@@ -21,14 +21,12 @@ bool on_main_thread() {
 }
 
 // GLFW keeps its own note of the current window, which has to be put back as well.
-class WindowGuard {
+class WindowGuard : NonCopyable {
 public:
     WindowGuard() {
         glfwMakeContextCurrent(nullptr);
         Binding{}.activate();
     }
-    WindowGuard(const WindowGuard&) = delete;
-    WindowGuard& operator=(const WindowGuard&) = delete;
     ~WindowGuard() { glfwMakeContextCurrent(before_); }
 
 private:

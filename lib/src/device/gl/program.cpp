@@ -6,10 +6,6 @@ namespace nusselt::gl {
 
 namespace {
 
-void delete_shader(GLuint name) {
-    glDeleteShader(name);
-}
-
 template <typename GetLog>
 std::string log_of(GLuint name, GetLog get_log) {
     std::string log(4096, '\0');
@@ -27,7 +23,7 @@ Program link_program(std::string_view purpose, std::initializer_list<ShaderStage
     for (const ShaderStage& stage : stages) {
         std::string source = "#version 450 core\n";
         for (const std::string_view part : stage.parts) source += part;
-        const Object<delete_shader> shader(glCreateShader(stage.kind));
+        const Object<glDeleteShader> shader(glCreateShader(stage.kind));
         const char* text = source.c_str();
         glShaderSource(shader.name(), 1, &text, nullptr);
         glCompileShader(shader.name());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/non_copyable.hpp"
 #include "device/gl/api.hpp"
 
 #include <functional>
@@ -16,11 +17,9 @@ void set_neutral_state();
 
 /// For the caller's context: saves all the state that we set, makes it neutral, and restores it at the end.
 /// Errors that were pending are lost, since OpenGL cannot raise them again.
-class StateGuard {
+class StateGuard : NonCopyable {
 public:
     StateGuard();
-    StateGuard(const StateGuard&) = delete;
-    StateGuard& operator=(const StateGuard&) = delete;
     ~StateGuard();
 
 private:

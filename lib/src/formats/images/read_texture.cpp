@@ -1,4 +1,4 @@
-#include "formats/images/read_texture.hpp"
+#include "formats/images/codecs.hpp"
 
 #include "base/colour.hpp"
 #include "base/input_file.hpp"

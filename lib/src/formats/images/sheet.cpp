@@ -3,7 +3,7 @@
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/output_file.hpp"
-#include "formats/images/write_image.hpp"
+#include "formats/images/codecs.hpp"
 
 #include "app_support.hpp"
 

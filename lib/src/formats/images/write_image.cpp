@@ -1,4 +1,4 @@
-#include "formats/images/write_image.hpp"
+#include "formats/images/codecs.hpp"
 
 #include "base/input_file.hpp"
 #include "base/output_file.hpp"

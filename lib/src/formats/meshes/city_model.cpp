@@ -74,7 +74,7 @@ std::string cause_of(const CityJson::exception& error) {
 }
 
 CityModel::CityModel(std::filesystem::path file) : file_(std::move(file)) {
-    const std::string text = decode_text(read_bytes(file_));
+    const std::string text = read_text(file_);
     OrderFinder finder{file_, ids_};
     CityJson::sax_parse(text, &finder);
     root_ = CityJson::parse(text);

@@ -3,9 +3,11 @@
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
 #include "base/output_file.hpp"
+#include "geometry/vector.hpp"
 
-#include <nlohmann/json.hpp>
+#include <tiny_gltf.h>
 
+#include <cstring>
 #include <numbers>
 #include <ostream>
 
@@ -13,58 +15,65 @@ namespace nusselt::io {
 
 namespace {
 
-using Json = nlohmann::json;
+constexpr const char* unlit = "KHR_materials_unlit";
 
-// glTF's own numbers.
-enum Code {
-    unsigned_int = 5125,
-    single = 5126,
-    linear = 9729,
-    clamp_to_edge = 33071,
-    vertices = 34962,
-    indices = 34963
-};
+// Returns the number of the part.
+template <typename Part>
+int add(std::vector<Part>& parts, Part part) {
+    parts.push_back(std::move(part));
+    return static_cast<int>(parts.size()) - 1;
+}
 
-struct Document {
-    Json json = Json::object();
-    std::string binary;
+template <typename Values>
+int add_view(tinygltf::Model& model, const Values& values, int target) {
+    std::vector<unsigned char>& data = model.buffers[0].data;
+    tinygltf::BufferView view;
+    view.buffer = 0;
+    view.byteOffset = data.size();
+    view.byteLength = std::span(values).size_bytes();
+    view.target = target;
+    data.resize(4 * divide_up(data.size() + view.byteLength, 4));
+    std::memcpy(&data[view.byteOffset], values.data(), view.byteLength);
+    return add(model.bufferViews, view);
+}
 
-    template <typename Values>
-    std::size_t add_view(const Values& values, std::optional<Code> target) {
-        const auto bytes = std::as_bytes(std::span(values));
-        Json view{{"buffer", 0}, {"byteOffset", binary.size()}, {"byteLength", bytes.size()}};
-        if (target) view["target"] = *target;
-        binary.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-        binary.resize(4 * divide_up(binary.size(), 4));
-        return add("bufferViews", std::move(view));
-    }
+template <typename Values>
+int add_accessor(tinygltf::Model& model, const Values& values, std::size_t count, int type) {
+    const bool are_indices = type == TINYGLTF_TYPE_SCALAR;
+    tinygltf::Accessor accessor;
+    accessor.bufferView = add_view(
+        model, values, are_indices ? TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER : TINYGLTF_TARGET_ARRAY_BUFFER);
+    accessor.componentType =
+        are_indices ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT : TINYGLTF_COMPONENT_TYPE_FLOAT;
+    accessor.count = count;
+    accessor.type = type;
+    return add(model.accessors, accessor);
+}
 
-    template <typename Values>
-    std::size_t add_accessor(const Values& values, std::size_t count, const char* type, Code target,
-                             Json more = Json::object()) {
-        more.update({{"bufferView", add_view(values, target)},
-                     {"componentType", target == indices ? unsigned_int : single},
-                     {"count", count},
-                     {"type", type}});
-        return add("accessors", std::move(more));
-    }
+int add_positions(tinygltf::Model& model, std::span<const GlbWriter::Floats> positions) {
+    const int number = add_accessor(model, positions, positions.size(), TINYGLTF_TYPE_VEC3);
+    Box bounds;
+    for (const auto& [x, y, z] : positions) bounds.add(Vec(x, y, z));
+    model.accessors.back().minValues = {bounds.low.x, bounds.low.y, bounds.low.z};
+    model.accessors.back().maxValues = {bounds.high.x, bounds.high.y, bounds.high.z};
+    return number;
+}
 
-    std::size_t add(const char* kind, Json part) {
-        json[kind].push_back(std::move(part));
-        return json[kind].size() - 1;
-    }
-};
-
-Json bounds_of(std::span<const GlbWriter::Floats> positions) {
-    GlbWriter::Floats low = positions[0];
-    GlbWriter::Floats high = low;
-    for (const GlbWriter::Floats& position : positions) {
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            low[axis] = std::min(low[axis], position[axis]);
-            high[axis] = std::max(high[axis], position[axis]);
-        }
-    }
-    return {{"min", low}, {"max", high}};
+void add_material(tinygltf::Model& model, const std::string& png) {
+    tinygltf::Material& material = model.materials.emplace_back();
+    material.name = "baked";
+    material.pbrMetallicRoughness.metallicFactor = 0;
+    material.extensions[unlit] = tinygltf::Value(tinygltf::Value::Object{});
+    model.extensionsUsed = {unlit};
+    if (png.empty()) return;
+    // No smaller levels: they would mix the charts.
+    tinygltf::Sampler& sampler = model.samplers.emplace_back();
+    sampler.minFilter = sampler.magFilter = TINYGLTF_TEXTURE_FILTER_LINEAR;
+    sampler.wrapS = sampler.wrapT = TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
+    model.images.emplace_back().mimeType = "image/png";
+    model.images[0].bufferView = add_view(model, png, 0);
+    tinygltf::Texture& texture = model.textures.emplace_back();
+    material.pbrMetallicRoughness.baseColorTexture.index = texture.sampler = texture.source = 0;
 }
 
 }  // namespace
@@ -82,64 +91,48 @@ void GlbWriter::add_corner(std::uint32_t object, const Floats& position, const F
 }
 
 void GlbWriter::write(const std::filesystem::path& file) const {
-    Document document;
-    Json& json = document.json;
-    json["asset"] = {{"version", "2.0"}, {"generator", "Nusselt"}};
-    json["extensionsUsed"] = {"KHR_materials_unlit"};
-    Json surface{{"metallicFactor", 0}};
-    if (!png_.empty()) {
-        // No smaller levels: they would mix the charts.
-        document.add("samplers", {{"magFilter", linear},
-                                  {"minFilter", linear},
-                                  {"wrapS", clamp_to_edge},
-                                  {"wrapT", clamp_to_edge}});
-        document.add("images", {{"bufferView", document.add_view(png_, {})}, {"mimeType", "image/png"}});
-        surface["baseColorTexture"]["index"] = document.add("textures", {{"sampler", 0}, {"source", 0}});
-    }
-    document.add("materials", {{"name", "baked"},
-                               {"pbrMetallicRoughness", surface},
-                               {"extensions", {{"KHR_materials_unlit", Json::object()}}}});
+    tinygltf::Model model;
+    model.asset.generator = "Nusselt";
+    model.buffers.resize(1);
+    add_material(model, png_);
 
-    Json root{{"name", "scene"}, {"translation", origin_}};
-    if (!note_.empty()) root["extras"]["note"] = note_;
+    tinygltf::Node root;
+    root.name = "scene";
+    root.translation = {origin_.begin(), origin_.end()};
+    if (!note_.empty())
+        root.extras = tinygltf::Value(tinygltf::Value::Object{{"note", tinygltf::Value(note_)}});
     if (up_ == UpAxis::z) {
-        root["translation"] = {origin_[0], origin_[2], -origin_[1]};
-        root["rotation"] = {-std::numbers::sqrt2 / 2, 0, 0, std::numbers::sqrt2 / 2};
+        root.translation = {origin_[0], origin_[2], -origin_[1]};
+        root.rotation = {-std::numbers::sqrt2 / 2, 0, 0, std::numbers::sqrt2 / 2};
     }
     for (std::size_t object = 0; object < parts_.size(); ++object) {
         const Part& part = parts_[object];
-        const std::size_t count = part.positions.size();
-        if (count == 0) continue;
-        Json attributes{{"POSITION", document.add_accessor(part.positions, count, "VEC3", vertices,
-                                                           bounds_of(part.positions))}};
-        const std::size_t paint =
-            document.add_accessor(part.paints, count, png_.empty() ? "VEC3" : "VEC2", vertices);
-        attributes.update(png_.empty() ? Json{{"COLOR_0", paint}} : Json{{"TEXCOORD_0", paint}});
+        if (part.positions.empty()) continue;
+        tinygltf::Primitive& primitive = model.meshes.emplace_back().primitives.emplace_back();
+        primitive.mode = TINYGLTF_MODE_TRIANGLES;
+        primitive.material = 0;
+        primitive.attributes["POSITION"] = add_positions(model, part.positions);
         // Engines look for a lightmap's coordinates in the second set.
-        if (!png_.empty())
-            attributes["TEXCOORD_1"] = document.add_accessor(part.paints, count, "VEC2", vertices);
-        const Json primitive{
-            {"attributes", attributes},
-            {"material", 0},
-            {"indices", document.add_accessor(part.corners, part.corners.size(), "SCALAR", indices)}};
-        const std::size_t mesh = document.add("meshes", {{"primitives", Json::array({primitive})}});
-        root["children"].push_back(document.add("nodes", {{"name", names_[object]}, {"mesh", mesh}}));
+        for (const char* name :
+             png_.empty() ? std::vector{"COLOR_0"} : std::vector{"TEXCOORD_0", "TEXCOORD_1"})
+            primitive.attributes[name] = add_accessor(model, part.paints, part.positions.size(),
+                                                      png_.empty() ? TINYGLTF_TYPE_VEC3 : TINYGLTF_TYPE_VEC2);
+        primitive.indices = add_accessor(model, part.corners, part.corners.size(), TINYGLTF_TYPE_SCALAR);
+        tinygltf::Node node;
+        node.name = names_[object];
+        node.mesh = static_cast<int>(model.meshes.size()) - 1;
+        root.children.push_back(add(model.nodes, node));
     }
-    json["scene"] = document.add("scenes", {{"nodes", Json::array({document.add("nodes", root)})}});
-    document.add("buffers", {{"byteLength", document.binary.size()}});
+    model.scenes.emplace_back().nodes = {add(model.nodes, root)};
+    model.defaultScene = 0;
 
-    std::string text = json.dump();
-    text.resize(4 * divide_up(text.size(), 4), ' ');
-    const std::size_t size = 28 + text.size() + document.binary.size();
-    if (size > 0xFFFFFFFF)
-        fail(ErrorCode::cannot_write, "cannot write {}: a GLB holds less than 4 GiB", file.string());
     write_file(file, [&](std::ostream& out) {
-        const auto word = [](std::size_t value) {
-            const std::uint32_t low = to_index(value);
-            return std::string(reinterpret_cast<const char*>(&low), sizeof low);
-        };
-        out << "glTF" << word(2) << word(size) << word(text.size()) << "JSON" << text;
-        out << word(document.binary.size()) << "BIN" << '\0' << document.binary;
+        tinygltf::TinyGLTF writer;
+        // The image is encoded already.
+        writer.SetImageWriter(nullptr, nullptr);
+        if (!writer.WriteGltfSceneToStream(&model, out, false, true)) out.setstate(std::ios::failbit);
+        if (out.tellp() > 0xFFFFFFFF)
+            fail(ErrorCode::cannot_write, "cannot write {}: a GLB holds less than 4 GiB", file.string());
     });
 }
 

@@ -1,6 +1,6 @@
 #include "formats/meshes/gltf_appearance.hpp"
 
-#include "formats/images/read_texture.hpp"
+#include "formats/images/codecs.hpp"
 #include "geometry/vector.hpp"
 
 #include <glm/trigonometric.hpp>

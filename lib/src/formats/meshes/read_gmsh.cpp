@@ -220,7 +220,7 @@ private:
 }  // namespace
 
 void read_gmsh(const std::filesystem::path& file, MeshBuilder& builder) {
-    const std::string text = decode_text(read_bytes(file));
+    const std::string text = read_text(file);
     GmshReader(file, text, builder).read();
 }
 

@@ -1,7 +1,7 @@
 #include "formats/meshes/read_mtl.hpp"
 
 #include "base/text.hpp"
-#include "formats/images/read_texture.hpp"
+#include "formats/images/codecs.hpp"
 #include "formats/meshes/companion.hpp"
 #include "formats/text/text_reader.hpp"
 
@@ -117,7 +117,7 @@ private:
 
 void read_mtl(const std::filesystem::path& scene, const std::filesystem::path& file, MaterialLibrary& library,
               MeshBuilder& builder) {
-    const std::string text = decode_text(read_bytes(file));
+    const std::string text = read_text(file);
     MtlReader(scene, file, text, library).read(builder.appearance_faults);
 }
 

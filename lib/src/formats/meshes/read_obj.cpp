@@ -194,7 +194,7 @@ private:
 }  // namespace
 
 void read_obj(const std::filesystem::path& file, MeshBuilder& builder) {
-    const std::string text = decode_text(read_bytes(file));
+    const std::string text = read_text(file);
     ObjReader(file, text, builder).read();
 }
 

@@ -208,7 +208,7 @@ void read_ply(const std::filesystem::path& file, MeshBuilder& builder) {
     std::string bytes = read_bytes(file);
     if (bytes.find("format binary_") > bytes.find("end_header") ||
         bytes.find("end_header") == std::string::npos) {
-        bytes = decode_text(std::move(bytes));
+        bytes = decode_text(file, std::move(bytes));
     }
     PlyReader(file, bytes, builder).read();
 }

@@ -84,7 +84,7 @@ void read_text(TextReader& text, MeshBuilder& builder) {
 void read_stl(const std::filesystem::path& file, MeshBuilder& builder) {
     std::string bytes = read_bytes(file);
     if (is_binary(bytes)) return read_binary(file, bytes, builder);
-    bytes = decode_text(std::move(bytes));
+    bytes = decode_text(file, std::move(bytes));
     TextReader text(file, bytes);
     read_text(text, builder);
 }

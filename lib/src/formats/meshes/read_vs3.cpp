@@ -206,7 +206,7 @@ Vec Vs3::Surface::area_vector() const {
 }
 
 Vs3 parse_vs3(const std::filesystem::path& file) {
-    const std::string text = decode_text(read_bytes(file));
+    const std::string text = read_text(file);
     return Vs3Reader(file, text).read();
 }
 

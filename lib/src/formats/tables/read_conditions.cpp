@@ -1,9 +1,9 @@
 #include <nusselt/thermal.hpp>
 
 #include "base/text.hpp"
-#include "formats/text/fields.hpp"
-#include "formats/text/text_reader.hpp"
-#include "scene/pattern.hpp"
+#include "formats/text/table_reader.hpp"
+
+#include "scene/selection.hpp"
 
 #include <algorithm>
 #include <map>
@@ -29,13 +29,14 @@ public:
     }
 
     std::vector<Condition> read() {
-        while (separator_ == 0) {
+        while (!text_.has_separator()) {
             if (!text_.next_line())
                 io::reject(file_, "no line names the columns name, emissivity, and temperature or flow");
-            read_header();
+            text_.split_by_trial(text_.rest(), io::TableReader::Blanks::are_text,
+                                 [this](const io::Fields& fields) { return read_header(fields); });
         }
         while (text_.next_line()) {
-            const io::Fields fields = io::split_fields(text_.rest(), separator_);
+            const io::Fields fields = text_.split();
             if (!fields.empty() && !text_.rest().starts_with("# ")) read_line(fields);
         }
         std::vector<std::size_t> missing;
@@ -48,18 +49,12 @@ public:
     }
 
 private:
-    void read_header() {
-        for (const char separator : {';', '\t', '|', ','}) {
-            const io::Fields fields = io::split_fields(text_.rest(), separator);
-            columns_ = {};
-            for (std::size_t i = 0; i < fields.size(); ++i) place_column(fields[i], i);
-            if (!columns_[name_column] || !columns_[emissivity_column] ||
-                !(columns_[temperature_column] || columns_[flow_column]))
-                continue;
-            separator_ = separator;
-            width_ = fields.size();
-            return;
-        }
+    bool read_header(const io::Fields& fields) {
+        columns_ = {};
+        width_ = fields.size();
+        for (std::size_t i = 0; i < fields.size(); ++i) place_column(fields[i], i);
+        return columns_[name_column] && columns_[emissivity_column] &&
+               (columns_[temperature_column] || columns_[flow_column]);
     }
 
     // A unit may follow the name, but no other than ours.
@@ -87,9 +82,7 @@ private:
             return columns_[column].value_or(width_) < fields.size() ? fields[*columns_[column]] : "";
         };
         const auto number = [&](Column column) {
-            return field(column).empty()
-                       ? std::nullopt
-                       : std::optional(text_.coordinate(io::with_decimal_point(field(column))));
+            return field(column).empty() ? std::nullopt : std::optional(text_.number(field(column)));
         };
         if (field(emissivity_column).empty()) text_.reject("the emissivity is missing");
         const Condition given{number(emissivity_column).value_or(-1), number(temperature_column),
@@ -133,12 +126,12 @@ private:
     }
 
     const std::filesystem::path& file_;
-    io::TextReader text_;
+    io::TableReader text_;
     std::span<const Surface> rows_;
     std::map<std::string, std::size_t> exact_rows_;
     std::map<std::string, std::vector<std::size_t>> part_rows_;
     std::array<std::optional<std::size_t>, column_count> columns_{};
-    char separator_ = 0;
+
     std::size_t width_ = 0;
     std::vector<Condition> conditions_;
 };
@@ -146,7 +139,7 @@ private:
 }  // namespace
 
 std::vector<Condition> read_conditions(const std::filesystem::path& file, std::span<const Surface> rows) {
-    const std::string text = io::decode_text(io::read_bytes(file));
+    const std::string text = io::read_text(file);
     return ConditionReader(file, text, rows).read();
 }
 

@@ -2,36 +2,18 @@
 #include <nusselt/files.hpp>
 
 #include "base/text.hpp"
-#include "formats/text/fields.hpp"
-#include "formats/text/text_reader.hpp"
+#include "formats/text/table_reader.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace nusselt {
 
 namespace {
 
 using io::Fields;
-using io::with_decimal_point;
+using io::TableReader;
 
 constexpr std::array<std::string_view, 6> column_names{"x", "y", "z", "nx", "ny", "nz"};
-
-// The first separator that gives six fields, so that a comma may be a decimal mark beside any other.
-Fields split(std::string_view line) {
-    Fields longest;
-    for (const char separator : {';', '\t', '|', ' ', ','}) {
-        Fields fields = io::split_fields(line, separator);
-        const bool commas_separate =
-            separator == ' ' && std::any_of(fields.begin(), fields.end(), [](const auto& f) {
-                return f.ends_with(',') || f.starts_with(',');
-            });
-        if (commas_separate) continue;
-        if (fields.size() >= column_names.size()) return fields;
-        if (fields.size() > longest.size()) longest = std::move(fields);
-    }
-    return longest;
-}
 
 // A spreadsheet's #N/A or #DIV/0! is no comment: passing over its row would shift the rest.
 std::string_view without_comment(std::string_view line) {
@@ -53,7 +35,9 @@ public:
         while (text_.next_line()) {
             const std::string_view line = without_comment(text_.rest());
             if (line.find_first_not_of(" \t,;|\"") == std::string_view::npos) continue;
-            const Fields fields = split(line);
+            const Fields fields =
+                text_.split_by_trial(line, TableReader::Blanks::may_separate,
+                                     [](const Fields& trial) { return trial.size() >= column_names.size(); });
             if (!read_header(fields) && !is_title(fields)) read_sensor(fields);
         }
         return std::move(sensors_);
@@ -76,9 +60,7 @@ private:
 
     // Only what is mostly words can be a title: a sensor with a slip in it must not be passed over.
     [[nodiscard]] bool is_title(const Fields& fields) const {
-        const auto numbers = std::count_if(fields.begin(), fields.end(), [](const std::string& field) {
-            return io::to_number(with_decimal_point(field)).has_value();
-        });
+        const auto numbers = std::count_if(fields.begin(), fields.end(), TableReader::is_number);
         return sensors_.empty() && !has_header_ && 2 * numbers < std::ssize(fields);
     }
 
@@ -87,15 +69,13 @@ private:
             text_.reject("there {} {}, where {} are expected{}", fields.size() == 1 ? "is" : "are",
                          counted(fields.size(), "field"), width_, has_header_ ? "" : " (x y z nx ny nz)");
         }
-        const auto value = [&](std::size_t i) {
-            return text_.coordinate(with_decimal_point(fields[columns_[i]]));
-        };
+        const auto value = [&](std::size_t i) { return text_.number(fields[columns_[i]]); };
         const Sensor sensor{{value(0), value(1), value(2)}, {value(3), value(4), value(5)}};
         if (sensor.normal == Vec3{}) text_.reject("the normal is zero, so the sensor faces nowhere");
         sensors_.push_back(sensor);
     }
 
-    io::TextReader text_;
+    TableReader text_;
     std::array<std::size_t, 6> columns_{0, 1, 2, 3, 4, 5};
     std::size_t width_ = 6;
     bool has_header_ = false;
@@ -105,7 +85,7 @@ private:
 }  // namespace
 
 std::vector<Sensor> read_sensors(const std::filesystem::path& file) {
-    const std::string text = io::decode_text(io::read_bytes(file));
+    const std::string text = io::read_text(file);
     std::vector<Sensor> sensors = SensorReader(file, text).read();
     if (sensors.empty()) io::reject(file, "there are no sensors in it; each line needs x y z nx ny nz");
     return sensors;

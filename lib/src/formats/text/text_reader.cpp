@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 
 #include <fast_float/fast_float.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <charconv>
@@ -17,31 +18,21 @@ bool is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\v' || c == '\f' || c == '\0';
 }
 
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-    std::u32string points;
-    for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-        const char32_t unit = static_cast<unsigned char>(bytes[big_endian ? i : i + 1]) * 256U +
-                              static_cast<unsigned char>(bytes[big_endian ? i + 1 : i]);
-        const bool completes_pair =
-            (unit & 0xFC00U) == 0xDC00U && !points.empty() && points.back() >> 10U == 0x36U;
-        if (completes_pair) {
-            points.back() = 0x10000U + ((points.back() & 0x3FFU) << 10U) + (unit & 0x3FFU);
-        } else {
-            points.push_back(unit);
-        }
-    }
-    return to_utf8(points);
-}
-
 std::string_view without_plus(std::string_view word) {
     return word.size() > 1 && word[0] == '+' && word[1] != '-' ? word.substr(1) : word;
 }
 
 }  // namespace
 
-std::string decode_text(std::string bytes) {
-    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-        bytes = from_utf16(bytes, bytes[0] == '\xFE');
+std::string decode_text(const std::filesystem::path& file, std::string bytes) {
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+        if (bytes.size() > std::numeric_limits<std::int32_t>::max())
+            reject(file, "a file in UTF-16 must be under 2 GiB; save it as UTF-8");
+        const icu::UnicodeString text(bytes.data(), static_cast<std::int32_t>(bytes.size() / 2 * 2),
+                                      "UTF-16");
+        bytes.clear();
+        text.toUTF8String(bytes);
+    }
     while (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
     while (bytes.ends_with('\x1A') || bytes.ends_with('\0')) bytes.pop_back();
     return bytes;

@@ -11,7 +11,10 @@
 namespace nusselt::io {
 
 /// Drops a byte-order mark and a closing Ctrl-Z, and turns UTF-16 into UTF-8.
-std::string decode_text(std::string bytes);
+std::string decode_text(const std::filesystem::path& file, std::string bytes);
+inline std::string read_text(const std::filesystem::path& file) {
+    return decode_text(file, read_bytes(file));
+}
 
 std::string_view trim(std::string_view text);
 

@@ -1,6 +1,6 @@
 #include "base/input_file.hpp"
 #include "base/text.hpp"
-#include "formats/text/fields.hpp"
+#include "formats/text/table_reader.hpp"
 #include "formats/text/text_reader.hpp"
 #include "physics/solar/calendar.hpp"
 
@@ -37,7 +37,7 @@ double diffuse_share(double clearness) {
 class EpwReader {
 public:
     explicit EpwReader(const std::filesystem::path& file)
-        : file_(file), text_(io::decode_text(io::read_bytes(file))), reader_(file, text_) {}
+        : file_(file), text_(io::read_text(file)), reader_(file, text_) {}
 
     Weather read() {
         read_location();

@@ -1,6 +1,6 @@
 // Views go where the error is: to large rows, and to rows with something close in front of them, across
 // which the view changes fast.
-#include "job/sampling/effort.hpp"
+#include "job/sampling/receivers.hpp"
 
 namespace nusselt {
 

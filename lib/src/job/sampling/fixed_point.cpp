@@ -1,4 +1,4 @@
-#include "job/sampling/fixed_point.hpp"
+#include "job/sampling/weights.hpp"
 
 #include <cmath>
 #include <numeric>

@@ -1,5 +1,5 @@
 // Cohen and Greenberg's hemicube (1985), with each pixel's form factor integrated exactly.
-#include "job/sampling/hemicube.hpp"
+#include "job/sampling/weights.hpp"
 
 #include "base/fail.hpp"
 

@@ -1,7 +1,6 @@
 #include "job/sampling/placement.hpp"
 
 #include "job/sampling/division.hpp"
-#include "job/sampling/square_rule.hpp"
 
 #include <numbers>
 

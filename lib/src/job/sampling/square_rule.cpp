@@ -1,5 +1,5 @@
 // Few points do best at Gauss nodes. Many do better on a lattice, which a shadow's edge cannot line up with.
-#include "job/sampling/square_rule.hpp"
+#include "job/sampling/placement.hpp"
 
 #include <numbers>
 #include <numeric>

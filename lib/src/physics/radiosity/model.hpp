@@ -3,9 +3,17 @@
 #include "engine/factor_operator.hpp"
 #include "geometry/fans.hpp"
 #include "job/sampling/placement.hpp"
-#include "physics/radiosity/refinement.hpp"
+#include "physics/radiosity/direct_light.hpp"
+#include "physics/radiosity/model.hpp"
+#include "physics/transport/patch_mesh.hpp"
 
 namespace nusselt::radiosity {
+
+using transport::PatchMesh;
+
+/// See RadiosityOptions::refinement. `ambient` is the light that shadows will still have.
+PatchMesh cut_into_patches(const ShadingScene& shading, const DirectLight& light, double ambient,
+                           int refinement);
 
 /// All that solutions for different lights share.
 struct Model {

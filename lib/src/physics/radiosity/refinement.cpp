@@ -1,4 +1,4 @@
-#include "physics/radiosity/refinement.hpp"
+#include "physics/radiosity/model.hpp"
 
 namespace nusselt::radiosity {
 

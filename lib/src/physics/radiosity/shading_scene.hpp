@@ -1,16 +1,14 @@
 #pragma once
 
+#include "base/non_copyable.hpp"
 #include "device/embree/ray_caster.hpp"
 #include "scene/appearance.hpp"
 
 namespace nusselt::radiosity {
 
 /// The scene as it was given, with the backs of its two-sided materials, ready for shadows and colours.
-struct ShadingScene {
+struct ShadingScene : NonCopyable {
     ShadingScene(const std::shared_ptr<const SceneData>& given, std::vector<Material> its_materials);
-    ShadingScene(const ShadingScene&) = delete;
-    ShadingScene& operator=(const ShadingScene&) = delete;
-    ~ShadingScene() = default;
 
     [[nodiscard]] const Geometry& geometry() const { return scene->geometry; }
     [[nodiscard]] Vec up() const { return scene->up_vector(); }

@@ -5,7 +5,7 @@
 #include "base/thread_limit.hpp"
 #include "engine/engine_state.hpp"
 #include "engine/job_run.hpp"
-#include "job/sampling/hemicube.hpp"
+#include "job/sampling/weights.hpp"
 #include "option_names.hpp"
 #include "physics/solar/reflections.hpp"
 #include "physics/solar/rows.hpp"

@@ -2,7 +2,7 @@
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "geometry/cell.hpp"
-#include "scene/buried.hpp"
+#include "scene/scene_data.hpp"
 #include "scene/selection.hpp"
 
 #include <nusselt/solar.hpp>

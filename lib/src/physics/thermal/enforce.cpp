@@ -5,7 +5,7 @@
 #include <nusselt/thermal.hpp>
 
 #include "base/numbers.hpp"
-#include "physics/thermal/whole_matrix.hpp"
+#include "physics/thermal/system_matrix.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -96,7 +96,7 @@ public:
                 if (areas_[row] > 0) worst = std::max(worst, std::abs(gaps[row]) / areas_[row]);
             }
             if (worst < good_closure) return;
-            apply(solve(std::move(gaps)));
+            apply(solve(gaps));
         }
     }
 
@@ -123,48 +123,30 @@ private:
         return areas_[a] * areas_[b] / (areas_[a] + areas_[b]);
     }
 
-    // How the rows' sums change with λ. The small extra is for closed scenes of two parts that see only each
-    // other, where one part's λ can cancel the other's.
-    [[nodiscard]] Values response(const Values& lambda) const {
-        Values change(size_);
-#pragma omp parallel for schedule(dynamic, 64) if (exchange_.values.size() > 100'000)
-        for (std::size_t row = 0; row < size_; ++row) {
-            double sum = areas_[row] * losses_[row] * lambda[row];
+    // The λ that closes these gaps, to first order. The system is scaled so that small rows count like large
+    // ones.
+    // The small extra is for closed scenes of two parts that see only each other, where one part's λ can
+    // cancel the other's.
+    [[nodiscard]] Values solve(const Values& gaps) const {
+        const auto size = static_cast<Eigen::Index>(size_);
+        Eigen::VectorXd scales(size);
+        for (Eigen::Index row = 0; row < size; ++row) {
+            double sum = areas_[row] * losses_[row];
             for_entries(exchange_, row, [&](std::uint32_t column, double value) {
-                sum += spread(row, column) * value * ((1 + 1e-9) * lambda[row] + lambda[column]);
+                sum += (1 + 1e-9) * spread(row, column) * value;
             });
-            change[row] = sum;
+            scales[row] = sum > 0 ? 1 / std::sqrt(sum) : 0;
         }
-        return change;
-    }
-
-    // Conjugate gradients, scaled by the diagonal.
-    [[nodiscard]] Values solve(Values residual) const {
-        const Values diagonal = response(Values(size_, 1));
-        const auto dot = [](const Values& a, const Values& b) {
-            return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-        };
-        Values lambda(size_);
-        Values scaled(size_);
-        Values direction(size_);
-        double first = 0;
-        double last = 1;
-        for (std::size_t step = 0; step < 500; ++step) {
-            for (std::size_t i = 0; i < size_; ++i)
-                scaled[i] = diagonal[i] > 0 ? residual[i] / diagonal[i] : 0;
-            const double size = dot(residual, scaled);
-            first = step == 0 ? size : first;
-            if (size <= 1e-12 * first) break;
-            for (std::size_t i = 0; i < size_; ++i) direction[i] = scaled[i] + size / last * direction[i];
-            last = size;
-            const Values change = response(direction);
-            const double length = size / dot(direction, change);
-            for (std::size_t i = 0; i < size_; ++i) {
-                lambda[i] += length * direction[i];
-                residual[i] -= length * change[i];
-            }
-        }
-        return lambda;
+        const SystemMatrix system =
+            identity_plus(exchange_, [&](std::size_t row, std::uint32_t column, double value) {
+                return scales[to_index(row)] * scales[column] * spread(row, column) * value;
+            });
+        Eigen::ConjugateGradient<SystemMatrix, Eigen::Lower | Eigen::Upper, Eigen::IdentityPreconditioner>
+            solver(system);
+        solver.setTolerance(1e-6).setMaxIterations(500);
+        const Eigen::VectorXd scaled_gaps = scales.cwiseProduct(Eigen::VectorXd::Map(gaps.data(), size));
+        const Eigen::VectorXd lambda = scales.cwiseProduct(solver.solve(scaled_gaps).eval());
+        return {lambda.begin(), lambda.end()};
     }
 
     void apply(const Values& lambda) {

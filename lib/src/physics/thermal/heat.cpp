@@ -2,9 +2,7 @@
 // it where the temperature is given, and all of it where the flow is.
 #include <nusselt/thermal.hpp>
 
-#include "physics/thermal/whole_matrix.hpp"
-
-#include <Eigen/IterativeLinearSolvers>
+#include "physics/thermal/system_matrix.hpp"
 
 namespace nusselt {
 
@@ -54,27 +52,20 @@ void require_anchors(const FormFactors& factors, std::span<const Condition> cond
 
 Eigen::VectorXd solve_radiosities(const FormFactors& factors, const HeatBalance& given, double ambient) {
     const auto size = static_cast<Eigen::Index>(given.rows.size());
-    Eigen::SparseMatrix<double, Eigen::RowMajor, Eigen::Index> system(size, size);
-    system.reserve(static_cast<Eigen::Index>(factors.matrix.values.size()) + size);
+    std::vector<double> passed_on(size);
     Eigen::VectorXd sources(size);
     for (Eigen::Index row = 0; row < size; ++row) {
         const auto& [emissivity, temperature, flow] = given.conditions[row];
         const double area = given.rows[row].area;
-        const double passed_on = temperature ? 1 - emissivity : 1;
+        passed_on[row] = temperature ? 1 - emissivity : 1;
         const double flux = area > 0 ? flow.value_or(0) / area : 0;
         sources[row] = (temperature ? emissivity * black_body(*temperature) : flux) +
-                       passed_on * loss_of(factors, row) * ambient;
-        system.startVec(row);
-        bool has_diagonal = false;
-        for_entries(factors.matrix, row, [&](Eigen::Index column, double factor) {
-            if (column > row && !has_diagonal) system.insertBack(row, row) = 1;
-            has_diagonal |= column >= row;
-            system.insertBack(row, column) = (column == row ? 1 : 0) - passed_on * factor;
-        });
-        if (!has_diagonal) system.insertBack(row, row) = 1;
+                       passed_on[row] * loss_of(factors, row) * ambient;
     }
-    system.finalize();
-    Eigen::BiCGSTAB<decltype(system)> solver(system);
+    const SystemMatrix system = identity_plus(
+        factors.matrix,
+        [&](std::size_t row, std::uint32_t /*column*/, double factor) { return -passed_on[row] * factor; });
+    Eigen::BiCGSTAB<SystemMatrix> solver(system);
     solver.setTolerance(1e-14).setMaxIterations(5000);
     Eigen::VectorXd radiosities = solver.solve(sources);
     if (!((system * radiosities - sources).norm() <= 1e-9 * sources.norm()))
@@ -122,14 +113,15 @@ HeatBalance balance_heat(const FormFactors& factors, std::span<const Condition> 
         const double black = falling + (area > 0 ? *flow / (area * emissivity) : 0);
         if (black < -1e-9 * std::abs(falling))
             fail(ErrorCode::bad_input,
-                 "{} would have to be below 0 K; the flows take in more than reaches them",
+                 "{} would have to be below 0 K; the given flows absorb more radiation than reaches them",
                  balance.rows[row].name);
         temperature = std::pow(std::max(black, 0.0) / stefan_boltzmann, 0.25);
     }
     if (!options.ambient && max_loss > 1e-3)
-        balance.report.warnings.push_back(fmt::format(
-            "up to {:.3f} of a row meets no surface, and goes to an ambient of 0 K; --ambient sets that",
-            max_loss));
+        balance.report.warnings.push_back(
+            fmt::format("up to {:.3f} of the radiation of a row reaches no surface, and goes to an ambient "
+                        "of 0 K; --ambient sets that",
+                        max_loss));
     return balance;
 }
 

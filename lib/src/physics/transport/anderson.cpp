@@ -1,5 +1,7 @@
 #include "physics/transport/anderson.hpp"
 
+#include <Eigen/Cholesky>
+
 #include <numeric>
 
 namespace nusselt::transport {
@@ -8,19 +10,6 @@ namespace {
 
 Vec product_of(const std::vector<Vec>& a, const std::vector<Vec>& b) {
     return std::inner_product(a.begin(), a.end(), b.begin(), Vec(0));
-}
-
-// By elimination; the matrix is positive definite. Each row ends with its right-hand side.
-std::vector<Vec> solve(std::vector<std::vector<Vec>> rows) {
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        for (std::size_t other = 0; other < rows.size(); ++other) {
-            const Vec share = rows[other][i] / rows[i][i];
-            for (std::size_t j = 0; other != i && j <= rows.size(); ++j) rows[other][j] -= share * rows[i][j];
-        }
-    }
-    std::vector<Vec> unknowns(rows.size());
-    for (std::size_t i = 0; i < rows.size(); ++i) unknowns[i] = rows[i].back() / rows[i][i];
-    return unknowns;
 }
 
 }  // namespace
@@ -41,15 +30,21 @@ std::vector<Vec> Anderson::next(const std::vector<Vec>& result, const std::vecto
     last_result_ = result;
     last_change_ = change;
 
-    std::vector<std::vector<Vec>> rows(steps_.size());
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        for (std::size_t j = 0; j < rows.size(); ++j)
-            rows[i].push_back(steps_[std::max(i, j)].products[std::min(i, j)]);
-        // Steps may be all but alike, and a channel may be dark.
-        rows[i][i] = rows[i][i] * (1 + 1e-9) + 1e-290;
-        rows[i].push_back(product_of(steps_[i].change, change));
+    const auto size = static_cast<Eigen::Index>(steps_.size());
+    std::vector<Vec> shares;
+    for (const Step& step : steps_) shares.push_back(product_of(step.change, change));
+    for (int channel = 0; channel < 3 && size > 0; ++channel) {
+        Eigen::MatrixXd products(size, size);
+        Eigen::VectorXd known(size);
+        for (Eigen::Index i = 0; i < size; ++i) {
+            for (Eigen::Index j = 0; j <= i; ++j) products(i, j) = steps_[i].products[j][channel];
+            // Steps may be all but alike, and a channel may be dark.
+            products(i, i) = products(i, i) * (1 + 1e-9) + 1e-290;
+            known[i] = shares[i][channel];
+        }
+        const Eigen::VectorXd found = products.ldlt().solve(known);
+        for (Eigen::Index i = 0; i < size; ++i) shares[i][channel] = found[i];
     }
-    const std::vector<Vec> shares = solve(std::move(rows));
     std::vector<Vec> x = result;
     for (std::size_t j = 0; j < shares.size(); ++j) {
         for (std::size_t i = 0; i < x.size(); ++i) x[i] -= shares[j] * steps_[j].result[i];

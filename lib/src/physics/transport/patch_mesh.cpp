@@ -1,8 +1,8 @@
 #include "physics/transport/patch_mesh.hpp"
 
 #include "base/fail.hpp"
-#include "geometry/contacts.hpp"
-#include "geometry/weld.hpp"
+#include "geometry/convex_polygon.hpp"
+#include "geometry/repair.hpp"
 
 namespace nusselt::transport {
 

@@ -4,6 +4,8 @@
 #include "base/limits.hpp"
 #include "geometry/adjacency.hpp"
 
+#include <stb_rect_pack.h>
+
 #include <unordered_set>
 
 namespace nusselt::pictures {
@@ -153,14 +155,12 @@ void require_side(double side, double density) {
 
 }  // namespace
 
-// On shelves, the highest charts first.
 Atlas lay_out_charts(const Geometry& geometry, double texel_density) {
     double area = 0;
     for (const Patch& patch : geometry.patches) area += patch.is_blocker ? 0 : patch.area;
     require_side(std::max(std::sqrt(area), geometry.size / 1e4) * texel_density, texel_density);
     std::vector<Chart> charts = ChartMaker(geometry, texel_density).run();
-    std::stable_sort(charts.begin(), charts.end(),
-                     [](const Chart& a, const Chart& b) { return a.size.y > b.size.y; });
+
     double width = 0;
     double texels = 0;
     for (const Chart& chart : charts) {
@@ -169,23 +169,28 @@ Atlas lay_out_charts(const Geometry& geometry, double texel_density) {
     }
     width = std::ceil(std::max(width, std::sqrt(1.1 * texels)));
 
+    require_side(width, texel_density);
+
+    std::vector<stbrp_rect> places;
+    places.reserve(charts.size());
+    for (const Chart& chart : charts)
+        places.push_back({0, static_cast<int>(chart.size.x), static_cast<int>(chart.size.y), 0, 0, 0});
+    std::vector<stbrp_node> skyline(static_cast<std::size_t>(width));
+    stbrp_context packer{};
+    stbrp_init_target(&packer, static_cast<int>(width), 1 << 29, skyline.data(),
+                      static_cast<int>(skyline.size()));
+    stbrp_pack_rects(&packer, places.data(), static_cast<int>(places.size()));
+
     Atlas atlas;
-    std::vector<Vec2> shelves;  // Where the next chart would go on each.
     double height = 0;
-    std::size_t first_open = 0;
-    for (Chart& chart : charts) {
-        while (first_open < shelves.size() && shelves[first_open].x + 2 * chart_padding >= width)
-            ++first_open;
-        std::size_t shelf = first_open;
-        while (shelf < shelves.size() && shelves[shelf].x + chart.size.x > width) ++shelf;
-        if (shelf == shelves.size()) shelves.emplace_back(0, std::exchange(height, height + chart.size.y));
-        for (Atlas::MappedTriangle& mapped : chart.triangles) {
-            for (Vec2& corner : mapped.corners) corner += shelves[shelf];
+    for (std::size_t i = 0; i < charts.size(); ++i) {
+        height = std::max(height, places[i].y + charts[i].size.y);
+        for (Atlas::MappedTriangle& mapped : charts[i].triangles) {
+            for (Vec2& corner : mapped.corners) corner += Vec2(places[i].x, places[i].y);
             atlas.triangles.push_back(mapped);
         }
-        shelves[shelf].x += chart.size.x;
     }
-    require_side(std::max(width, height), texel_density);
+    require_side(height, texel_density);
     atlas.width = static_cast<int>(width);
     atlas.height = static_cast<int>(height);
     return atlas;

@@ -1,5 +1,5 @@
 #include "base/access.hpp"
-#include "formats/images/write_image.hpp"
+#include "formats/images/codecs.hpp"
 #include "formats/meshes/glb_writer.hpp"
 #include "pictures/lit/exposure.hpp"
 #include "pictures/lit/lightmap.hpp"

@@ -1,8 +1,5 @@
 #pragma once
 
-#include "geometry/vector.hpp"
-
-#include <cstdint>
 #include <vector>
 
 namespace nusselt::pictures {

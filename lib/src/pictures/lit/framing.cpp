@@ -1,5 +1,4 @@
 #include "base/access.hpp"
-#include "base/fail.hpp"
 #include "pictures/lit/lens.hpp"
 
 #include <glm/trigonometric.hpp>

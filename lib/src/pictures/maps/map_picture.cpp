@@ -1,4 +1,3 @@
-#include "pictures/maps/map_picture.hpp"
 
 #include "pictures/camera/camera.hpp"
 #include "pictures/maps/site_views.hpp"

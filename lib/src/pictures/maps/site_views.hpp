@@ -13,4 +13,6 @@ std::vector<Triangles> groups_to_show(const PaintedScene& painted);
 Camera camera_on(const PaintedScene& painted, const Triangles& triangles, double aspect,
                  double field_of_view);
 
+io::Sheet draw_map(const PaintedScene& painted, const std::string& title, const RenderOptions& options);
+
 }  // namespace nusselt::maps

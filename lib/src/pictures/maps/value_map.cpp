@@ -3,7 +3,6 @@
 #include "base/input_file.hpp"
 #include "base/text.hpp"
 #include "formats/meshes/glb_writer.hpp"
-#include "pictures/maps/map_picture.hpp"
 #include "pictures/maps/site_views.hpp"
 
 namespace nusselt {

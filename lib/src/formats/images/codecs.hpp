@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/input_file.hpp"
 #include "geometry/vector.hpp"
 
 #include <nusselt/pictures.hpp>
@@ -16,5 +17,10 @@ void check_exposure(double exposure);
 std::string encode_png(std::span<const std::uint8_t> codes, int width, int height);
 /// Exposed, in sRGB.
 std::string encode_png(const Image& image);
+
+// These give an sRGB image as a texture that repeats, with (0, 0) at its top left. Only its header is read
+// now, so form factors never pay for the rest. They, and the texture's first call, throw Error (bad_input).
+Texture read_texture(const std::filesystem::path& file);
+Texture read_texture(std::string name, std::vector<unsigned char> bytes);
 
 }  // namespace nusselt::io

@@ -17,4 +17,9 @@ constexpr std::uint64_t unit_sum = std::uint64_t{unit_weight} * unit_weight;
 /// neighbours, and a zero stays zero.
 std::vector<std::uint32_t> apportion(std::span<const double> shares, std::uint32_t total = unit_weight);
 
+constexpr int max_resolution = 4096;
+
+/// Throws Error (bad_input) unless a hemicube can have this resolution.
+void check_resolution(int resolution);
+
 }  // namespace nusselt
