@@ -14,6 +14,11 @@ set_target_properties(nusselt_cli PROPERTIES OUTPUT_NAME nusselt)
 target_link_libraries(nusselt_cli PRIVATE
     nusselt_arguments fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 
+# They hardly compute, and take half as long to compile this way.
+foreach(target nusselt_arguments nusselt_cli)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
+endforeach()
+
 if(NUSSELT_WITH_MPI)
     set(MPI_CXX_SKIP_MPICXX ON)
     find_package(MPI COMPONENTS CXX)

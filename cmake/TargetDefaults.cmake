@@ -6,13 +6,16 @@ function(nusselt_target_defaults target)
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
         $<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor>
         $<$<BOOL:${NUSSELT_WERROR}>:-Werror>)
-    # Most of a compiler's time goes to headers, so the sources of each folder are joined.
+    # Most of a compiler's time goes to headers, so the sources of each layer are joined.
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${NUSSELT_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
     foreach(source IN LISTS sources)
-        get_filename_component(folder ${source} DIRECTORY)
+        string(REGEX MATCH "^(src/)?[^/.]*" folder ${source})
         string(MAKE_C_IDENTIFIER "in_${folder}" group)
-        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+        if(NOT path IN_LIST NUSSELT_EDITED)
+            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        endif()
     endforeach()
     if(NUSSELT_SANITIZE)
         set(flags -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
@@ -26,7 +29,8 @@ endfunction()
 function(nusselt_precompile target)
     if(NUSSELT_UNITY_BUILD)
         target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <memory>
-            <numeric> <optional> <set> <span> <stop_token> <fmt/format.h> <glm/glm.hpp> ${ARGN})
+            <numeric> <optional> <set> <span> <stop_token> <fmt/format.h> <glm/glm.hpp> ${PROJECT_SOURCE_DIR}/lib/include/nusselt/nusselt.hpp
+            ${ARGN})
     endif()
 endfunction()
 

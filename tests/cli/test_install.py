@@ -13,8 +13,8 @@ from PIL import Image
 from weather import epw
 
 BUILD = Path(PROGRAM).parents[1]
-# The least that compiles the library, since two of these tests do that.
-QUICKLY = ["-GNinja", "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_BUILD_TYPE=None"]
+# The quickest way to compile the library.
+QUICKLY = ["-GNinja", "-DCMAKE_BUILD_TYPE=None", "-DNUSSELT_WITH_VULKAN=OFF"]
 
 pytestmark = pytest.mark.skipif(not (BUILD / "CMakeCache.txt").exists(), reason="this needs the build's folder")
 
@@ -45,16 +45,15 @@ def prefix(tmp_path_factory):
     return (folder / "first").rename(folder / "moved")
 
 
-@pytest.fixture
-def source(tmp_path):
-    """A copy of the tree, for the test to delete."""
-    shutil.copytree(ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "build", "build-*", "*.egg-info"))
-    return tmp_path / "source"
+def copy_of_the_tree(folder):
+    """For the test to delete."""
+    return shutil.copytree(ROOT, folder / "source",
+                           ignore=shutil.ignore_patterns(".*", "build", "build-*", "*.egg-info"))
 
 
 def test_find_package_and_the_examples(prefix, tmp_path):
-    for file in [*prefix.rglob("*.cmake"), *prefix.rglob("*.pc")]:
-        assert str(ROOT) not in file.read_text()
+    texts = [file.read_text() for file in [*prefix.rglob("*.cmake"), *prefix.rglob("*.pc")]]
+    assert len(texts) >= 3 and str(ROOT) not in "".join(texts)
     examples = prefix / "share/doc/nusselt/examples"
     shell("cmake", "-S", examples, "-B", tmp_path, "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}")
     shell("cmake", "--build", tmp_path)
@@ -86,7 +85,9 @@ def test_the_debian_package(tmp_path):
     shell("dpkg-deb", "--extract", package, tmp_path / "root")
     depends = {item.split()[0] for item in re.split("[,|]", shell("dpkg-deb", "--field", package, "Depends"))}
     for file in [*(tmp_path / "root/usr/bin").iterdir(), next((tmp_path / "root").rglob("libnusselt.so"))]:
-        for name in re.findall(r"NEEDED +(\S+)", shell("objdump", "-p", file)):
+        needed = re.findall(r"NEEDED +(\S+)", shell("objdump", "-p", file))
+        assert "libc.so.6" in needed
+        for name in needed:
             owners = shell("dpkg-query", "--search", f"*/{name}").splitlines()
             assert depends & {line.split(":")[0] for line in owners}, name
     assert not [name for name in depends if name.endswith("-dev")]
@@ -117,14 +118,23 @@ target_link_libraries(start PRIVATE Nusselt::nusselt)
 """
 
 
-def test_fetch_content_without_vulkan(source, tmp_path, write):
-    shutil.copy(source / "examples" / "start.cpp", write("parent/CMakeLists.txt", PARENT).parent)
+@pytest.fixture(scope="module")
+def fetched(tmp_path_factory):
+    """The build folder of a project that has fetched and built Nusselt. The source that it fetched is deleted."""
+    folder = tmp_path_factory.mktemp("fetched")
+    source = copy_of_the_tree(folder)
+    (folder / "CMakeLists.txt").write_text(PARENT)
+    shutil.copy(source / "examples" / "start.cpp", folder)
     for words in ("init -b main", "add .", "-c user.name=Test -c user.email= commit -m All"):
         shell("git", *words.split(), cwd=source)
-    build = tmp_path / "build"
-    shell("cmake", "-S", tmp_path / "parent", "-B", build, *QUICKLY, f"-DURL={source.as_uri()}",
-          "-DNUSSELT_WITH_VULKAN=OFF")
-    shell("cmake", "--build", build, "--parallel", len(os.sched_getaffinity(0)))
+    shell("cmake", "-S", folder, "-B", folder / "build", *QUICKLY, f"-DURL={source.as_uri()}")
+    shell("cmake", "--build", folder / "build", "--parallel", len(os.sched_getaffinity(0)))
+    shutil.rmtree(source)
+    return folder / "build"
+
+
+def test_fetch_content_without_vulkan(fetched):
+    build = fetched
     own_command = shell("ninja", "-C", build, "-t", "commands", "start").splitlines()[-2:]
     assert not re.search(r" -(W(?!l,)|f|O|D)", " ".join(own_command)), own_command
     built = [file.name for file in build.glob("_deps/nusselt-build/**/*") if file.is_file()
@@ -132,17 +142,26 @@ def test_fetch_content_without_vulkan(source, tmp_path, write):
     assert all(name.startswith("libnusselt.so") for name in built), built
     assert not list(build.rglob("CTestTestfile.cmake")) and not list(build.glob("CPack*"))
 
-    for folder in (source, build / "_deps" / "nusselt-src"):
-        shutil.rmtree(folder)
+    shutil.rmtree(build / "_deps" / "nusselt-src")
     assert_start(shell(build / "start"))
     assert "vulkan" not in shell("objdump", "-p", next(build.rglob("libnusselt.so")))
 
 
-def test_pip_install(source, tmp_path, write):
+# A compiler launcher that takes each object from another build with the same options.
+REUSE = """#!/bin/bash
+while [[ $1 != -o ]]; do shift; done
+cp "$OTHER_BUILD/$2" "$2"
+"""
+
+
+def test_pip_install(fetched, tmp_path, write):
+    source = copy_of_the_tree(tmp_path)
+    write("reuse", REUSE).chmod(0o755)
     shell(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", tmp_path / "venv")
     python = tmp_path / "venv" / "bin" / "python"
     shell(python, "-m", "pip", "install", "--no-build-isolation", "--no-index", ".", cwd=source,
-          CMAKE_ARGS=" ".join(QUICKLY))
+          CMAKE_ARGS=" ".join([*QUICKLY, f"-DCMAKE_CXX_COMPILER_LAUNCHER={tmp_path}/reuse"]),
+          OTHER_BUILD=str(fetched / "_deps" / "nusselt-build"))
     example = shutil.copy(source / "examples" / "solar_map.py", tmp_path)
     shutil.rmtree(source)
 
