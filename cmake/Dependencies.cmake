@@ -36,6 +36,8 @@ target_link_libraries(nusselt_internals INTERFACE
     Eigen3::Eigen ICU::uc PkgConfig::Stb ZLIB::ZLIB
     ${CLIPPER_LIBRARY} ${TINYGLTF_LIBRARY} ${TINYEXR_LIBRARY})
 target_compile_definitions(nusselt_internals INTERFACE NUSSELT_EMBREE_MAJOR=${embree_VERSION_MAJOR})
+# In a build without optimisation, fmt turns some on for what follows it, and that breaks Eigen.
+target_compile_options(nusselt_internals INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-DFMT_GCC_PRAGMA(x)=>")
 if(NUSSELT_WITH_VULKAN AND Vulkan_FOUND)
     target_link_libraries(nusselt_internals INTERFACE Vulkan::Vulkan)
     target_compile_definitions(nusselt_internals INTERFACE NUSSELT_WITH_VULKAN)

@@ -54,7 +54,7 @@ class Glb:
 
     def view(self, number):
         view = self.json["bufferViews"][number]
-        return self.binary[view["byteOffset"]:][:view["byteLength"]]
+        return self.binary[view.get("byteOffset", 0):][:view["byteLength"]]
 
     def attribute(self, name, attribute):
         (node,) = [node for node in self.json["nodes"] if node["name"] == name]

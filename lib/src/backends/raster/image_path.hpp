@@ -2,7 +2,6 @@
 
 #include "backends/interop/channel_order.hpp"
 #include "backends/interop/image_reducer.hpp"
-#include "backends/raster/image_path.hpp"
 #include "device/gl/context.hpp"
 #include "option_names.hpp"
 

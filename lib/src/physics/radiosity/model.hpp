@@ -4,7 +4,6 @@
 #include "geometry/fans.hpp"
 #include "job/sampling/placement.hpp"
 #include "physics/radiosity/direct_light.hpp"
-#include "physics/radiosity/model.hpp"
 #include "physics/transport/patch_mesh.hpp"
 
 namespace nusselt::radiosity {
