@@ -6,12 +6,21 @@ function(nusselt_target_defaults target)
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
         $<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor>
         $<$<BOOL:${NUSSELT_WERROR}>:-Werror>)
-    # Most of a compiler's time goes to headers, so the sources of each layer are joined.
+    # Most of a compiler's time goes to headers, so the sources of each layer are joined. So are a
+    # program's, but for the tests of the engine, which are half of all tests.
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${NUSSELT_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
     foreach(source IN LISTS sources)
-        string(REGEX MATCH "^(src/)?[^/.]*" folder ${source})
-        string(MAKE_C_IDENTIFIER "in_${folder}" group)
+        set(group all)
+        if(NUSSELT_UNITS_FOR_LINT)
+            # Each unit costs clang-tidy ten seconds. X11's macros keep the devices apart.
+            string(REGEX MATCH "device/" folder ${source})
+            string(MAKE_C_IDENTIFIER "in_${folder}" group)
+        elseif(source MATCHES "^src/([^/]+)/")
+            set(group ${CMAKE_MATCH_1})
+        elseif(source MATCHES "^engine/")
+            set(group engine)
+        endif()
         file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${source})
         if(NOT path IN_LIST NUSSELT_EDITED)
             set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})

@@ -7,7 +7,7 @@
 namespace nusselt::test {
 namespace {
 
-constexpr double target = 1e-3;
+constexpr double allowed_error = 1e-3;
 
 class ClosedForms : public OnEveryEngine {
 protected:
@@ -25,7 +25,7 @@ protected:
     // The errors go into the XML report, from which docs/accuracy.md has them.
     static void expect_near(const std::string& what, double value, double exact) {
         RecordProperty(what, testing::PrintToString(static_cast<float>(value - exact)));
-        EXPECT_NEAR(value, exact, target) << what;
+        EXPECT_NEAR(value, exact, allowed_error) << what;
     }
 };
 
@@ -87,7 +87,8 @@ TEST_P(ClosedForms, Tetrahedron) {
     const auto result = engine().form_factors(Scene::from_triangles(positions, indices),
                                               {.resolution = like(128), .samples = 256});
     for (std::size_t i = 0; i < 4; ++i) {
-        for (std::size_t j = 0; j < 4; ++j) EXPECT_NEAR(result.matrix.at(i, j), i == j ? 0 : 1.0 / 3, target);
+        for (std::size_t j = 0; j < 4; ++j)
+            EXPECT_NEAR(result.matrix.at(i, j), i == j ? 0 : 1.0 / 3, allowed_error);
     }
     expect_near("first", result.matrix.at(0, 1), 1.0 / 3);
 }

@@ -62,7 +62,7 @@ private:
     }
 
     void add(Beam beam, const Vec& normal, double area, std::size_t rays) {
-        const std::size_t passes = divide_up(rays, max_cell_rays);
+        const std::size_t passes = std::max<std::size_t>(divide_up(rays, max_cell_rays), 1);
         beam.cell_rays = to_index(divide_up(rays / passes, tile_rays) * tile_rays);
 
         for (std::size_t pass = 0; pass < passes; ++pass) {

@@ -37,7 +37,7 @@ TextureSource::TextureSource(GLuint texture, int width, int height) : texture_(t
 
 // Reading through a framebuffer works on a texture that is not complete, unlike glCopyImageSubData.
 void TextureSource::copy(int first, int count, const IdImages& images, std::uint32_t first_stamp) const {
-    const Framebuffer source = create<Framebuffer>(glCreateFramebuffers);
+    const auto source = create<Framebuffer>(glCreateFramebuffers);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, source.name());
     // The caller may have written it with image stores.
     glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);

@@ -2,6 +2,8 @@
 
 #include "base/non_copyable.hpp"
 
+#include <cstdint>
+
 namespace nusselt::gl {
 
 /// A context with its display and surfaces: all that it takes to make it current. The handles are untyped

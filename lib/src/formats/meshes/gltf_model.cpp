@@ -167,7 +167,7 @@ GltfModel::GltfModel(std::filesystem::path file) : file_(std::move(file)) {
         uris = check_json(file_,
                           std::string_view(bytes).substr(glb_header_bytes, load<std::uint32_t>(&bytes[12])));
     } else {
-        bytes = decode_text(file, std::move(bytes));
+        bytes = decode_text(file_, std::move(bytes));
         uris = check_json(file_, bytes);
     }
 

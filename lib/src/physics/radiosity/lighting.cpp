@@ -15,11 +15,11 @@ namespace nusselt {
 namespace {
 
 // Products of these must fit a float.
-constexpr double brightest = 1e20;
+constexpr double max_brightness = 1e20;
 
 void check_colour(const Rgb& colour, std::string_view what) {
     if (std::all_of(colour.begin(), colour.end(),
-                    [](double value) { return value >= 0 && value <= brightest; }))
+                    [](double value) { return value >= 0 && value <= max_brightness; }))
         return;
     fail(ErrorCode::bad_input, "{} cannot be ({})", what, fmt::join(colour, ", "));
 }
