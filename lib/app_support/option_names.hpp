@@ -9,24 +9,33 @@
 
 namespace nusselt {
 
+constexpr auto names_of(EngineKind /*any*/) {
+    return std::array{"auto", "raster", "ray", "embree"};
+}
+constexpr auto names_of(Transport /*any*/) {
+    return std::array{"auto", "gl-sharing", "external-memory", "host"};
+}
+constexpr auto names_of(Reduce /*any*/) {
+    return std::array{"auto", "opencl", "openmp"};
+}
+constexpr auto names_of(IdEncoding /*any*/) {
+    return std::array{"auto", "r32ui", "rgba8"};
+}
+constexpr auto names_of(GlContext /*any*/) {
+    return std::array{"auto", "egl", "glfw", "current"};
+}
+constexpr auto names_of(GroupBy /*any*/) {
+    return std::array{"patch", "face", "object", "material"};
+}
+constexpr auto names_of(UpAxis /*any*/) {
+    return std::array{"y", "z"};
+}
+constexpr auto names_of(SkyModel /*any*/) {
+    return std::array{"perez", "uniform", "overcast"};
+}
+
 template <typename Option>
-constexpr auto option_names = nullptr;
-template <>
-inline constexpr std::array option_names<EngineKind>{"auto", "raster", "ray", "embree"};
-template <>
-inline constexpr std::array option_names<Transport>{"auto", "gl-sharing", "external-memory", "host"};
-template <>
-inline constexpr std::array option_names<Reduce>{"auto", "opencl", "openmp"};
-template <>
-inline constexpr std::array option_names<IdEncoding>{"auto", "r32ui", "rgba8"};
-template <>
-inline constexpr std::array option_names<GlContext>{"auto", "egl", "glfw", "current"};
-template <>
-inline constexpr std::array option_names<GroupBy>{"patch", "face", "object", "material"};
-template <>
-inline constexpr std::array option_names<UpAxis>{"y", "z"};
-template <>
-inline constexpr std::array option_names<SkyModel>{"perez", "uniform", "overcast"};
+static constexpr auto option_names = names_of(Option{});
 
 template <typename Option>
 requires std::is_enum_v<Option> std::string_view name_of(Option option) {
