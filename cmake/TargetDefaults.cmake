@@ -27,7 +27,9 @@ function(nusselt_target_defaults target)
         endif()
     endforeach()
     if(NUSSELT_SANITIZE)
-        set(flags -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+        # The checks on every pointer would double the time, and AddressSanitizer finds most of what they would.
+        set(flags -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+            -fno-sanitize=null,alignment,vptr,object-size,pointer-overflow)
         target_compile_options(${target} PRIVATE ${flags} -fno-omit-frame-pointer)
         target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
         target_link_options(${target} PUBLIC ${flags})

@@ -19,6 +19,24 @@ QUICKLY = ["-GNinja", "-DCMAKE_BUILD_TYPE=None", "-DNUSSELT_WITH_VULKAN=OFF"]
 pytestmark = pytest.mark.skipif(not (BUILD / "CMakeCache.txt").exists(), reason="this needs the build's folder")
 
 
+# A compiler launcher. It takes a layer's object from another build if that was made of the same sources.
+REUSE = """#!/bin/bash
+object=$(grep -o 'lib/CMakeFiles/[^ ]*/Unity/[^ ]*[.]o' <<< "$*" | tail -1)
+sources() { grep -o 'lib/src/.*' "$1"; }
+if [[ $object && $(sources "${!#}") == $(sources "$OTHER_BUILD/${object%.o}") ]]; then
+    cp "$OTHER_BUILD/$object" "${!#}.o"
+else
+    exec "$@"
+fi
+"""
+
+
+def reusing_objects(folder):
+    (folder / "reuse").write_text(REUSE)
+    (folder / "reuse").chmod(0o755)
+    return [*QUICKLY, f"-DCMAKE_CXX_COMPILER_LAUNCHER={folder}/reuse"]
+
+
 def shell(*words, cwd=None, **variables):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("NUSSELT")} | variables
     done = subprocess.run(list(map(str, words)), cwd=cwd, env=environment, capture_output=True, text=True)
@@ -120,15 +138,15 @@ target_link_libraries(start PRIVATE Nusselt::nusselt)
 
 @pytest.fixture(scope="module")
 def fetched(tmp_path_factory):
-    """The build folder of a project that has fetched and built Nusselt. The source that it fetched is deleted."""
+    """The build folder of a project that has fetched Nusselt, and compiled the layers that differ without Vulkan."""
     folder = tmp_path_factory.mktemp("fetched")
     source = copy_of_the_tree(folder)
     (folder / "CMakeLists.txt").write_text(PARENT)
     shutil.copy(source / "examples" / "start.cpp", folder)
     for words in ("init -b main", "add .", "-c user.name=Test -c user.email= commit -m All"):
         shell("git", *words.split(), cwd=source)
-    shell("cmake", "-S", folder, "-B", folder / "build", *QUICKLY, f"-DURL={source.as_uri()}")
-    shell("cmake", "--build", folder / "build", "--parallel", len(os.sched_getaffinity(0)))
+    shell("cmake", "-S", folder, "-B", folder / "build", *reusing_objects(folder), f"-DURL={source.as_uri()}")
+    shell("cmake", "--build", folder / "build", "--parallel", len(os.sched_getaffinity(0)), OTHER_BUILD=str(BUILD))
     shutil.rmtree(source)
     return folder / "build"
 
@@ -156,12 +174,10 @@ cp "$OTHER_BUILD/$2" "$2"
 
 def test_pip_install(fetched, tmp_path, write):
     source = copy_of_the_tree(tmp_path)
-    write("reuse", REUSE).chmod(0o755)
     shell(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", tmp_path / "venv")
     python = tmp_path / "venv" / "bin" / "python"
     shell(python, "-m", "pip", "install", "--no-build-isolation", "--no-index", ".", cwd=source,
-          CMAKE_ARGS=" ".join([*QUICKLY, f"-DCMAKE_CXX_COMPILER_LAUNCHER={tmp_path}/reuse"]),
-          OTHER_BUILD=str(fetched / "_deps" / "nusselt-build"))
+          CMAKE_ARGS=" ".join(reusing_objects(tmp_path)), OTHER_BUILD=str(fetched / "_deps" / "nusselt-build"))
     example = shutil.copy(source / "examples" / "solar_map.py", tmp_path)
     shutil.rmtree(source)
 
