@@ -165,13 +165,6 @@ def test_fetch_content_without_vulkan(fetched):
     assert "vulkan" not in shell("objdump", "-p", next(build.rglob("libnusselt.so")))
 
 
-# A compiler launcher that takes each object from another build with the same options.
-REUSE = """#!/bin/bash
-while [[ $1 != -o ]]; do shift; done
-cp "$OTHER_BUILD/$2" "$2"
-"""
-
-
 def test_pip_install(fetched, tmp_path, write):
     source = copy_of_the_tree(tmp_path)
     shell(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", tmp_path / "venv")

@@ -25,9 +25,16 @@ def room_obj(cells):
             yield "f -4 -3 -2 -1" if (side == 0) == (name == "wall") else "f -1 -2 -3 -4"
 
 
+def require_drawing_on_a_gpu():
+    if "llvmpipe" in run("factors", INPUTS / "open-box.obj", "--engine", "raster", "--samples", 1).stdout:
+        pytest.skip("this takes minutes without a GPU")
+
+
 @pytest.mark.parametrize("engine, cells", [("raster", 3), ("embree", 1), ("auto", 10)])
 def test_room_by_object_with_defaults(tmp_path, engine, cells):
     expected = Table(data_file("view3d/room_by_object.csv").read_text())
+    if engine == "raster":
+        require_drawing_on_a_gpu()
     (tmp_path / "room.obj").write_text("\n".join(room_obj(cells)))
     result = table("factors", tmp_path / "room.obj", "--by", "object", "--engine", engine)
     assert result.names == expected.names
@@ -66,8 +73,7 @@ def test_whole_scene_shares(tmp_path, name, area, escaped, backface):
 @pytest.mark.parametrize("name, area, escaped, backface", SHARES)
 def test_real_scenes_through_each_transport(tmp_path, name, area, escaped, backface):
     scene = data_file("scenes/" + name)
-    if "llvmpipe" in run("factors", INPUTS / "open-box.obj", "--engine", "raster", "--samples", 1).stdout:
-        pytest.skip("this takes minutes without a GPU")
+    require_drawing_on_a_gpu()
     results = {}
     for transport in ("host", "gl-sharing", "external-memory"):
         output = tmp_path / f"{transport}.npz"
