@@ -17,7 +17,7 @@ namespace nusselt {
 
 /// What one row, and one column, stands for.
 enum class GroupBy {
-    patch,  ///< A piece made by SceneOptions::max_edge; without that, a face.
+    patch,  ///< A piece made by SceneOptions::max_edge or patch_size; without those, a face.
     face,   ///< A polygon as it was written.
     object,
     material,
@@ -41,6 +41,9 @@ struct SceneOptions {
     /// For CityJSON, the level of detail, such as 1 or 2.2. Unset: each object's highest.
     std::optional<double> lod{};
     bool semantics = false;  ///< For CityJSON, makes objects of each building's roofs, walls and so on.
+    /// In place of `max_edge`: cuts each face along a grid of at most this spacing, which gives far fewer
+    /// patches on a polygon of many corners or a long triangle.
+    std::optional<double> patch_size{};
 };
 
 /// What stands behind one row, in the scene's own coordinates.

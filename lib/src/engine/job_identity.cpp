@@ -36,7 +36,7 @@ io::Settings identity_of(const Job& job, EngineKind engine) {
     const SceneData& scene = job.scene();
     const FactorOptions& options = job.options();
     io::Settings settings{{"scene", digest_of(scene)},
-                          {"max-edge", text_of(scene.max_edge)},
+                          {"max-edge", text_of(scene.cutting.max_edge)},
                           {"flip", digest_of(scene.roles, &FaceRole::flipped)},
                           {"two-sided", digest_of(scene.roles, &FaceRole::two_sided)},
                           {"blockers", digest_of(scene.roles, &FaceRole::blocker)},

@@ -28,6 +28,33 @@ BoxTree BoxTree::of_triangles(const TriangleMesh& mesh) {
     return BoxTree(boxes);
 }
 
+void BoxTree::refit(const TriangleMesh& mesh, std::span<const Triangle> triangles) {
+#pragma omp parallel if (order_.size() > min_task_items)
+#pragma omp single
+    refit(1, order_, mesh, triangles);
+}
+
+void BoxTree::refit(std::size_t node, std::span<const std::uint32_t> items, const TriangleMesh& mesh,
+                    std::span<const Triangle> triangles) {
+    nodes_[node] = {};
+    if (items.size() <= leaf_size_) {
+        for (const std::uint32_t item : items) nodes_[node].add(Box::around(mesh.points(triangles[item])));
+        return;
+    }
+    const std::size_t half = items.size() / 2;
+    if (items.size() > min_task_items) {
+#pragma omp task shared(mesh)
+        refit(2 * node, items.first(half), mesh, triangles);
+        refit(2 * node + 1, items.subspan(half), mesh, triangles);
+#pragma omp taskwait
+    } else {
+        refit(2 * node, items.first(half), mesh, triangles);
+        refit(2 * node + 1, items.subspan(half), mesh, triangles);
+    }
+    nodes_[node] = nodes_[2 * node];
+    nodes_[node].add(nodes_[2 * node + 1]);
+}
+
 void BoxTree::build(std::size_t node, std::span<Item> items, std::span<const Box> boxes) {
     if (items.size() <= leaf_size_) {
         for (const Item& item : items) nodes_[node].add(boxes[item.index]);

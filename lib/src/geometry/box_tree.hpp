@@ -15,6 +15,9 @@ public:
     BoxTree(std::span<const Box> boxes, std::span<const Vec> centres);
     static BoxTree of_triangles(const TriangleMesh& mesh);
 
+    /// Fits the boxes to these triangles, which are its items and have moved.
+    void refit(const TriangleMesh& mesh, std::span<const Triangle> triangles);
+
     /// Calls `visit(item)` for the items of each leaf whose boxes, from the root down, satisfy `enter(box)`.
     template <typename Enter, typename Visit>
     void search(const Enter& enter, const Visit& visit) const {
@@ -50,6 +53,8 @@ private:
     };
 
     void build(std::size_t node, std::span<Item> items, std::span<const Box> boxes);
+    void refit(std::size_t node, std::span<const std::uint32_t> items, const TriangleMesh& mesh,
+               std::span<const Triangle> triangles);
 
     template <typename Enter, typename Visit>
     void search(std::size_t node, std::size_t first, std::size_t count, const Enter& enter,

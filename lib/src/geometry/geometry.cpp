@@ -59,29 +59,18 @@ class Preparation {
 public:
     Preparation(const Mesh& mesh, std::span<const FaceRole> roles) : input_(mesh), roles_(roles) {}
 
-    Geometry run(std::optional<double> max_edge, const Symmetry& symmetry) {
+    LooseGeometry run(const Cutting& cutting, const Symmetry& symmetry) {
         recentre(symmetry);
-        cut_faces(max_edge);
+        cut_faces(cutting.max_edge);
         add_backs();
-        TriangleMesh& mesh = result_.mesh;
-        weld(mesh, result_.tolerance);
-        const std::size_t vertices_before = mesh.vertices.size();
-        note_covered(overlay(mesh, rank_patches(), result_.tolerance));
-        if (mesh.vertices.size() > vertices_before) weld(mesh, result_.tolerance);
-        finish_geometry(result_, quads_);
-        add_mirror_images(result_, symmetry);
-        return std::move(result_);
+        return {std::move(result_), std::move(quads_), std::move(face_areas_)};
     }
 
 private:
     void recentre(const Symmetry& symmetry) {
         Box bounds;
         for (const std::uint32_t corner : input_.corners) bounds.add(to_vec(input_.positions[corner]));
-        bounds = with_mirror_images(bounds, symmetry);
-        result_.origin = bounds.centre();
-        const double size = glm::length(bounds.size());
-        result_.size = size > 0 ? size : 1;
-        result_.tolerance = Tolerance(result_.size);
+        result_.set_bounds(with_mirror_images(bounds, symmetry));
         result_.mesh.vertices.reserve(input_.positions.size());
         for (const Vec3& position : input_.positions)
             result_.mesh.add_vertex(to_vec(position) - result_.origin);
@@ -126,32 +115,6 @@ private:
         for (Triangle& triangle : result_.mesh.triangles) triangle.back = backs[triangle.front];
     }
 
-    // The smaller face ranks lower. Patches of equal rank go by their numbers: first in the file wins.
-    [[nodiscard]] std::vector<std::uint32_t> rank_patches() const {
-        std::vector<std::uint32_t> by_area(face_areas_.size());
-        std::iota(by_area.begin(), by_area.end(), 0);
-        std::sort(by_area.begin(), by_area.end(),
-                  [&](std::uint32_t a, std::uint32_t b) { return face_areas_[a] < face_areas_[b]; });
-        std::vector<std::uint32_t> face_ranks(face_areas_.size());
-        for (std::size_t i = 1; i < by_area.size(); ++i) {
-            const bool larger = face_areas_[by_area[i]] > face_areas_[by_area[i - 1]] * (1 + same_area);
-            face_ranks[by_area[i]] = face_ranks[by_area[i - 1]] + (larger ? 1 : 0);
-        }
-        std::vector<std::uint32_t> ranks;
-        ranks.reserve(result_.patches.size());
-        for (const Patch& patch : result_.patches) ranks.push_back(face_ranks[patch.face]);
-        return ranks;
-    }
-
-    void note_covered(const std::vector<Covering>& coverings) {
-        std::map<std::uint32_t, std::uint32_t> winners;
-        for (const auto& [winner, loser] : coverings) {
-            if (result_.patches[loser].is_blocker) continue;
-            winners.try_emplace(result_.patches[loser].face, result_.patches[winner].face);
-        }
-        result_.findings.covered.assign(winners.begin(), winners.end());
-    }
-
     const Mesh& input_;
     std::span<const FaceRole> roles_;
     Geometry result_;
@@ -159,7 +122,40 @@ private:
     std::vector<std::optional<Quad>> quads_;
 };
 
+// The smaller face ranks lower. Patches of equal rank go by their numbers: first in the file wins.
+std::vector<std::uint32_t> rank_patches(std::span<const Patch> patches, std::span<const double> face_areas) {
+    std::vector<std::uint32_t> by_area(face_areas.size());
+    std::iota(by_area.begin(), by_area.end(), 0);
+    std::sort(by_area.begin(), by_area.end(),
+              [&](std::uint32_t a, std::uint32_t b) { return face_areas[a] < face_areas[b]; });
+    std::vector<std::uint32_t> face_ranks(face_areas.size());
+    for (std::size_t i = 1; i < by_area.size(); ++i) {
+        const bool larger = face_areas[by_area[i]] > face_areas[by_area[i - 1]] * (1 + same_area);
+        face_ranks[by_area[i]] = face_ranks[by_area[i - 1]] + (larger ? 1 : 0);
+    }
+    std::vector<std::uint32_t> ranks;
+    ranks.reserve(patches.size());
+    for (const Patch& patch : patches) ranks.push_back(face_ranks[patch.face]);
+    return ranks;
+}
+
+void note_covered(Geometry& geometry, const std::vector<Covering>& coverings) {
+    std::map<std::uint32_t, std::uint32_t> winners;
+    for (const auto& [winner, loser] : coverings) {
+        if (geometry.patches[loser].is_blocker) continue;
+        winners.try_emplace(geometry.patches[loser].face, geometry.patches[winner].face);
+    }
+    geometry.findings.covered.assign(winners.begin(), winners.end());
+}
+
 }  // namespace
+
+void Geometry::set_bounds(const Box& bounds) {
+    const double diagonal = glm::length(bounds.size());
+    origin = bounds.centre();
+    size = diagonal > 0 ? diagonal : 1;
+    tolerance = Tolerance(size);
+}
 
 void finish_geometry(Geometry& geometry, std::span<const std::optional<Quad>> quads) {
     split_t_junctions(geometry.mesh, geometry.tolerance);
@@ -167,9 +163,22 @@ void finish_geometry(Geometry& geometry, std::span<const std::optional<Quad>> qu
     geometry.tree = BoxTree::of_triangles(geometry.mesh);
 }
 
-Geometry prepare_geometry(const Mesh& mesh, std::span<const FaceRole> roles, std::optional<double> max_edge,
-                          const Symmetry& symmetry) {
-    return Preparation(mesh, roles).run(max_edge, symmetry);
+LooseGeometry cut_faces(const Mesh& mesh, std::span<const FaceRole> roles, const Cutting& cutting,
+                        const Symmetry& symmetry) {
+    return Preparation(mesh, roles).run(cutting, symmetry);
+}
+
+Geometry settle(LooseGeometry loose, const Symmetry& symmetry) {
+    Geometry& geometry = loose.geometry;
+    TriangleMesh& mesh = geometry.mesh;
+    weld(mesh, geometry.tolerance);
+    const std::size_t vertices_before = mesh.vertices.size();
+    note_covered(geometry,
+                 overlay(mesh, rank_patches(geometry.patches, loose.face_areas), geometry.tolerance));
+    if (mesh.vertices.size() > vertices_before) weld(mesh, geometry.tolerance);
+    finish_geometry(geometry, loose.quads);
+    add_mirror_images(geometry, symmetry);
+    return std::move(geometry);
 }
 
 }  // namespace nusselt

@@ -31,6 +31,21 @@ struct Findings {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> covered;  ///< The loser, then the winner.
 };
 
+/// How faces become patches; see SceneOptions. At most one is set.
+struct Cutting {
+    std::optional<double> max_edge{};
+    std::optional<double> patch_size{};
+};
+
+/// An object that moves. It was settled on its own, and shares no vertex with the rest.
+struct Body {
+    std::size_t first_triangle = 0;
+    std::size_t triangle_count = 0;
+    BoxTree tree{};  ///< It counts from the first triangle.
+    bool is_visible = true;
+    std::uint64_t revision = 0;  ///< Rises with each change.
+};
+
 /// A mesh with every doubt settled: triangles only, none of which overlap, and no cracks between them.
 struct Geometry {
     Vec origin{0};  ///< The middle of the scene. All positions here are relative to it.
@@ -42,8 +57,30 @@ struct Geometry {
     std::vector<Quad> cells;     ///< Patch after patch; see Cell.
     std::vector<std::size_t> cell_starts;
     Findings findings;
+    /// Only a scene in motion has these. Their triangles come last, and are not in `tree`.
+    std::vector<Body> bodies;
 
+    [[nodiscard]] std::size_t still_triangle_count() const {
+        return bodies.empty() ? mesh.triangles.size() : bodies[0].first_triangle;
+    }
+
+    /// As BoxTree::search(), over the triangles of the bodies too.
+    template <typename Enter, typename Visit>
+    void search(const Enter& enter, const Visit& visit) const {
+        tree.search(enter, visit);
+        for (const Body& body : bodies) {
+            if (body.is_visible)
+                body.tree.search(enter,
+                                 [&](std::uint32_t own) { visit(to_index(body.first_triangle + own)); });
+        }
+    }
+
+    /// Sets the origin, the size and the tolerance, and moves no vertex.
+    void set_bounds(const Box& bounds);
+
+    /// A patch that is hidden has no area, and so none.
     [[nodiscard]] std::span<const Quad> cells_of(std::uint32_t patch) const {
+        if (patches[patch].area == 0) return {};
         return std::span(cells).subspan(cell_starts[patch], cell_starts[patch + 1] - cell_starts[patch]);
     }
 };
@@ -67,10 +104,19 @@ void for_each_side(const Geometry& geometry, const Visit& visit) {
 /// and the tree. `quads` has each patch's outline if that is a quad.
 void finish_geometry(Geometry& geometry, std::span<const std::optional<Quad>> quads);
 
-/// `mesh` must be valid, and have its face sizes filled in. `roles` has one entry for each face. Mirror
-/// images become triangles of the same patches, but no cells.
-Geometry prepare_geometry(const Mesh& mesh, std::span<const FaceRole> roles, std::optional<double> max_edge,
-                          const Symmetry& symmetry = {});
+/// Faces that are cut into patches, but neither welded nor overlaid.
+struct LooseGeometry {
+    Geometry geometry;                       ///< With no tree, cells or areas.
+    std::vector<std::optional<Quad>> quads;  ///< For each patch, its outline if that is a quad.
+    std::vector<double> face_areas;
+};
+
+/// `mesh` must be valid, and have its face sizes filled in. `roles` has one entry for each face.
+LooseGeometry cut_faces(const Mesh& mesh, std::span<const FaceRole> roles, const Cutting& cutting,
+                        const Symmetry& symmetry = {});
+
+/// No patch or vertex is renumbered. Mirror images become triangles of the same patches, but no cells.
+Geometry settle(LooseGeometry loose, const Symmetry& symmetry = {});
 
 /// Throws Error (bad_input) for a plane that is nowhere, or that cuts through the bounds.
 Box with_mirror_images(Box bounds, const Symmetry& symmetry);

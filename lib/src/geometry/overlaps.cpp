@@ -44,6 +44,10 @@ bool overlap(const Facet& a, const Facet& b, double reach) {
 
 }  // namespace
 
+bool coincide(const TrianglePoints& a, const TrianglePoints& b, const Tolerance& tolerance) {
+    return overlap(Facet(a), Facet(b), std::min(tolerance.at(a), tolerance.at(b)));
+}
+
 std::vector<TrianglePair> find_overlaps(const TriangleMesh& mesh, const Tolerance& tolerance) {
     const BoxTree tree = BoxTree::of_triangles(mesh);
     std::vector<TrianglePair> pairs;

@@ -19,6 +19,9 @@ using TrianglePair = std::pair<std::uint32_t, std::uint32_t>;
 /// both orders, and the list is sorted.
 std::vector<TrianglePair> find_overlaps(const TriangleMesh& mesh, const Tolerance& tolerance);
 
+/// Whether the two lie in one plane and share some area.
+bool coincide(const TrianglePoints& a, const TrianglePoints& b, const Tolerance& tolerance);
+
 /// The patch that wins, then the one that loses.
 using Covering = std::pair<std::uint32_t, std::uint32_t>;
 

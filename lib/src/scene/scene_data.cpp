@@ -49,6 +49,16 @@ std::vector<FaceRole> assign_roles(const SceneData& scene, const SceneOptions& o
 
 }  // namespace
 
+void finish_scene(SceneData& scene, LooseGeometry faces) {
+    scene.geometry = settle(std::move(faces), scene.symmetry);
+    std::erase_if(scene.geometry.findings.covered, [&](const auto& pair) {
+        return std::binary_search(scene.inlaid_faces.begin(), scene.inlaid_faces.end(), pair.second);
+    });
+    const std::size_t before = scene.warnings.size();
+    inspect(scene);
+    scene.geometry_warning_count = scene.warnings.size() - before;
+}
+
 SceneData build_scene(Mesh mesh, const SceneOptions& options, FileNotes notes) {
     if (options.max_edge && !(*options.max_edge > 0 && std::isfinite(*options.max_edge))) {
         fail(ErrorCode::bad_input, "the longest edge must be a length above zero, not {}", *options.max_edge);
@@ -72,13 +82,10 @@ SceneData build_scene(Mesh mesh, const SceneOptions& options, FileNotes notes) {
     scene.appearance_warnings = std::move(notes.appearance_warnings);
     scene.roles = assign_roles(scene, options);
     for (const std::uint32_t face : notes.blocker_faces) scene.roles[face].blocker = true;
-    scene.max_edge = options.max_edge;
+    scene.cutting = {options.max_edge, options.patch_size};
+    scene.inlaid_faces = std::move(notes.inlaid_faces);
     scene.source = std::move(mesh);
-    scene.geometry = prepare_geometry(scene.source, scene.roles, scene.max_edge, scene.symmetry);
-    std::erase_if(scene.geometry.findings.covered, [&](const auto& pair) {
-        return std::binary_search(notes.inlaid_faces.begin(), notes.inlaid_faces.end(), pair.second);
-    });
-    inspect(scene);
+    finish_scene(scene, cut_faces(scene.source, scene.roles, scene.cutting, scene.symmetry));
     return scene;
 }
 

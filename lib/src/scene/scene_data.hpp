@@ -23,8 +23,10 @@ struct FileNotes {
 struct detail::SceneData {
     Mesh source;  ///< As it was given, with what the caller may leave empty filled in.
     std::vector<FaceRole> roles;
-    std::optional<double> max_edge;
+    Cutting cutting;
     Symmetry symmetry;
+    std::vector<std::uint32_t> inlaid_faces;  ///< As in FileNotes.
+    std::string motion;  ///< For a checkpoint, a digest of how objects have moved. Empty if none has.
     Geometry geometry;
     Labels objects;
     Labels materials;
@@ -32,6 +34,7 @@ struct detail::SceneData {
     double north = 0;
     bool has_blockers = false;
     std::vector<std::string> warnings;
+    std::size_t geometry_warning_count = 0;  ///< They are the last.
     std::vector<std::string> appearance_warnings;
     // These two matter only if the scene is meant to be an enclosure, and are empty if there is no such
     // thing.
@@ -49,6 +52,9 @@ void complete_and_check(Mesh& mesh);
 
 /// Looks for what a modeller did not mean, and words it: one line for each kind, with a way to mend it.
 void inspect(SceneData& scene);
+
+/// Settles the faces as the scene's geometry, and adds the warnings about it.
+void finish_scene(SceneData& scene, LooseGeometry faces);
 
 /// Checks the mesh and the options, and prepares the geometry.
 SceneData build_scene(Mesh mesh, const SceneOptions& options, FileNotes notes = {});

@@ -15,7 +15,7 @@ std::shared_ptr<const SceneData> with_backs(const std::shared_ptr<const SceneDat
     if (!any_new) return given;
     auto scene = std::make_shared<SceneData>(*given);
     scene->roles = std::move(roles);
-    scene->geometry = prepare_geometry(scene->source, scene->roles, scene->max_edge);
+    scene->geometry = settle(cut_faces(scene->source, scene->roles, scene->cutting));
     return scene;
 }
 

@@ -79,9 +79,9 @@ std::vector<ConvexPolygon> even_polygons(const Geometry& geometry, double size) 
 }
 
 PatchMesh cut_evenly(const SceneData& scene, std::size_t min_count) {
-    return assemble(scene,
-                    even_polygons(scene.geometry, std::min(scene.max_edge.value_or(scene.geometry.size),
-                                                           default_patch_size(scene.geometry, min_count))));
+    return assemble(
+        scene, even_polygons(scene.geometry, std::min(scene.cutting.max_edge.value_or(scene.geometry.size),
+                                                      default_patch_size(scene.geometry, min_count))));
 }
 
 }  // namespace nusselt::transport
