@@ -56,14 +56,9 @@ double bare_embree_seconds(const Mesh& mesh, const FactorOptions& options) {
     const Job job(scene, options);
     const FloatFrame frame(scene.geometry);
     const embree::Device device;
-    const embree::TracedScene bvh(device, job.geometry().mesh, frame, true, job.side_ids());
+    const embree::TracedScene bvh(device, job.geometry().mesh, frame, true);
     const Task task{job, job.ray_effort()};
-    std::vector<rays::Beam> beams;
-    for (std::size_t row = 0; row < job.row_count(); ++row) {
-        const auto own =
-            rays::plan_beams(task.row_plan(row), frame, task.effort.directions_per_view(), 32768);
-        beams.insert(beams.end(), own.begin(), own.end());
-    }
+    const std::vector<rays::Beam> beams = rays::BeamPlan(task, 0, job.row_count()).make_beams(0, 32768);
     double seconds = 0;
 #pragma omp parallel reduction(+ : seconds)
     {
@@ -131,20 +126,8 @@ double median_time(const std::vector<std::string>& words) {
     return times[1];
 }
 
-class RoomFile {
-public:
-    explicit RoomFile(int n) {
-        fs::create_directories(folder_);
-        write_obj(scenes::benchmark_room(n), path("room.obj"));
-    }
-    RoomFile(const RoomFile&) = delete;
-    RoomFile& operator=(const RoomFile&) = delete;
-    ~RoomFile() { fs::remove_all(folder_); }
-
-    [[nodiscard]] std::string path(const char* name) const { return folder_ / name; }
-
-private:
-    fs::path folder_ = fs::temp_directory_path() / fmt::format("nusselt-bench-{}", getpid());
+struct RoomFile : WorkFolder {
+    explicit RoomFile(int n) { write_obj(scenes::benchmark_room(n), path("room.obj")); }
 };
 
 // Whole processes, start-up and all. An engine that takes half as long again as `auto` is cut short.

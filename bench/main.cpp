@@ -36,6 +36,7 @@ int main(int count, char** words) {
     if (benchmark::ReportUnrecognizedArguments(count, words)) return 2;
     nusselt::bench::register_raster_benchmarks();
     nusselt::bench::register_engine_benchmarks();
+    nusselt::bench::register_prepared_benchmarks();
     nusselt::bench::register_error_benchmarks();
     nusselt::bench::register_radiosity_benchmarks();
     nusselt::bench::register_solar_benchmarks();

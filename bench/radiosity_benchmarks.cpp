@@ -1,11 +1,13 @@
-// From a loaded scene to converged light, with the devices' start included. They run from the top of the
-// source tree.
+// From a loaded scene to converged light, with the devices' start included.
 #include "benchmarks.hpp"
 #include "workloads.hpp"
 
 #include "base/stopwatch.hpp"
+#include "scenes/box.mtl.hpp"
+#include "scenes/box.obj.hpp"
 
 #include <algorithm>
+#include <fstream>
 
 namespace nusselt::bench {
 
@@ -30,7 +32,10 @@ void converge(benchmark::State& state, const Scene& scene, const RadiosityOption
 }
 
 Scene box(double max_edge) {
-    return Scene::load("scenes/box.obj", {.max_edge = max_edge});
+    const WorkFolder folder;
+    std::ofstream(folder.path("box.obj")) << kernels::box_obj;
+    std::ofstream(folder.path("box.mtl")) << kernels::box_mtl;
+    return Scene::load(folder.path("box.obj"), {.max_edge = max_edge});
 }
 
 // Each time, a wall and the lamp change colour and a light moves. The median counts.

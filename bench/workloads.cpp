@@ -81,6 +81,11 @@ std::filesystem::path data_file(const std::string& name) {
     return std::filesystem::path(folder) / name;
 }
 
+WorkFolder::WorkFolder()
+    : folder_(std::filesystem::temp_directory_path() / ("nusselt-bench-" + std::to_string(getpid()))) {
+    std::filesystem::create_directories(folder_);
+}
+
 MemoryWatch::MemoryWatch()
     : start_(trimmed_mebibytes()), peak_(start_), sampler_([this](const std::stop_token& stop) {
           while (!stop.stop_requested()) {

@@ -25,6 +25,20 @@ const Scene& room(int n);
 /// A file under the folder NUSSELT_DATA. Throws Error if that is not set.
 std::filesystem::path data_file(const std::string& name);
 
+/// A temporary folder, which goes with all in it.
+class WorkFolder {
+public:
+    WorkFolder();
+    WorkFolder(const WorkFolder&) = delete;
+    WorkFolder& operator=(const WorkFolder&) = delete;
+    ~WorkFolder() { std::filesystem::remove_all(folder_); }
+
+    [[nodiscard]] std::string path(const char* name) const { return folder_ / name; }
+
+private:
+    std::filesystem::path folder_;
+};
+
 /// Watches how far the process's resident memory rises.
 class MemoryWatch {
 public:

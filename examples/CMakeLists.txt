@@ -9,6 +9,9 @@ endif()
 add_executable(example-start start.cpp)
 target_link_libraries(example-start PRIVATE Nusselt::nusselt)
 
+add_executable(example-shooter shooter.cpp)
+target_link_libraries(example-shooter PRIVATE Nusselt::nusselt)
+
 add_executable(example-heat heat.c)
 target_link_libraries(example-heat PRIVATE Nusselt::nusselt)
 

@@ -14,20 +14,19 @@ typedef struct {
     float4 normal;   // w: is_triangle
     float4 tangent;
     uint4 scramble;
-    uint first_tile;
     uint stamp;
 } Beam;
 
-// The bounds of both children along each axis, as (low, high, low, high).
+// See FlatBvh in flat_bvh.hpp.
 typedef struct {
-    float4 x, y, z;
-    int4 children;  // A node's number, or for a leaf ~(first triangle * 8 + count).
+    float4 centres[2];  // Of its children. w: a node's number, or for a leaf ~(first triangle * 8 + count).
+    uint4 reaches;      // Half the size of each along x, y and z, in 16 bits: the first child's are the upper.
 } Node;
 
 typedef struct {
     float4 corners[3];
     float4 normal;  // w: the share of light that passes
-} Triangle;  // The w of the first two corners is the ID of the front, and of the back.
+} Triangle;  // The w of the first two corners is the patch of the front, and of the back.
 
 typedef struct {
     float distance;
@@ -38,6 +37,7 @@ typedef struct {
 
 #define NOTHING 0xFFFFFFFFu
 #define DONE 0x7FFFFFFF
+#define DESCENT_STEPS 4
 
 float fused_dot(float3 a, float3 b) {
     return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z));
@@ -72,7 +72,16 @@ void meet_triangle(__global const Triangle* triangle, float3 origin, float3 dire
 #endif
 }
 
-// After Aila and Laine (2009). The boxes are padded by more than all the rounding here.
+// Where a ray enters and leaves a box, as the bits of floats. These order as the floats do unless both are negative, and
+// integers are quicker to compare. The boxes are padded by more than all the rounding here.
+int2 span_in(float3 centre, uint3 reach, float3 inverse, float3 offset, float distance) {
+    const float3 middle = fma(centre, inverse, offset);
+    const int3 enter = as_int3(fma(as_float3(reach), -fabs(inverse), middle));
+    const int3 leave = as_int3(fma(as_float3(reach), fabs(inverse), middle));
+    return (int2)(max(max(enter.x, enter.y), max(enter.z, 0)), min(min(leave.x, leave.y), min(leave.z, as_int(distance))));
+}
+
+// After Aila and Laine (2009). A few steps down between leaves idle fewer lanes than one, or than all the way.
 Hit trace_ray(__global const Node* restrict nodes, __global const Triangle* restrict triangles, float3 origin,
               float3 direction) {
     const float3 inverse = native_recip(copysign(fmax(fabs(direction), 1e-20f), direction));
@@ -90,23 +99,20 @@ Hit trace_ray(__global const Node* restrict nodes, __global const Triangle* rest
     stack[0] = DONE;
     int current = 0;
     while (current != DONE) {
-        while ((uint)current < DONE) {
-            __global const Node* node = nodes + current;
-            const float4 x = fma(node->x, inverse.x, offset.x);
-            const float4 y = fma(node->y, inverse.y, offset.y);
-            const float4 z = fma(node->z, inverse.z, offset.z);
-            const int2 children = node->children.xy;
-            const float2 enter = fmax(fmax(fmin(x.even, x.odd), fmin(y.even, y.odd)), fmax(fmin(z.even, z.odd), 0.0f));
-            const float2 leave =
-                fmin(fmin(fmax(x.even, x.odd), fmax(y.even, y.odd)), fmin(fmax(z.even, z.odd), hit.distance));
-            const bool first = enter.x <= leave.x;
-            const bool second = enter.y <= leave.y;
-            const bool second_leads = second && (!first || enter.y < enter.x);
-            current = second_leads ? children.y : children.x;
-            if (first && second) stack[++depth] = second_leads ? children.x : children.y;
+        #pragma unroll
+        for (int step = 0; step < DESCENT_STEPS; ++step) {
+            if ((uint)current >= DONE) continue;
+            const Node node = nodes[current];
+            const int2 a = span_in(node.centres[0].xyz, node.reaches.xyz, inverse, offset, hit.distance);
+            const int2 b = span_in(node.centres[1].xyz, node.reaches.xyz << 16, inverse, offset, hit.distance);
+            const bool first = a.x <= a.y;
+            const bool second = b.x <= b.y;
+            const bool second_leads = second & (!first | (b.x < a.x));
+            current = as_int(second_leads ? node.centres[1].w : node.centres[0].w);
+            if (first && second) stack[++depth] = as_int(second_leads ? node.centres[0].w : node.centres[1].w);
             if (!first && !second) current = stack[depth--];
         }
-        while (current < 0) {
+        if (current < 0) {
             __global const Triangle* triangle = triangles + (~current >> 3);
             for (int left = ~current & 7; left > 0; --left) meet_triangle(triangle++, origin, direction, right, up, &hit);
             current = stack[depth--];

@@ -41,11 +41,6 @@ void add_to_slot(Sums sums, uint slot, uint amount) {
     if (atomic_add(sums.totals + slot, amount) == 0) atomic_or(sums.marks + slot / 32, 1u << slot % 32);
 }
 
-// One work item for each 16 words. Oclgrind does not see that clEnqueueFillBuffer initialises memory.
-__kernel void clear(__global uint* words, ulong count) {
-    for (ulong i = get_global_id(0); i < count; i += get_global_size(0)) words[i] = 0;
-}
-
 // Launched over (one group, segments), a group for each segment. It lists the marked slots in room claimed
 // from the ledger, sums each over the segment's views, and leaves the totals and the marks zero.
 __kernel void compact(uint view_count, uint capacity, __global uint* slots, __global ulong* sums, SUMS_PARAMETERS) {

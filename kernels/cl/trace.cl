@@ -1,7 +1,7 @@
-// Traces beams of rays through a BVH, and counts what they hit. The host puts sums.cl and bvh.cl first.
+// Traces beams of rays through a BVH, and notes what they hit. The host puts orders.cl and bvh.cl first.
 // lib/src/backends/beams/beam.hpp says how a beam's rays are made.
 //
-// Defined by the host: NUDGE_*, TILE_RAYS, and SKY if there is one.
+// Defined by the host: NUDGE_* and SKY if there is one.
 
 // From the square of side two to the unit disc (Shirley and Chiu, 1997), and up to the hemisphere.
 float3 direction_at(__global const Beam* beam, float2 p) {
@@ -40,30 +40,28 @@ uint sky_patch_at(float3 direction, __global const float4* compass, __global con
 }
 #endif
 
-// Each TILE_RAYS work items take `tiles_each` tiles in a row, counted through all the beams of the batch.
-// Neighbours then trace neighbouring directions, and an item adds once for each run of equal hits.
-__kernel void trace(__global const Node* restrict nodes, __global const Triangle* restrict triangles,
-                    __global const Beam* restrict beams, uint beam_count, uint tile_count, uint tiles_each,
-                    __global const uint4* restrict sobol, __global const float4* compass,
-                    __global const uint* band_starts, SUMS_PARAMETERS) {
+// Each TILE_RAYS work items take `tiles_each` tiles in a row, counted through all the beams of the batch. Neighbours then
+// trace neighbouring directions. `ids` has the slot of each patch.
+__kernel void trace(ORDERS, __global const Node* restrict nodes, __global const Triangle* restrict triangles,
+                    __global const Beam* restrict beams, uint tile_count, uint tiles_each,
+                    __global const uint4* restrict sobol, __global const uint* restrict ids, uint background,
+                    __global const float4* compass, __global const uint* band_starts, __global uint* restrict hits,
+                    ulong first_hit) {
+    if (ARE_ORDERS_STALE) return;
     const uint lane = get_global_id(0) % TILE_RAYS;
     uint tile = get_global_id(0) / TILE_RAYS * tiles_each;
     const uint end_tile = min(tile + tiles_each, tile_count);
-    uint view = 0;
-    for (uint span = beam_count; span > 1; span -= span / 2) {
-        if (beams[view + span / 2].first_tile <= tile) view += span / 2;
+    uint own = 0;
+    for (uint span = sizes.y; span > 1; span -= span / 2) {
+        if (first_tile_of(PLANNED_BEAMS + own + span / 2, sizes) <= (int)tile) own += span / 2;
     }
 
-    for (; tile < end_tile && view < beam_count; ++view) {
-        __global const Beam* beam = beams + view;
-        if (tile == beam->first_tile && lane == 0) sums_of_view(view, SUMS_ARGUMENTS).note->stamp = beam->stamp;
-        uint number = as_uint(beam->edge_u.w) + (tile - beam->first_tile) * TILE_RAYS + lane;
+    for (; tile < end_tile && own < sizes.y && beams[own].stamp == stamp; ++own) {
+        __global const Beam* beam = beams + own;
+        uint number = (tile - first_tile_of(PLANNED_BEAMS + own, sizes)) * TILE_RAYS + lane;
         uint last_block = 0;
         uint4 point = 0;
-        uint run_slot = 0;
-        uint run_length = 0;
-
-        for (; tile < end_tile && number < as_uint(beam->edge_v.w); ++tile, number += TILE_RAYS) {
+        for (; tile < end_tile && number < as_uint(beam->corner.w); ++tile, number += TILE_RAYS) {
             const uint block = 31 - clz(number ^ as_uint(beam->corner.w));
             __global const uint4* basis = sobol + 32 * block;
             if (block == last_block) {
@@ -85,16 +83,11 @@ __kernel void trace(__global const Node* restrict nodes, __global const Triangle
                 p = fma(p, NUDGE_SCALE, (float2)(NUDGE_X, NUDGE_Y));
             }
 #ifdef SKY
-            if (hit.id == NOTHING) hit.id = sky_patch_at(direction, compass, band_starts);
+            const uint slot = hit.id == NOTHING ? sky_patch_at(direction, compass, band_starts) : ids[hit.id];
+#else
+            const uint slot = hit.id == NOTHING ? background : ids[hit.id];
 #endif
-            const uint slot = hit.id == NOTHING ? slot_count - 2 : min(hit.id, slot_count - 1);
-            if (slot != run_slot && run_length != 0) {
-                add_to_slot(sums_of_view(view, SUMS_ARGUMENTS), run_slot, run_length);
-                run_length = 0;
-            }
-            run_slot = slot;
-            ++run_length;
+            hits[first_hit + tile * TILE_RAYS + lane] = slot + 1;
         }
-        if (run_length != 0) add_to_slot(sums_of_view(view, SUMS_ARGUMENTS), run_slot, run_length);
     }
 }

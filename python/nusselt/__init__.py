@@ -7,12 +7,15 @@
 from ._c import library as _library
 from ._engine import Engine
 from ._errors import BadInput, CannotWrite, Error, PathFailed, PathUnavailable, ReportWarning
-from ._results import FormFactors, Radiosities, Rows, SkyFactors, SolarExposure
+from ._mesh import Mesh, Patches, read_mesh
+from ._prepared import PreparedScene
+from ._results import FormFactors, Product, Radiosities, Rows, SkyFactors, SolarExposure
 from ._scene import Scene
 
 __version__: str = _library.nusselt_version().decode()
 
 __all__ = [
-    "BadInput", "CannotWrite", "Engine", "Error", "FormFactors", "PathFailed", "PathUnavailable", "Radiosities",
-    "ReportWarning", "Rows", "Scene", "SkyFactors", "SolarExposure",
+    "BadInput", "CannotWrite", "Engine", "Error", "FormFactors", "Mesh", "Patches", "PathFailed", "PathUnavailable",
+    "PreparedScene", "Product", "Radiosities", "ReportWarning", "Rows", "Scene", "SkyFactors", "SolarExposure",
+    "read_mesh",
 ]

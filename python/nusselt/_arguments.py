@@ -110,7 +110,12 @@ def rows(by: By, sensors: ArrayLike | None) -> dict[str, Any]:
 
 
 def options(by: By, sensors: ArrayLike | None, resolution: int | None, samples: int | None, seed: int,
-            checkpoint: File | None = None) -> _c.Options:
-    return _c.Options(**rows(by, sensors), resolution=count("resolution", resolution),
+            checkpoint: File | None = None, row_list: ArrayLike | None = None) -> _c.Options:
+    made = _c.Options(**rows(by, sensors), resolution=count("resolution", resolution),
                       samples=count("samples", samples), seed=whole("seed", seed, 0, 64),
                       checkpoint=None if checkpoint is None else text(checkpoint))
+    if row_list is not None:
+        numbers = np.ravel(row_list)
+        indices("rows", numbers)
+        made.row_count, made.row_list = len(numbers), numbers.astype(np.uintp).ctypes.data_as(_c.Sizes)
+    return made

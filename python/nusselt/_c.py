@@ -15,6 +15,7 @@ library = ctypes.CDLL(os.environ.get("NUSSELT_LIBRARY") or str(Path(__file__).wi
 Texts = POINTER(c_char_p)
 Doubles = POINTER(c_double)
 Indices = POINTER(c_uint32)
+Sizes = POINTER(c_size_t)
 Progress = ctypes.CFUNCTYPE(c_int, c_double, c_void_p)
 
 
@@ -31,13 +32,16 @@ class Sized(ctypes.Structure):
 
 class SceneOptions(Sized):
     _fields_ = [("size", c_size_t), ("max_edge", c_double), ("up", c_int), ("north", c_double), ("flip", Texts),
-                ("two_sided", Texts), ("blockers", Texts), ("semantics", c_int), ("lod", Doubles)]
+                ("two_sided", Texts), ("blockers", Texts), ("semantics", c_int), ("lod", Doubles),
+                ("patch_size", c_double)]
 
 
 class Mesh(Sized):
     _fields_ = [("size", c_size_t), ("vertex_count", c_size_t), ("positions", Doubles), ("face_count", c_size_t),
                 ("corners", Indices), ("face_sizes", Indices), ("objects", Texts), ("face_objects", Indices),
-                ("reflectance", Doubles), ("emission", Doubles)]
+                ("reflectance", Doubles), ("emission", Doubles), ("materials", Texts), ("face_materials", Indices),
+                ("uvs", Doubles), ("lightmap_uvs", Doubles), ("hole_count", c_size_t), ("hole_faces", Indices),
+                ("hole_sizes", Indices), ("hole_corners", Indices)]
 
 
 class EngineOptions(Sized):
@@ -48,7 +52,13 @@ class EngineOptions(Sized):
 class Options(Sized):
     _fields_ = [("size", c_size_t), ("by", c_int), ("sensor_count", c_size_t), ("sensors", Doubles), ("dome", c_int),
                 ("tolerance", c_double), ("enforce", c_int), ("resolution", c_int), ("samples", c_int),
-                ("seed", c_uint64), ("progress", Progress), ("user", c_void_p), ("checkpoint", c_char_p)]
+                ("seed", c_uint64), ("progress", Progress), ("user", c_void_p), ("checkpoint", c_char_p),
+                ("row_count", c_size_t), ("row_list", Sizes)]
+
+
+class Operand(Sized):
+    _fields_ = [("size", c_size_t), ("rays", c_int), ("column_count", c_size_t), ("vector_count", c_size_t),
+                ("x", Doubles)]
 
 
 class NamedShare(ctypes.Structure):
@@ -79,8 +89,13 @@ class Matrix(ctypes.Structure):
                 ("columns", Indices), ("values", Doubles)]
 
 
+class Patch(ctypes.Structure):
+    _fields_ = [("face", c_uint32), ("object", c_uint32), ("material", c_uint32), ("is_back", c_uint32),
+                ("first_piece", c_uint32), ("piece_count", c_uint32)]
+
+
 QUANTITIES = ("area", "centroid", "normal", "escaped", "backface", "blocked", "sky_view_factor", "direct", "diffuse",
-              "reflected", "sun_hours", "radiosity")
+              "reflected", "sun_hours", "radiosity", "temperature", "flow", "product")
 
 _NEW = POINTER(c_void_p)
 _WORK = [c_void_p, c_void_p, POINTER(Options)]
@@ -104,6 +119,17 @@ _SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "result_column_name": (c_char_p, [c_void_p, c_size_t]),
     "result_values": (Doubles, [c_void_p, c_int]),
     "result_matrix": (POINTER(Matrix), [c_void_p]),
+    "result_patches": (POINTER(Patch), [c_void_p]),
+    "result_mesh": (POINTER(Mesh), [c_void_p]),
+    "read_mesh": (c_int, [c_char_p, POINTER(SceneOptions), _NEW]),
+    "scene_patches": (c_int, [c_void_p, _NEW]),
+    "prepare": (c_int, [*_WORK, _NEW]),
+    "prepared_destroy": (None, [c_void_p]),
+    "prepared_form_factors": (c_int, [c_void_p, POINTER(Options), _NEW]),
+    "prepared_apply": (c_int, [c_void_p, POINTER(Options), POINTER(Operand), _NEW]),
+    "prepared_set_transform": (c_int, [c_void_p, c_char_p, Doubles]),
+    "prepared_set_visible": (c_int, [c_void_p, c_char_p, c_int]),
+    "prepared_scene": (c_int, [c_void_p, _NEW]),
     "result_report": (c_char_p, [c_void_p]),
 }
 for _name, (_result, _arguments) in _SIGNATURES.items():
@@ -126,3 +152,7 @@ class Handle:
         self._as_parameter_ = c_void_p()
         weakref.finalize(self, destroy, self._as_parameter_)
         check(create(*arguments, ctypes.byref(self._as_parameter_)))
+
+
+def result(create: Callable[..., int], *arguments: Any) -> Handle:
+    return Handle(library.nusselt_result_destroy, create, *arguments)

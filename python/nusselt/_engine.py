@@ -1,5 +1,4 @@
 import ctypes
-import queue
 import threading
 from collections.abc import Callable
 from typing import Any, Literal
@@ -10,14 +9,15 @@ from . import _arguments as convert
 from . import _c
 from ._arguments import By, File, Shares
 from ._errors import BadInput
+from ._prepared import PreparedScene
 from ._results import FormFactors, Radiosities, Reader, SkyFactors, SolarExposure
 from ._scene import Scene
+from ._worker import Progress, run
 
 EngineKind = Literal["auto", "raster", "ray", "embree"]
 Transport = Literal["auto", "gl-sharing", "external-memory", "host"]
 Reduce = Literal["auto", "opencl", "openmp"]
 SkyModel = Literal["perez", "uniform", "overcast"]
-Progress = Callable[[float], object] | None
 Day = tuple[int, int]
 
 
@@ -44,13 +44,19 @@ class Engine:
     def form_factors(self, scene: Scene | File, *, by: By = "face", sensors: ArrayLike | None = None,
                      tolerance: float | None = None, enforce: bool = False, resolution: int | None = None,
                      samples: int | None = None, seed: int = 0, progress: Progress = None,
-                     checkpoint: File | None = None) -> FormFactors:
-        options = convert.options(by, sensors, resolution, samples, seed, checkpoint)
+                     checkpoint: File | None = None, rows: ArrayLike | None = None) -> FormFactors:
+        """`rows` lists the numbers of those to compute, in any order."""
+        options = convert.options(by, sensors, resolution, samples, seed, checkpoint, rows)
         options.tolerance, options.enforce = convert.positive("tolerance", tolerance), bool(enforce)
         found = self._run(_c.library.nusselt_form_factors, scene, progress, options)
-        return FormFactors(**found.rows(), matrix=found.matrix(), column_names=found.column_names(),
-                           escaped=found.values("escaped"), backface=found.values("backface"),
-                           blocked=found.values("blocked"))
+        return FormFactors(**found.rows(), **found.factors())
+
+    def prepare(self, scene: Scene | File, *, by: By = "face", resolution: int | None = None,
+                samples: int | None = None) -> PreparedScene:
+        """Puts the scene on the path that jobs with these options would take, and keeps it there."""
+        options, handle = convert.options(by, None, resolution, samples, 0), _handle_of(scene)
+        return PreparedScene(self._turn, run(self._turn, options, None, lambda: _c.Handle(
+            _c.library.nusselt_prepared_destroy, _c.library.nusselt_prepare, self._handle, handle, options)))
 
     def sky_factors(self, scene: Scene | File, *, by: By = "face", sensors: ArrayLike | None = None,
                     dome: str = "tregenza", resolution: int | None = None, samples: int | None = None, seed: int = 0,
@@ -94,42 +100,9 @@ class Engine:
 
     def _run(self, work: Callable[..., int], scene: Scene | File, progress: Progress, options: _c.Options,
              *more: Any) -> Reader:
-        """ctypes would swallow a Ctrl-C that came within a callback. So another thread works, and this one listens."""
-        handle = (scene if isinstance(scene, Scene) else Scene.load(scene))._handle
-        news: queue.SimpleQueue[float | _c.Handle | Exception] = queue.SimpleQueue()
-        stop = threading.Event()
-
-        def pass_on(share: float, _: object) -> bool:
-            news.put(share)
-            return stop.is_set()
-
-        def compute() -> None:
-            try:
-                with self._turn:
-                    news.put(_c.Handle(_c.library.nusselt_result_destroy, work, self._handle, handle, options, *more))
-            except Exception as error:
-                news.put(error)
-
-        options.progress = _c.Progress(pass_on)
-        worker = threading.Thread(target=compute, name="nusselt")
-        try:
-            worker.start()
-            while isinstance(item := _next_of(news), float):
-                if progress is not None:
-                    progress(item)
-        finally:
-            stop.set()
-            if worker.is_alive():
-                worker.join()
-        if isinstance(item, Exception):
-            raise item
-        return Reader(item)
+        handle = _handle_of(scene)
+        return Reader(run(self._turn, options, progress, lambda: _c.result(work, self._handle, handle, options, *more)))
 
 
-def _next_of(news: "queue.SimpleQueue[float | _c.Handle | Exception]") -> float | _c.Handle | Exception:
-    """A signal may go to any thread, and then does not wake this one."""
-    while True:
-        try:
-            return news.get(timeout=0.1)
-        except queue.Empty:
-            continue
+def _handle_of(scene: Scene | File) -> _c.Handle:
+    return (scene if isinstance(scene, Scene) else Scene.load(scene))._handle

@@ -1,3 +1,4 @@
+import itertools
 import json
 import warnings
 from dataclasses import dataclass
@@ -65,7 +66,15 @@ class Radiosities(Rows):
     values: Floats
 
 
-def _copy(pointer: Any, count: int, kind: Any) -> Any:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Product:
+    """y = F x, with a row for each row of F."""
+
+    y: Floats
+    report: dict[str, Any]
+
+
+def copied(pointer: Any, count: int, kind: Any) -> Any:
     return np.ctypeslib.as_array(pointer, (count,)).astype(kind) if count > 0 else np.zeros(0, kind)
 
 
@@ -78,24 +87,32 @@ class Reader:
 
     def values(self, quantity: str, width: int = 1) -> Floats:
         pointer = _c.library.nusselt_result_values(self.result, _c.QUANTITIES.index(quantity))
-        flat: Floats = _copy(pointer, self.count * width, np.float64)
+        flat: Floats = copied(pointer, self.count * width, np.float64)
         return flat if width == 1 else flat.reshape(-1, width)
 
     def matrix(self) -> scipy.sparse.csr_matrix:
         given = _c.library.nusselt_result_matrix(self.result).contents
-        starts = _copy(given.row_starts, self.count + 1, np.int64)
-        entries = _copy(given.values, starts[-1], np.float64), _copy(given.columns, starts[-1], np.int32), starts
+        starts = copied(given.row_starts, self.count + 1, np.int64)
+        entries = copied(given.values, starts[-1], np.float64), copied(given.columns, starts[-1], np.int32), starts
         return scipy.sparse.csr_matrix(entries, shape=(self.count, given.column_count))
 
-    def column_names(self) -> list[str]:
-        count = _c.library.nusselt_result_matrix(self.result).contents.column_count
-        return [_c.library.nusselt_result_column_name(self.result, i).decode() for i in range(count)]
+    def factors(self) -> dict[str, Any]:
+        """The fields that FormFactors adds to Rows."""
+        names = (_c.library.nusselt_result_column_name(self.result, i) for i in itertools.count())
+        known = itertools.takewhile(lambda name: name is not None, names)
+        return {"matrix": self.matrix(), "column_names": [name.decode() for name in known],
+                **{share: self.values(share) for share in ("escaped", "backface", "blocked")}}
+
+    def report(self, callers: int = 1) -> dict[str, Any]:
+        """It raises the report's warnings, for whoever called the package, so many callers up."""
+        report: dict[str, Any] = json.loads(_c.library.nusselt_result_report(self.result))
+        for line in report["warnings"]:
+            warnings.warn(line, ReportWarning, stacklevel=2 + callers)
+        return report
 
     def rows(self) -> dict[str, Any]:
-        """The fields of Rows. It raises the report's warnings, for the caller of its own caller."""
-        report = json.loads(_c.library.nusselt_result_report(self.result))
-        for line in report["warnings"]:
-            warnings.warn(line, ReportWarning, stacklevel=3)
+        """The fields of Rows."""
+        report = self.report(2)
         names = [_c.library.nusselt_result_row_name(self.result, i).decode() for i in range(self.count)]
         return {"names": names, "areas": self.values("area"), "centroids": self.values("centroid", 3),
                 "normals": self.values("normal", 3), "report": report}

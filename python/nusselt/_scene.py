@@ -1,5 +1,5 @@
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -9,16 +9,18 @@ from . import _arguments as convert
 from . import _c
 from ._arguments import By, File, Names
 from ._errors import BadInput
+from ._mesh import Mesh, Patches, for_c, patches_of
 from ._results import Floats, Reader
 
 Up = Literal[None, "y", "z"]
 
 
 def _options(max_edge: float | None, up: Up, north: float, flip: Names, two_sided: Names,
-             blockers: Names) -> _c.SceneOptions:
+             blockers: Names, patch_size: float | None) -> _c.SceneOptions:
     return _c.SceneOptions(
         max_edge=convert.positive("max_edge", max_edge), up=convert.choice("up", up, Up), north=north,
-        flip=convert.texts(flip), two_sided=convert.texts(two_sided), blockers=convert.texts(blockers))
+        flip=convert.texts(flip), two_sided=convert.texts(two_sided), blockers=convert.texts(blockers),
+        patch_size=convert.positive("patch_size", patch_size))
 
 
 class Scene:
@@ -27,7 +29,8 @@ class Scene:
     def __init__(self, positions: ArrayLike, faces: NDArray[np.integer[Any]] | Sequence[Sequence[int]], *,
                  objects: Sequence[str] | None = None, reflectance: ArrayLike | None = None,
                  emission: ArrayLike | None = None, max_edge: float | None = None, up: Up = None, north: float = 0,
-                 flip: Names = (), two_sided: Names = (), blockers: Names = ()) -> None:
+                 flip: Names = (), two_sided: Names = (), blockers: Names = (),
+                 patch_size: float | None = None) -> None:
         """Each face lists its vertices counter-clockwise, seen from where it radiates.
 
         `objects` has a name for each face. The colours are for radiosity, and broadcast to (faces, 3).
@@ -51,24 +54,37 @@ class Scene:
             mesh.objects = convert.texts(numbers)
             mesh.face_objects = convert.indices("objects", [numbers[name] for name in objects])
         self._handle = _c.Handle(_c.library.nusselt_scene_destroy, _c.library.nusselt_scene_create, mesh,
-                                 _options(max_edge, up, north, flip, two_sided, blockers))
+                                 _options(max_edge, up, north, flip, two_sided, blockers, patch_size))
+
+    @classmethod
+    def _made_by(cls, create: Callable[..., int], *arguments: Any) -> "Scene":
+        scene = cls.__new__(cls)
+        scene._handle = _c.Handle(_c.library.nusselt_scene_destroy, create, *arguments)
+        return scene
+
+    @classmethod
+    def from_mesh(cls, mesh: Mesh, *, max_edge: float | None = None, up: Up = None, north: float = 0, flip: Names = (),
+                  two_sided: Names = (), blockers: Names = (), patch_size: float | None = None) -> "Scene":
+        return cls._made_by(_c.library.nusselt_scene_create, for_c(mesh),
+                            _options(max_edge, up, north, flip, two_sided, blockers, patch_size))
 
     @classmethod
     def load(cls, *files: File, max_edge: float | None = None, up: Up = None, north: float = 0, flip: Names = (),
-             two_sided: Names = (), blockers: Names = (), lod: float | None = None, semantics: bool = False) -> "Scene":
+             two_sided: Names = (), blockers: Names = (), lod: float | None = None, semantics: bool = False,
+             patch_size: float | None = None) -> "Scene":
         """Reads OBJ, glTF, GLB, PLY, STL, View3D, Gmsh or CityJSON. Several files make one scene."""
-        options = _options(max_edge, up, north, flip, two_sided, blockers)
+        options = _options(max_edge, up, north, flip, two_sided, blockers, patch_size)
         options.lod, options.semantics = convert.doubles("lod", lod, (1,)), bool(semantics)
-        scene = cls.__new__(cls)
-        scene._handle = _c.Handle(_c.library.nusselt_scene_destroy, _c.library.nusselt_scene_load,
-                                  convert.texts(files), options)
-        return scene
+        return cls._made_by(_c.library.nusselt_scene_load, convert.texts(files), options)
+
+    def patches(self) -> Patches:
+        """The rows of by="patch", with the face, object and material of each, and its corners and UVs."""
+        return patches_of(self._handle)
 
     def sensor_grid(self, spacing: float, *, offset: float = 0, on: Names = ()) -> Floats:
         """Sensors over the faces, or over those named: x, y, z, nx, ny and nz in each row."""
         options = _c.GridOptions(spacing=convert.positive("spacing", spacing), offset=offset, on=convert.texts(on))
-        grid = Reader(_c.Handle(_c.library.nusselt_result_destroy, _c.library.nusselt_sensor_grid, self._handle,
-                                options))
+        grid = Reader(_c.result(_c.library.nusselt_sensor_grid, self._handle, options))
         return np.hstack([grid.values("centroid", 3), grid.values("normal", 3)])
 
     def save_map(self, file: File, values: ArrayLike, *, by: By = "face", sensors: ArrayLike | None = None,

@@ -35,6 +35,32 @@ TEST(RayKernels, CountEveryRayOfASmallJob) {
     EXPECT_EQ(blocked, (std::vector<double>{0, 0, 0, 0, 0, 0, 1}));
 }
 
+// The cells of a row then differ in weight.
+TEST(RayKernels, MergeAndMultiplyRaysOfUnequalWeight) {
+    Mesh mesh = unit_cube();
+    add_face(mesh, "sail", {{0.2, 0.2, 0.5}, {0.8, 0.3, 0.5}, {0.4, 0.9, 0.6}});
+    const SceneData room = build_scene(mesh, {});
+    const FactorOptions options{.by = GroupBy::material, .resolution = 4, .samples = 1};
+    const Job job(room, options);
+    double seen = 0;
+    run_on(ocl::ray_backend, job, [&](const Row& row) { seen = row.factors[0] + row.backface; });
+    EXPECT_NEAR(seen, 1, 1e-12);
+
+    const std::array x{1.0, 2.0, 3.0, 4.0};
+    const Operand operand{x, 4};
+    Task task{job, job.ray_effort()};
+    task.operand = &operand;
+    std::vector<double> y;
+    Report report;
+    const EngineOptions defaults;
+    ocl::ray_backend.start({defaults})
+        ->run(
+            task, [&](const Row& row) { y.assign(row.factors.begin(), row.factors.end()); }, report);
+    ASSERT_EQ(y.size(), 4U);
+    EXPECT_NEAR(y[0], 0.97, 0.03);
+    EXPECT_NEAR(y[3], 4 * y[0], 1e-12);
+}
+
 TEST(ShadeKernels, PassLightThroughATranslucentRoof) {
     Mesh mesh;
     add_level(mesh, "floor", unit, unit, 0, Looks::up);

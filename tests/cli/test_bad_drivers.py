@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 
 import pytest
 from conftest import ADJACENT, INPUTS, OPPOSITE, ROOT, Table, assert_cube, near, run
@@ -11,6 +12,7 @@ CUBE = INPUTS / "bom-crlf.obj"
 # One thread makes this worth a GPU.
 LARGE = ("--by", "object", "--resolution", 64, "--samples", 64, "--threads", 1)
 WRONG_CODE = {"kind": "edit_code", "old_code": "approach < 0.0f", "new_code": "approach > 0.0f"}
+SLOW_GPU = {"poses_as_gpu": True, "kind": "slow_launch", "kernel": "trace", "limit": 500}
 NO_BUILD = {"kind": "edit_code", "old_code": "#define NOTHING", "new_code": "#define NOTHINK"}
 
 
@@ -57,6 +59,28 @@ def test_auto_is_right_and_a_named_path_fails(tmp_path, driver, fault, cause):
 
     done = run("factors", CUBE, *LARGE, "--engine", "ray", "-o", tmp_path / "f.csv", env=environment, status=3)
     assert cause in done.stderr and not (tmp_path / "f.csv").exists()
+
+
+def report_of_auto(tmp_path, environment):
+    done = run("factors", CUBE, *LARGE, "-o", "-", "--report", tmp_path / "r.json", env=environment)
+    assert_cube(Table(done.stdout))
+    return json.loads((tmp_path / "r.json").read_text())
+
+
+def test_auto_leaves_a_slow_gpu_and_remembers(tmp_path, driver):
+    environment = driver(**SLOW_GPU)
+    first = report_of_auto(tmp_path, environment)
+    assert first["engine"] == "embree" and "the rest went to 1 core" in " ".join(first["fallbacks"])
+    second = report_of_auto(tmp_path, environment)
+    assert second["engine"] == "embree" and "measured" in second["choice"] and not second["fallbacks"]
+
+
+def test_auto_tries_another_gpu(tmp_path, driver):
+    environment = driver(**SLOW_GPU) | {"POCL_DEVICES": "pthread pthread"}
+    # The CPU is known to be slower still.
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "cache/speeds.txt").write_text(f"nusselt speeds 1\n0.01 {int(time.time())} embree on 1 core\n")
+    assert "the rest went to GPU 1" in " ".join(report_of_auto(tmp_path, environment)["fallbacks"])
 
 
 @pytest.mark.parametrize("kind", ["drop_launch", "halve_launch"])

@@ -78,6 +78,12 @@ def test_find_package_and_the_examples(prefix, tmp_path):
     assert f"{prefix}/" in shell("ldd", tmp_path / "example-start")
     assert_start(shell(tmp_path / "example-start"))
     assert_heat(shell(tmp_path / "example-heat"))
+    # In a closed room that is all alike, B = emission / (1 - reflectance).
+    (tmp_path / "glow.mtl").write_text("newmtl glow\nKd 0.5 0.5 0.5\nKe 1 1 1\n")
+    cube = (ROOT / "tests/inputs/bom-crlf.obj").read_text("utf-8-sig")
+    (tmp_path / "glow.obj").write_text("mtllib glow.mtl\nusemtl glow\n" + cube)
+    shot = shell(tmp_path / "example-shooter", tmp_path / "glow.obj", "0.25", tmp_path / "glow.ppm")
+    assert float(shot.split()[-1]) == near(2, 5e-3) and (tmp_path / "glow.ppm").read_bytes().startswith(b"P6 400 400")
     drawn = shell(*([] if "DISPLAY" in os.environ else ["xvfb-run", "-a"]), tmp_path / "example-renderer")
     assert float(drawn.split()[0]) == near(0.5541264, 1e-6) and "untouched" in drawn
 

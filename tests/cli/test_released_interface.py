@@ -106,7 +106,8 @@ def test_the_ctypes_functions_and_constants_are_the_headers():
     engine = sys.modules["nusselt._engine"]
     for prefix, names in [("", _c.QUANTITIES), ("BY_", engine.By.__args__), ("ENGINE_", engine.EngineKind.__args__),
                           ("TRANSPORT_", engine.Transport.__args__), ("REDUCE_", engine.Reduce.__args__),
-                          ("SKY_", engine.SkyModel.__args__), ("UP_", sys.modules["nusselt._scene"].Up.__args__)]:
+                          ("SKY_", engine.SkyModel.__args__), ("RAYS_", sys.modules["nusselt._prepared"].Rays.__args__),
+                          ("UP_", sys.modules["nusselt._scene"].Up.__args__)]:
         spelt = [f"NUSSELT_{prefix}{(name or 'auto').upper().replace('-', '_')}" for name in names]
         assert [constants[name] for name in spelt] == list(range(len(names)))
     assert {constants["NUSSELT_" + name]: error for name, error in [

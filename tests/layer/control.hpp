@@ -27,6 +27,7 @@ struct Traits {
 
 struct Fault {
     /// Of a launch: drop_launch, halve_launch, refuse_launch, fail_event, kill_queue, crash, hang.
+    /// Of the first device that launches, with `limit` in milliseconds: slow_launch.
     /// Of a copy: skip_acquire, spoil_ids, drop_read, drop_write. Of a build: edit_code.
     /// Of the device, with `limit`: no_images, local_memory, work_group, kernel_group, allocation.
     std::string kind{};

@@ -66,6 +66,13 @@ cl_int CL_API_CALL kernel_limits(cl_kernel kernel, cl_device_id device, cl_kerne
     return next().clGetKernelWorkGroupInfo(kernel, device, name, room, out, size);
 }
 
+bool is_on_first_device(cl_command_queue queue) {
+    cl_device_id device = nullptr;
+    next().clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, nullptr);
+    static cl_device_id first = device;
+    return device == first;
+}
+
 bool is_beyond_the_device(std::size_t group) {
     const Fault& fault = control().fault;
     if (fault.kind == "work_group" || fault.kind == "kernel_group") return group > fault.limit;
@@ -99,6 +106,8 @@ cl_int launch_with_faults(cl_command_queue queue, cl_kernel kernel, std::vector<
     if (fires("refuse_launch", name)) return CL_OUT_OF_RESOURCES;
     if (fires("crash", name)) std::raise(SIGKILL);
     while (fires("hang", name)) pause();
+    if (is_on_first_device(queue) && fires("slow_launch", name))
+        usleep(static_cast<useconds_t>(1000 * control().fault.limit));
     if (fires("kill_queue", name)) dead_queues.insert(queue);
     if (fires("drop_launch", name) || dead_queues.contains(queue))
         return next().clEnqueueMarkerWithWaitList(queue, 0, nullptr, event);

@@ -31,6 +31,7 @@ void read_environment() {
     read_field(given, "kernel", fault.kernel);
     read_field(given, "after", fault.after);
     read_field(given, "times", fault.times);
+    read_field(given, "limit", fault.limit);
     read_field(given, "old_code", fault.old_code);
     read_field(given, "new_code", fault.new_code);
 }

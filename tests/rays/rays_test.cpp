@@ -28,13 +28,11 @@ TEST(SortedSobol, IsSobolsSequenceWithNeighboursTogether) {
 
 TEST(Beams, SpendJustTheDirectionsThatWereAskedFor) {
     const SceneData cube = build_scene(unit_cube(), {});
-    const FloatFrame frame(cube.geometry);
     for (const int samples : {1, 2, 7, 100}) {
         const FactorOptions options{.samples = samples};
         const Job job(cube, options);
         std::size_t rays = 0;
-        for (const rays::Beam& beam :
-             rays::plan_beams(Task{job, job.ray_effort()}.row_plan(0), frame, 3072, 4096)) {
+        for (const rays::Beam& beam : rays::BeamPlan({job, job.ray_effort()}, 0, 1).make_beams(0, 4096)) {
             EXPECT_LE(beam.tally(), 4096U);
             rays += beam.tally();
         }

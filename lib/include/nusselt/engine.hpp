@@ -101,11 +101,15 @@ struct FactorOptions {
     /// Finished rows are added to this file about once a second, and those that it holds are not computed
     /// again. One made for another scene or other options is refused. It is never deleted.
     std::filesystem::path checkpoint{};
+    /// If set, the numbers of the rows to compute, in any order. `rows` then picks among these.
+    std::optional<std::vector<std::size_t>> row_list{};
 };
 
 /// What stands behind each row that these options select.
 [[nodiscard]] NUSSELT_API std::vector<Surface> describe_rows(const Scene& scene,
                                                              const FactorOptions& options);
+
+class PreparedScene;
 
 /// Computes factors. It owns its devices; use it from one thread at a time, and not from its own callbacks.
 /// Every call may throw Error, and the engine stays usable. If a driver fails, the rows so far are
@@ -133,6 +137,10 @@ public:
 
     /// The columns are the dome's alone. Unset, it is Tregenza's.
     [[nodiscard]] NUSSELT_API SkyFactors sky_factors(const Scene& scene, const FactorOptions& options = {});
+
+    /// Puts the scene on the path that jobs with these options would take, and keeps it there; see
+    /// prepared_scene.hpp. The calls above do the same for the last scene that they were given.
+    [[nodiscard]] NUSSELT_API PreparedScene prepare(const Scene& scene, const FactorOptions& options = {});
 
     /// Runs now the jobs of known answer that otherwise come before a path's first work.
     NUSSELT_API Report self_test();

@@ -12,6 +12,10 @@
 
 namespace nusselt {
 
+/// The polygons that Scene::load() would make a scene of, to look at or change first. Of the options, only
+/// `lod` and `semantics` apply. A mesh has no up axis, and no blockers. Throws Error (bad_input).
+[[nodiscard]] NUSSELT_API Mesh read_mesh(const std::filesystem::path& file, const SceneOptions& options = {});
+
 /// Reads a text file with `x y z nx ny nz` on each line. Throws Error (bad_input) with the line.
 [[nodiscard]] NUSSELT_API std::vector<Sensor> read_sensors(const std::filesystem::path& file);
 

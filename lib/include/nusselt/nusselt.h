@@ -37,11 +37,13 @@ NUSSELT_API const char* nusselt_last_error(void);
 typedef struct nusselt_scene nusselt_scene;
 typedef struct nusselt_engine nusselt_engine;
 typedef struct nusselt_result nusselt_result;
+typedef struct nusselt_prepared nusselt_prepared;
 
 /* Each of these takes NULL too. */
 NUSSELT_API void nusselt_scene_destroy(nusselt_scene* scene);
 NUSSELT_API void nusselt_engine_destroy(nusselt_engine* engine);
 NUSSELT_API void nusselt_result_destroy(nusselt_result* result);
+NUSSELT_API void nusselt_prepared_destroy(nusselt_prepared* prepared);
 
 /* Scenes */
 
@@ -57,6 +59,7 @@ typedef struct nusselt_scene_options {
     const char* const* blockers;
     int semantics;
     const double* lod;
+    double patch_size;
 } nusselt_scene_options;
 
 typedef struct nusselt_mesh {
@@ -70,12 +73,26 @@ typedef struct nusselt_mesh {
     const uint32_t* face_objects; /* NULL: one object. */
     const double* reflectance;    /* This and the next are for radiosity: red, green and blue of each face. */
     const double* emission;
+    const char* const* materials;   /* Their names. */
+    const uint32_t* face_materials; /* NULL: faces of the same colours share a material. */
+    const double* uvs;              /* This and the next have two values for each corner. */
+    const double* lightmap_uvs;
+    size_t hole_count;
+    const uint32_t* hole_faces;
+    const uint32_t* hole_sizes;
+    const uint32_t* hole_corners; /* Vertices, hole after hole. */
 } nusselt_mesh;
 
 NUSSELT_API nusselt_status nusselt_scene_create(const nusselt_mesh* mesh,
                                                 const nusselt_scene_options* options, nusselt_scene** scene);
 NUSSELT_API nusselt_status nusselt_scene_load(const char* const* files, const nusselt_scene_options* options,
                                               nusselt_scene** scene);
+
+/* See nusselt_result_mesh(). Textures and lights are left out. */
+NUSSELT_API nusselt_status nusselt_read_mesh(const char* file, const nusselt_scene_options* options,
+                                             nusselt_result** result);
+/* A row for each patch; see nusselt_result_patches(). The result's mesh has their pieces. */
+NUSSELT_API nusselt_status nusselt_scene_patches(const nusselt_scene* scene, nusselt_result** result);
 
 /* Engines */
 
@@ -121,12 +138,41 @@ typedef struct nusselt_options {
     int (*progress)(double share, void* user);
     void* user;
     const char* checkpoint; /* A file that keeps finished rows, and from which the same call resumes. */
+    size_t row_count;
+    const size_t* row_list; /* The rows to compute, in any order. NULL: all. */
 } nusselt_options;
 
 NUSSELT_API nusselt_status nusselt_form_factors(nusselt_engine* engine, const nusselt_scene* scene,
                                                 const nusselt_options* options, nusselt_result** result);
 NUSSELT_API nusselt_status nusselt_sky_factors(nusselt_engine* engine, const nusselt_scene* scene,
                                                const nusselt_options* options, nusselt_result** result);
+
+/* A prepared scene shares its engine's devices, and with them its thread. It may outlive the engine. */
+NUSSELT_API nusselt_status nusselt_prepare(nusselt_engine* engine, const nusselt_scene* scene,
+                                           const nusselt_options* options, nusselt_prepared** prepared);
+NUSSELT_API nusselt_status nusselt_prepared_form_factors(nusselt_prepared* prepared,
+                                                         const nusselt_options* options,
+                                                         nusselt_result** result);
+
+enum { NUSSELT_RAYS_FRESH, NUSSELT_RAYS_STORED };
+
+typedef struct nusselt_operand {
+    size_t size;
+    int rays;
+    size_t column_count;
+    size_t vector_count;
+    const double* x; /* For each column in turn, a value for each vector. */
+} nusselt_operand;
+
+/* y = F x is the result's NUSSELT_PRODUCT. Its rows have no names and no other values. */
+NUSSELT_API nusselt_status nusselt_prepared_apply(nusselt_prepared* prepared, const nusselt_options* options,
+                                                  const nusselt_operand* operand, nusselt_result** result);
+/* The transform has 16 values, row after row. */
+NUSSELT_API nusselt_status nusselt_prepared_set_transform(nusselt_prepared* prepared, const char* pattern,
+                                                          const double* transform);
+NUSSELT_API nusselt_status nusselt_prepared_set_visible(nusselt_prepared* prepared, const char* pattern,
+                                                        int is_visible);
+NUSSELT_API nusselt_status nusselt_prepared_scene(nusselt_prepared* prepared, nusselt_scene** scene);
 
 enum { NUSSELT_SKY_PEREZ, NUSSELT_SKY_UNIFORM, NUSSELT_SKY_OVERCAST };
 
@@ -224,7 +270,8 @@ enum {
     NUSSELT_SUN_HOURS,
     NUSSELT_RADIOSITY, /* Three values for each row. */
     NUSSELT_TEMPERATURE,
-    NUSSELT_FLOW
+    NUSSELT_FLOW,
+    NUSSELT_PRODUCT /* For each row, a value for each vector. */
 };
 
 NUSSELT_API size_t nusselt_result_row_count(const nusselt_result* result);
@@ -242,6 +289,18 @@ typedef struct nusselt_matrix {
 } nusselt_matrix;
 
 NUSSELT_API const nusselt_matrix* nusselt_result_matrix(const nusselt_result* result);
+
+typedef struct nusselt_patch {
+    uint32_t face; /* In the mesh that the scene was made from. */
+    uint32_t object;
+    uint32_t material;
+    uint32_t is_back;
+    uint32_t first_piece; /* A face of the result's mesh. */
+    uint32_t piece_count;
+} nusselt_patch;
+
+NUSSELT_API const nusselt_patch* nusselt_result_patches(const nusselt_result* result);
+NUSSELT_API const nusselt_mesh* nusselt_result_mesh(const nusselt_result* result);
 /* Which path ran and why, and any warnings, as JSON. */
 NUSSELT_API const char* nusselt_result_report(const nusselt_result* result);
 

@@ -13,6 +13,7 @@
 #include <nusselt/maps.hpp>
 #include <nusselt/mesh.hpp>
 #include <nusselt/pictures.hpp>
+#include <nusselt/prepared_scene.hpp>
 #include <nusselt/radiosity.hpp>
 #include <nusselt/results.hpp>
 #include <nusselt/scene.hpp>

@@ -54,6 +54,22 @@ struct Surface {
     Vec3 normal{};  ///< The mean, of length one; zero where the normals cancel.
 };
 
+/// Where a patch comes from, and which faces of Patches::pieces it is made of.
+struct PatchInfo {
+    std::uint32_t face = 0;      ///< In the mesh that the scene was made from.
+    std::uint32_t object = 0;    ///< Into the pieces' `objects`.
+    std::uint32_t material = 0;  ///< Into the pieces' `materials`.
+    bool is_back = false;        ///< It is the back of a two-sided face.
+    std::uint32_t first_piece = 0;
+    std::uint32_t piece_count = 0;  ///< Mostly one; none if it is wholly covered.
+};
+
+struct Patches {
+    std::vector<PatchInfo> list{};  ///< In the order of the rows of GroupBy::patch.
+    /// Flat triangles and quads that face as their patches do, with the UVs that the scene has.
+    Mesh pieces{};
+};
+
 namespace detail {
 struct Access;
 struct EngineState;
@@ -89,6 +105,7 @@ public:
     /// The rows (and columns) of this scene's matrix, in order.
     [[nodiscard]] NUSSELT_API std::vector<Surface> surfaces(GroupBy by = GroupBy::face) const;
     [[nodiscard]] NUSSELT_API std::size_t surface_count(GroupBy by = GroupBy::face) const;
+    [[nodiscard]] NUSSELT_API Patches patches() const;
     [[nodiscard]] NUSSELT_API UpAxis up() const;
     /// Oddities of the geometry, one line for each kind. Every Report repeats them.
     [[nodiscard]] NUSSELT_API const std::vector<std::string>& warnings() const;

@@ -1,7 +1,7 @@
 // What input may ask of us. docs/formats.md lists these.
 #pragma once
 
-#include "base/memory.hpp"
+#include "base/machine.hpp"
 
 #include <algorithm>
 

@@ -18,6 +18,10 @@ struct nusselt_scene {
 struct nusselt_engine {
     nusselt::Engine engine;
 };
+
+struct nusselt_prepared {
+    nusselt::PreparedScene scene;
+};
 // NOLINTEND(readability-identifier-naming)
 
 namespace nusselt::c {
@@ -91,5 +95,13 @@ inline Vec3 triple(const double* values) {
 }
 
 std::vector<std::string> texts_of(const char* const* list);
+
+inline const Scene& scene_in(const nusselt_scene* handle) {
+    return required(handle, "the scene")->scene;
+}
+
+inline Engine& engine_in(nusselt_engine* handle) {
+    return required(handle, "the engine")->engine;
+}
 
 }  // namespace nusselt::c

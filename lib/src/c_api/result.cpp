@@ -5,7 +5,7 @@
 using namespace nusselt;
 
 nusselt_result::nusselt_result(const std::vector<Surface>& rows, const Report& its_report)
-    : factors{.rows = rows}, report(io::report_json(its_report)) {
+    : row_count(rows.size()), factors{.rows = rows}, report(io::report_json(its_report)) {
     for (const Surface& row : rows) {
         values[NUSSELT_AREA].push_back(row.area);
         for (const double value : row.centroid) values[NUSSELT_CENTROID].push_back(value);
@@ -52,6 +52,24 @@ nusselt_result::nusselt_result(const HeatBalance& balance) : nusselt_result(bala
     }
 }
 
+nusselt_result::nusselt_result(Product product, std::size_t vector_count)
+    : nusselt_result({}, product.report) {
+    row_count = product.y.size() / vector_count;
+    values[NUSSELT_PRODUCT] = std::move(product.y);
+}
+
+nusselt_result::nusselt_result(Mesh given) : nusselt_result({}, Report{}) {
+    mesh.emplace(std::move(given));
+}
+
+nusselt_result::nusselt_result(const std::vector<Surface>& rows, Patches given)
+    : nusselt_result(rows, Report{}) {
+    mesh.emplace(std::move(given.pieces));
+    for (const PatchInfo& patch : given.list)
+        patches.push_back({patch.face, patch.object, patch.material, patch.is_back ? 1U : 0U,
+                           patch.first_piece, patch.piece_count});
+}
+
 void nusselt_result::show_matrix() {
     const SparseMatrix& own = factors.matrix;
     matrix = {own.row_count(), own.column_count, own.row_starts.data(), own.columns.data(),
@@ -63,7 +81,7 @@ void nusselt_result_destroy(nusselt_result* result) {
 }
 
 size_t nusselt_result_row_count(const nusselt_result* result) {
-    return result == nullptr ? 0 : result->factors.rows.size();
+    return result == nullptr ? 0 : result->row_count;
 }
 
 const char* nusselt_result_row_name(const nusselt_result* result, size_t row) {
@@ -84,6 +102,14 @@ const double* nusselt_result_values(const nusselt_result* result, int quantity) 
 
 const nusselt_matrix* nusselt_result_matrix(const nusselt_result* result) {
     return result == nullptr || !result->matrix ? nullptr : &*result->matrix;
+}
+
+const nusselt_patch* nusselt_result_patches(const nusselt_result* result) {
+    return result == nullptr || result->patches.empty() ? nullptr : result->patches.data();
+}
+
+const nusselt_mesh* nusselt_result_mesh(const nusselt_result* result) {
+    return result == nullptr || !result->mesh ? nullptr : &result->mesh->shown();
 }
 
 const char* nusselt_result_report(const nusselt_result* result) {

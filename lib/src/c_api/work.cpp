@@ -1,4 +1,5 @@
 #include "base/access.hpp"
+#include "c_api/options.hpp"
 #include "c_api/result.hpp"
 #include "engine/engine_state.hpp"
 
@@ -7,36 +8,6 @@
 namespace nusselt::c {
 
 namespace {
-
-GroupBy group_by(int number) {
-    return choice(number, {GroupBy::face, GroupBy::patch, GroupBy::object, GroupBy::material}, "by");
-}
-
-std::optional<std::vector<Sensor>> sensors_of(const double* values, std::size_t count) {
-    if (values == nullptr && count == 0) return {};
-    std::vector<Sensor> sensors;
-    for (std::size_t i = 0; i < count; ++i)
-        sensors.push_back({triple(required(values, "sensors") + 6 * i), triple(values + 6 * i + 3)});
-    return sensors;
-}
-
-FactorOptions factor_options_of(const nusselt_options& given) {
-    FactorOptions options{.by = group_by(given.by),
-                          .sensors = sensors_of(given.sensors, given.sensor_count),
-                          .tolerance = unless_zero(given.tolerance),
-                          .resolution = unless_zero(given.resolution),
-                          .samples = unless_zero(given.samples),
-                          .seed = given.seed};
-    if (given.checkpoint != nullptr) options.checkpoint = given.checkpoint;
-    if (given.dome != 0) options.dome = SkyDome{given.dome};
-    if (given.progress == nullptr) return options;
-    const std::stop_source source;
-    options.stop = source.get_token();
-    options.progress = [source, progress = given.progress, user = given.user](double share) {
-        if (progress(share, user) != 0) source.request_stop();
-    };
-    return options;
-}
 
 // For work that is only ever sampled.
 FactorOptions sampling_options_of(const nusselt_options* pointer) {
@@ -66,6 +37,7 @@ Weather weather_of(const nusselt_solar_options& given) {
 }
 
 SolarOptions solar_options_of(const FactorOptions& common, const nusselt_solar_options& given) {
+    if (common.row_list) fail(ErrorCode::bad_input, "solar exposure takes no list of rows");
     return {.by = common.by,
             .sensors = common.sensors,
             .dome = common.dome.value_or(SkyDome{}),
@@ -93,6 +65,7 @@ std::optional<Lighting> lighting_from(const nusselt_lighting& given, const Scene
 
 Radiosities light_in(const Scene& scene, const FactorOptions& common, const nusselt_lighting& lighting,
                      const EngineOptions& engine) {
+    if (common.row_list) fail(ErrorCode::bad_input, "radiosity takes no list of rows");
     if (common.sensors || common.dome || !common.checkpoint.empty())
         fail(ErrorCode::bad_input, "radiosity takes neither sensors nor a dome, nor a checkpoint");
     const auto announce = [&](double share) {
@@ -111,14 +84,6 @@ Radiosities light_in(const Scene& scene, const FactorOptions& common, const nuss
         radiosity.solve([&](const Solution& /*so_far*/) { announce(before_bounces); }).radiosities(common.by);
     announce(1);
     return result;
-}
-
-const Scene& scene_in(const nusselt_scene* handle) {
-    return required(handle, "the scene")->scene;
-}
-
-Engine& engine_in(nusselt_engine* handle) {
-    return required(handle, "the engine")->engine;
 }
 
 }  // namespace
@@ -210,7 +175,7 @@ nusselt_status nusselt_sensor_grid(const nusselt_scene* scene, const nusselt_gri
         const GridOptions grid{c::unless_zero(given.spacing).value_or(1), given.offset,
                                c::texts_of(given.on)};
         const FactorOptions rows{.sensors = sensor_grid(c::scene_in(scene), grid)};
-        return new nusselt_result(describe_rows(scene->scene, rows), {});
+        return new nusselt_result(describe_rows(scene->scene, rows), Report{});
     });
 }
 

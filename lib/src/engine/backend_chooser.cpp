@@ -6,7 +6,10 @@
 #include "backends/raster/raster_backend.hpp"
 #include "backends/ray/ray_backend.hpp"
 #include "base/fail.hpp"
+#include "base/machine.hpp"
 #include "base/text.hpp"
+#include "device/cl/device.hpp"
+#include "engine/job_cost.hpp"
 #include "option_names.hpp"
 
 #include <fmt/ranges.h>
@@ -27,31 +30,14 @@ const BackendType* type_for(EngineKind engine, const Job& job) {
     return found == backend_types.end() ? nullptr : *found;
 }
 
-// These times come from the benchmarks named auto/* and solar/*. The whole job counts, so that all who share
-// it choose alike.
+// These come from the benchmarks named auto/*.
 constexpr double seconds_to_start_gpu = 0.3;
 constexpr double seconds_to_set_up_gpu = 0.005;
+// That of a large GPU, so that one that has not been measured gets its turn.
+constexpr double untried_gpu_speed = 400;
 
-double cpu_seconds(const Job& job) {
-    // The cost of a ray rises slowly with the depth of the tree.
-    const double depth = std::log2(static_cast<double>(job.geometry().mesh.triangles.size()) + 2);
-    const double pairs =
-        static_cast<double>(job.receivers().size()) * static_cast<double>(job.geometry().cells.size());
-    const double on_one_core =
-        job.kind() == JobKind::contours
-            ? 0.5e-6 * pairs
-            : job.whole_ray_count() * (job.kind() == JobKind::shade ? 60e-9 : 80e-9 + 3e-9 * depth);
-    return on_one_core / std::min(omp_get_max_threads(), omp_get_num_procs());
-}
-
-double shade_seconds_by_gpu_rays(const Job& job) {
-    return job.whole_ray_count() * 0.2e-9;
-}
-
-double shade_seconds_by_drawing(const Job& job) {
-    const auto triangles = static_cast<double>(job.geometry().mesh.triangles.size());
-    return 0.5 + static_cast<double>(job.shade().sources.directions.size()) *
-                     (150e-6 + 3e-9 * triangles + 0.2e-9 * raster::pixels_for(job, job.whole_target_count()));
+int working_cores() {
+    return std::min(omp_get_max_threads(), usable_cores());
 }
 
 void warn_of_precision(const Job& job, const BackendType& type, const rays::FloatFitness& fitness,
@@ -66,7 +52,9 @@ void warn_of_precision(const Job& job, const BackendType& type, const rays::Floa
 
 }  // namespace
 
-BackendChooser::BackendChooser(EngineOptions options) : options_(std::move(options)) {
+BackendChooser::BackendChooser(EngineOptions options)
+    : options_(std::move(options)),
+      speeds_(options_.engine == EngineKind::automatic ? cache_folder() : std::filesystem::path()) {
     const bool wants_raster = options_.transport != Transport::automatic ||
                               options_.reduce != Reduce::automatic || options_.ids != IdEncoding::automatic ||
                               options_.context != GlContext::automatic;
@@ -83,7 +71,7 @@ BackendChooser::BackendChooser(EngineOptions options) : options_(std::move(optio
     if (kind == EngineKind::embree && !options_.device.empty())
         fail(ErrorCode::bad_input, "the engine embree takes no OpenCL device");
     for (const BackendType* type : backend_types) {
-        if (type->engine == kind && !type->integrates) candidates_[type].backend = type->start({options_});
+        if (type->engine == kind && !type->integrates) candidates_[{type}].backend = type->start({options_});
     }
 }
 
@@ -101,46 +89,114 @@ std::string BackendChooser::why_named(const Job& job) const {
                                                        : "sensors have no area to count pixels on");
 }
 
-Backend* BackendChooser::try_to_start(const BackendType& type, bool is_named) {
-    Candidate& candidate = candidates_[&type];
+Backend* BackendChooser::try_to_start(const Path& path, bool is_named) {
+    Candidate& candidate = candidates_[path];
+    if (candidate.backend || !candidate.failure.empty()) return candidate.backend.get();
+    candidate.options = options_;
+    if (path.gpu > 0) candidate.options.device = std::to_string(path.gpu);
     try {
-        if (!candidate.backend && candidate.failure.empty())
-            candidate.backend = type.start({options_, !is_named, candidate.failed_routes});
+        candidate.backend = path.type->start({candidate.options, !is_named, candidate.failed_routes});
     } catch (const Error& error) {
         candidate.failure = error.what();
     }
     return candidate.backend.get();
 }
 
+const std::vector<std::string>& BackendChooser::gpus() {
+    if (gpus_) return *gpus_;
+    gpus_.emplace();
+    try {
+        ocl::guarded([&] {
+            for (const cl::Device& device : ocl::list_devices("")) {
+                if (ocl::is_gpu(device)) gpus_->push_back(ocl::name_of(device));
+            }
+        });
+    } catch (const Error&) {
+        // Trying to start the first one puts the cause in the report.
+    }
+    return *gpus_;
+}
+
+std::string BackendChooser::hardware_of(const Path& path) {
+    if (path.type->engine == EngineKind::embree) return counted(working_cores(), "core");
+    return path.gpu < gpus().size() ? fmt::format("GPU {}, {}", path.gpu, gpus()[path.gpu]) : "no GPU";
+}
+
+std::string BackendChooser::speed_key(const Job& job, const Path& path) {
+    return fmt::format("{}{} on {}{}", path.type->id, job.kind() == JobKind::shade ? " shade" : "",
+                       hardware_of(path),
+                       options_.memory_budget ? fmt::format(" in {} bytes", *options_.memory_budget) : "");
+}
+
+double BackendChooser::seconds_to_start(const Path& path) {
+    if (path.type->engine == EngineKind::embree) return 0;
+    return candidates_[path].backend ? seconds_to_set_up_gpu : seconds_to_start_gpu;
+}
+
+double BackendChooser::expected_seconds(const Job& job, const Path& path, double work) {
+    const double untried = path.type->engine == EngineKind::embree ? working_cores() : untried_gpu_speed;
+    return seconds_to_start(path) + work / speeds_.of(speed_key(job, path)).value_or(untried);
+}
+
+std::vector<BackendChooser::Path> BackendChooser::by_speed(const Job& job, double work) {
+    std::vector<Path> paths;
+    for (std::size_t gpu = 0; gpu < gpus().size(); ++gpu)
+        paths.push_back({type_for(EngineKind::ray, job), gpu});
+    paths.push_back({type_for(EngineKind::embree, job)});
+    std::stable_sort(paths.begin(), paths.end(), [&](const Path& a, const Path& b) {
+        return expected_seconds(job, a, work) < expected_seconds(job, b, work);
+    });
+    return paths;
+}
+
 bool BackendChooser::is_drawing_fastest(const Job& job) {
     if (job.kind() != JobKind::shade || !raster::backend.can_do(job)) return false;
     const double seconds = shade_seconds_by_drawing(job);
     // Only starting it shows whether it has one, so a short job does not ask.
-    if (std::max(seconds, 10.0) > cpu_seconds(job)) return false;
-    if (seconds > shade_seconds_by_gpu_rays(job) && try_to_start(ocl::ray_backend, false) != nullptr)
+    if (std::max(seconds, 10.0) > core_seconds(job) / working_cores()) return false;
+    if (seconds > shade_seconds_by_gpu_rays(job) && try_to_start({&ocl::ray_backend}, false) != nullptr)
         return false;
-    const Backend* drawing = try_to_start(raster::backend, false);
+    const Backend* drawing = try_to_start({&raster::backend}, false);
     return drawing != nullptr && drawing->is_on_gpu();
 }
 
-BackendChooser::Ranking BackendChooser::rank(const Job& job, bool floats_will_do, EngineKind begun_by) {
-    Ranking ranking;
+std::vector<BackendChooser::Choice> BackendChooser::rank(const Job& job, bool floats_will_do,
+                                                         EngineKind begun_by) {
+    std::vector<Choice> ranking;
+    const auto add_path = [&](const Path& path, const std::string& reason, bool is_by_speed) {
+        const auto is_same = [&](const Choice& other) { return other.path == path; };
+        if (path.type != nullptr && std::none_of(ranking.begin(), ranking.end(), is_same))
+            ranking.push_back(
+                {path, (job.kind() == JobKind::contours ? "a tolerance was given, and " : "") + reason,
+                 is_by_speed});
+    };
     const auto add = [&](EngineKind engine, const std::string& reason) {
-        const auto is_same = [&](const auto& other) { return other.first == engine; };
-        if (type_for(engine, job) != nullptr && std::none_of(ranking.begin(), ranking.end(), is_same))
-            ranking.emplace_back(
-                engine, (job.kind() == JobKind::contours ? "a tolerance was given, and " : "") + reason);
+        add_path({type_for(engine, job)}, reason, false);
     };
     add(begun_by, "it began the job");
     if (!floats_will_do && job.kind() != JobKind::shade)
         add(EngineKind::raster, "the scene spans too much for rays in single precision");
     if (is_drawing_fastest(job)) add(EngineKind::raster, "drawing from each direction is the fastest");
-    if (cpu_seconds(job) > (candidates_[type_for(EngineKind::ray, job)].backend ? seconds_to_set_up_gpu
-                                                                                : seconds_to_start_gpu)) {
-        add(EngineKind::ray, "the job is large enough for the GPU to be faster");
-        add(EngineKind::embree, "it is the fastest without a GPU");
+
+    const double work = core_seconds(job);
+    const Path cpu{type_for(EngineKind::embree, job)};
+    const Path first_gpu{type_for(EngineKind::ray, job)};
+    double soonest_gpu = seconds_to_start(first_gpu);
+    for (std::size_t gpu = 1; gpus_ && gpu < gpus_->size(); ++gpu)
+        soonest_gpu = std::min(soonest_gpu, seconds_to_start({first_gpu.type, gpu}));
+    if (expected_seconds(job, cpu, work) > soonest_gpu) {
+        const std::string worth_a_gpu = "the job is large enough for the GPU to be faster";
+        if (gpus().empty()) add_path(first_gpu, worth_a_gpu, true);
+        const std::vector<Path> paths = by_speed(job, work);
+        const bool beats_gpus = paths.size() > 1 && paths[0] == cpu;
+        if (beats_gpus && speeds_.of(speed_key(job, paths[1])))
+            add_path(cpu, fmt::format("by its measured speed, {} would take longer", hardware_of(paths[1])),
+                     true);
+        if (beats_gpus) add_path(cpu, "it is done before a GPU would start", true);
+        for (const Path& path : paths)
+            add_path(path, path == cpu ? "it is the fastest without a GPU" : worth_a_gpu, true);
     }
-    add(EngineKind::embree, "it is done before a GPU would start");
+    add_path(cpu, "it is done before a GPU would start", true);
     add(EngineKind::raster, "no other engine runs");
     return ranking;
 }
@@ -151,24 +207,25 @@ Backend& BackendChooser::choose(const Job& job, Report& report, EngineKind begun
     const bool may_use_floats =
         job.kind() == JobKind::shade || (job.kind() != JobKind::contours && named != EngineKind::raster);
     const rays::FloatFitness fitness = may_use_floats ? rays::float_fitness(job) : rays::FloatFitness{};
-    for (const auto& [engine, reason] :
-         is_named ? Ranking{{named, why_named(job)}} : rank(job, fitness.is_sound(), begun_by)) {
-        chosen_ = type_for(engine, job);
-        Backend* backend = try_to_start(*chosen_, is_named);
+    for (const Choice& choice : is_named ? std::vector<Choice>{{{type_for(named, job)}, why_named(job)}}
+                                         : rank(job, fitness.is_sound(), begun_by)) {
+        chosen_ = choice;
+        Backend* backend = try_to_start(choice.path, is_named);
         if (backend == nullptr) {
-            report.fallbacks.push_back(fmt::format("{}: {}", chosen_->id, candidates_[chosen_].failure));
+            report.fallbacks.push_back(
+                fmt::format("{}: {}", choice.path.type->id, candidates_[choice.path].failure));
             continue;
         }
-        report.choice = reason;
+        report.choice = choice.reason;
         report.transport = report.ids = report.context = report.renderer = "none";
         report.channel_order = report.reported_channel_order = "none";
         backend->describe(report);
-        warn_of_precision(job, *chosen_, fitness, report);
+        warn_of_precision(job, *choice.path.type, fitness, report);
         if (job.kind() == JobKind::shade && named != options_.engine)
             report.fallbacks.emplace_back("raster: sensors have no area to count pixels on");
         return *backend;
     }
-    for (auto& [type, candidate] : candidates_) {
+    for (auto& [path, candidate] : candidates_) {
         candidate.failure.clear();
         candidate.failed_routes.clear();
     }
@@ -176,14 +233,31 @@ Backend& BackendChooser::choose(const Job& job, Report& report, EngineKind begun
 }
 
 void BackendChooser::test_chosen(JobKind kind, std::size_t batch_divisor) {
-    Candidate& candidate = candidates_.at(chosen_);
+    Candidate& candidate = candidates_.at(chosen_.path);
     if (candidate.passed.contains(kind)) return;
     self_test(*candidate.backend, kind, batch_divisor);
     candidate.passed.insert(kind);
 }
 
+std::optional<std::string> BackendChooser::time_chosen(const Job& job, double work_done, double seconds,
+                                                       double work_left) {
+    if (!chosen_.is_by_speed) return {};
+    speeds_.note(speed_key(job, chosen_.path), work_done / seconds);
+    // Speeds differ from scene to scene, and a change of path has its own costs.
+    const double staying = expected_seconds(job, chosen_.path, work_left);
+    const double worth_leaving = std::min(staying / 1.5, staying - 0.5);
+    if (worth_leaving <= 0) return {};
+    for (const Path& path : by_speed(job, work_left)) {
+        if (!candidates_[path].failure.empty() || expected_seconds(job, path, work_left) >= worth_leaving)
+            continue;
+        return fmt::format("{} on {} would have taken {:.1f} s more, so the rest went to {}",
+                           chosen_.path.type->id, hardware_of(chosen_.path), staying, hardware_of(path));
+    }
+    return {};
+}
+
 void BackendChooser::drop_chosen(bool for_good) {
-    Candidate& candidate = candidates_.at(chosen_);
+    Candidate& candidate = candidates_.at(chosen_.path);
     const std::optional<std::string> route = candidate.backend->route();
     if (for_good && route) candidate.failed_routes.push_back(*route);
     if (for_good && !route) candidate.failure = "it has failed";

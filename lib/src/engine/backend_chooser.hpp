@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/speeds.hpp"
 #include "job/backend.hpp"
 
 #include <map>
@@ -28,29 +29,60 @@ public:
     void test_chosen(JobKind kind, std::size_t batch_divisor);
     /// Destroys its contexts. With `for_good`, that path is not started again.
     void drop_chosen(bool for_good);
+    /// Hears that it did so much work, in core_seconds(), in so many seconds. If the choice was by speed, and
+    /// another path would now do the work that is left much sooner, returns why. choose() then takes that
+    /// path.
+    std::optional<std::string> time_chosen(const Job& job, double work_done, double seconds,
+                                           double work_left);
+
+    /// Keeps what was measured, for later runs.
+    void save_speeds() const { speeds_.save(); }
 
 private:
+    struct Path {
+        auto operator<=>(const Path&) const = default;
+
+        const BackendType* type = nullptr;
+        std::size_t gpu = 0;  // For OpenCL, unless a device is named.
+    };
+
+    struct Choice {
+        Path path;
+        std::string reason;
+        bool is_by_speed = false;
+    };
+
     struct Candidate {
+        EngineOptions options;
         std::unique_ptr<Backend> backend;  // If it is running.
         std::set<JobKind> passed;
         std::vector<std::string> failed_routes;
         std::string failure;
     };
 
-    /// From best to worst, each with its reason.
-    using Ranking = std::vector<std::pair<EngineKind, std::string>>;
-
     /// Null if it cannot start, which is tried only once.
-    Backend* try_to_start(const BackendType& type, bool is_named);
+    Backend* try_to_start(const Path& path, bool is_named);
     [[nodiscard]] std::string why_named(const Job& job) const;
-    [[nodiscard]] Ranking rank(const Job& job, bool floats_will_do, EngineKind begun_by);
+    /// From best to worst.
+    [[nodiscard]] std::vector<Choice> rank(const Job& job, bool floats_will_do, EngineKind begun_by);
     /// Whether OpenGL has a GPU, where OpenCL has none or would be slower.
     bool is_drawing_fastest(const Job& job);
+    /// Their names. The first call starts OpenCL.
+    const std::vector<std::string>& gpus();
+    /// The CPU and every GPU, by the time that each is expected to take for this much work.
+    std::vector<Path> by_speed(const Job& job, double work);
+    [[nodiscard]] std::string hardware_of(const Path& path);
+    [[nodiscard]] std::string speed_key(const Job& job, const Path& path);
+    /// With the time to start it.
+    [[nodiscard]] double expected_seconds(const Job& job, const Path& path, double work);
+    [[nodiscard]] double seconds_to_start(const Path& path);
 
     EngineOptions options_;
     std::string named_because_ = "it was asked for by name";
-    std::map<const BackendType*, Candidate> candidates_;
-    const BackendType* chosen_ = nullptr;
+    std::map<Path, Candidate> candidates_;
+    Choice chosen_;
+    std::optional<std::vector<std::string>> gpus_;
+    Speeds speeds_;
 };
 
 /// Runs a small job whose answer is known in closed form. Throws Fault (unfit) if the engine gets it wrong,

@@ -2,7 +2,7 @@
 
 #include "backends/ray/device_matrix.hpp"
 #include "base/access.hpp"
-#include "base/memory.hpp"
+#include "base/machine.hpp"
 #include "base/numbers.hpp"
 #include "engine/engine_state.hpp"
 

@@ -35,26 +35,27 @@ std::string text_of(const std::optional<Number>& number) {
 io::Settings identity_of(const Job& job, EngineKind engine) {
     const SceneData& scene = job.scene();
     const FactorOptions& options = job.options();
-    io::Settings settings{{"scene", digest_of(scene)},
-                          {"max-edge", text_of(scene.cutting.max_edge)},
-                          {"flip", digest_of(scene.roles, &FaceRole::flipped)},
-                          {"two-sided", digest_of(scene.roles, &FaceRole::two_sided)},
-                          {"blockers", digest_of(scene.roles, &FaceRole::blocker)},
-                          {"sky", job.sky() == nullptr ? "none"
-                                                       : fmt::format("{} {} {}", job.sky()->patch_count(),
-                                                                     name_of(scene.up), scene.north)},
-                          {"by", std::string(name_of(options.by))},
-                          {"sensors", options.sensors ? Digest().add(*options.sensors).text() : "none"},
-                          {"rows", fmt::format("{} {} {}", options.rows.first, options.rows.step,
-                                               options.rows.count(job.receivers().size()))},
-                          {"columns", std::to_string(job.columns().count)},
-                          {"symmetry", fmt::format("{} {} {}", text_of(scene.symmetry[0]),
-                                                   text_of(scene.symmetry[1]), text_of(scene.symmetry[2]))},
-                          {"tolerance", text_of(options.tolerance)},
-                          {"resolution", text_of(options.resolution)},
-                          {"samples", text_of(options.samples)},
-                          {"seed", std::to_string(options.seed)},
-                          {"engine", std::string(name_of(engine))}};
+    io::Settings settings{
+        {"scene", digest_of(scene)},
+        {"max-edge", text_of(scene.cutting.max_edge)},
+        {"flip", digest_of(scene.roles, &FaceRole::flipped)},
+        {"two-sided", digest_of(scene.roles, &FaceRole::two_sided)},
+        {"blockers", digest_of(scene.roles, &FaceRole::blocker)},
+        {"sky", job.sky() == nullptr
+                    ? "none"
+                    : fmt::format("{} {} {}", job.sky()->patch_count(), name_of(scene.up), scene.north)},
+        {"by", std::string(name_of(options.by))},
+        {"sensors", options.sensors ? Digest().add(*options.sensors).text() : "none"},
+        {"rows", fmt::format("{} {} {}", options.rows.first, options.rows.step, job.row_count())},
+        {"columns", std::to_string(job.columns().count)},
+        {"symmetry", fmt::format("{} {} {}", text_of(scene.symmetry[0]), text_of(scene.symmetry[1]),
+                                 text_of(scene.symmetry[2]))},
+        {"tolerance", text_of(options.tolerance)},
+        {"resolution", text_of(options.resolution)},
+        {"samples", text_of(options.samples)},
+        {"seed", std::to_string(options.seed)},
+        {"engine", std::string(name_of(engine))}};
+    if (options.row_list) settings.push_back({"row list", Digest().add(*options.row_list).text()});
     settings.insert(settings.end(), job.shade().settings.begin(), job.shade().settings.end());
     return settings;
 }

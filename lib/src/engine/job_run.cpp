@@ -4,8 +4,10 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "engine/checkpoint.hpp"
+#include "engine/job_cost.hpp"
 #include "engine/leak_watch.hpp"
 #include "engine/recovery.hpp"
+#include "engine/task_clock.hpp"
 #include "option_names.hpp"
 #include "scene/surfaces.hpp"
 
@@ -15,15 +17,19 @@ namespace nusselt {
 
 namespace {
 
+// A path is judged once it has worked for this long, and a shorter task is not measured at all.
+constexpr double min_timed_seconds = 0.25;
+constexpr int max_changes_of_mind = 4;
+
 class JobRun final : public Resumable {
 public:
-    JobRun(const Job& job, BackendChooser& chooser, SparseMatrix* matrix, const RowSink& sink, Report& report)
+    JobRun(const Job& job, BackendChooser& chooser, const Destination& destination, Report& report)
         : job_(job),
           chooser_(chooser),
-          matrix_(matrix),
-          sink_(sink),
+          matrix_(destination.matrix),
+          operand_(destination.operand),
+          sink_(destination.sink),
           report_(report),
-
           row_count_(job.row_count()),
           leaks_(job) {
         if (!job.options().checkpoint.empty())
@@ -33,6 +39,7 @@ public:
 
     void run() {
         const std::vector<std::string> faults = run_with_recovery(*this);
+        if (was_timed_) chooser_.save_speeds();
         for (const auto& more : {leaks_.warnings(), resume_warnings_})
             report_.warnings.insert(report_.warnings.end(), more.begin(), more.end());
 
@@ -64,25 +71,56 @@ private:
     void go_on(std::size_t batch_divisor) override {
         Stopwatch watch;
         chooser_.test_chosen(job_.kind(), batch_divisor);
+        is_multiplied_there_ = operand_ != nullptr && backend_->multiplies() && !checkpoint_;
+        if (is_multiplied_there_) {
+            chooser_.test_chosen(JobKind::product, batch_divisor);
+            matrix_ = nullptr;
+        }
         report_.seconds["self_test"] += watch.lap();
         effort_ = backend_->effort_for(job_);
         if (!has_begun_) begin(batch_divisor);
         report_.seconds["plan"] += watch.lap();
 
-        const std::size_t first = rows_done_;
-        const auto listen = [this, first](double share) {
-            const double done = static_cast<double>(first) + share * static_cast<double>(row_count_ - first);
-            outside_the_path([&] { announce(std::min(done / static_cast<double>(row_count_), 0.9999)); });
-        };
         if (checkpoint_) checkpoint_->set_path(report_.engine, path_name(report_));
-        if (first == row_count_) return;
+        if (row_count_ == 0) timed(report_.seconds["setup"], [&] { backend_->load(job_); });
+        if (rows_done_ < row_count_) compute_rest(batch_divisor);
+    }
+
+    void compute_rest(std::size_t batch_divisor) {
+        const std::size_t first = rows_done_;
+        Task task{job_, effort_, {.first = first}, batch_divisor};
+        task.operand = is_multiplied_there_ ? operand_ : nullptr;
+        TaskClock clock(report_.seconds);
+        std::optional<double> work;
+        const auto judge = [&](double share) {
+            const double seconds = clock.seconds();
+            // Hits that are kept make a product quicker than any tracing.
+            if (seconds < min_timed_seconds || share == 0 ||
+                (is_multiplied_there_ && !operand_->hits_key.empty()))
+                return;
+            if (!work) work = core_seconds(task);
+            was_timed_ = true;
+            const auto line = chooser_.time_chosen(job_, share * *work, seconds, (1 - share) * *work);
+            if (line && changes_of_mind_++ < max_changes_of_mind) throw Outpaced(*line);
+        };
+        task.progress = [&](double share) {
+            const double done = static_cast<double>(first) + share * static_cast<double>(row_count_ - first);
+            clock.exclude([&] {
+                outside_the_path([&] { announce(std::min(done / static_cast<double>(row_count_), 0.9999)); });
+            });
+            judge(share);
+        };
         const auto take = [this](const Row& row) {
             outside_the_path([&] {
                 if (checkpoint_) checkpoint_->add(row);
                 pass_on(row);
             });
         };
-        backend_->run({job_, effort_, {.first = first}, batch_divisor, listen}, take, report_);
+        // Contours have no step of their own for handing over rows.
+        const auto take_untimed = [&](const Row& row) { clock.exclude([&] { take(row); }); };
+        backend_->run(task, job_.kind() == JobKind::contours ? RowSink(take_untimed) : RowSink(take),
+                      report_);
+        judge(1);
     }
 
     void drop_path(bool for_good) override { chooser_.drop_chosen(for_good); }
@@ -111,10 +149,11 @@ private:
     void describe_errors() {
         report_.error_estimate = worst_error_;
         if (rough_rows_.empty()) return;
-        const std::vector<Surface> surfaces = describe_surfaces(job_.scene(), job_.options().by);
+
         const auto name = [&](std::size_t i) {
             const std::size_t index = job_.whole_index(rough_rows_[i]);
-            return job_.receivers().are_sensors() ? sensor_name(index) : surfaces[index].name;
+            return job_.receivers().are_sensors() ? sensor_name(index)
+                                                  : job_.prepared()->names(job_.options().by)[index];
         };
         report_.warnings.push_back(fmt::format("{} did not reach the tolerance, and may be off by {:.1e}: {}",
                                                counted(rough_rows_.size(), "row"), worst_error_,
@@ -133,6 +172,12 @@ private:
             matrix_->columns.insert(matrix_->columns.end(), row.columns.begin(), row.columns.end());
             matrix_->values.insert(matrix_->values.end(), row.factors.begin(), row.factors.end());
             matrix_->row_starts.push_back(matrix_->values.size());
+        }
+        if (operand_ != nullptr && !is_multiplied_there_) {
+            y_.resize(operand_->vector_count);
+            multiply_row(row.columns, row.factors, *operand_, y_.data());
+            row.columns = {};
+            row.factors = y_;
         }
         sink_(row);
     }
@@ -154,6 +199,7 @@ private:
     const Job& job_;
     BackendChooser& chooser_;
     SparseMatrix* matrix_;
+    const Operand* operand_;
     const RowSink& sink_;
     Report& report_;
     Effort effort_;
@@ -162,6 +208,10 @@ private:
     std::optional<io::Checkpoint> checkpoint_;
 
     Backend* backend_ = nullptr;
+    bool is_multiplied_there_ = false;
+    std::vector<double> y_;
+    bool was_timed_ = false;
+    int changes_of_mind_ = 0;
 
     std::vector<std::string> resume_warnings_;
     bool has_begun_ = false;
@@ -173,9 +223,18 @@ private:
 
 }  // namespace
 
-void run_job(const Job& job, BackendChooser& chooser, SparseMatrix* matrix, const RowSink& sink,
-             Report& report) {
-    JobRun(job, chooser, matrix, sink, report).run();
+void run_job(const Job& job, BackendChooser& chooser, const Destination& destination, Report& report) {
+    JobRun(job, chooser, destination, report).run();
+}
+
+void multiply_row(std::span<const std::uint32_t> columns, std::span<const double> factors,
+                  const Operand& operand, double* y) {
+    for (std::size_t k = 0; k < operand.vector_count; ++k) {
+        double sum = 0;
+        for (std::size_t i = 0; i < columns.size(); ++i)
+            sum += factors[i] * operand.x[columns[i] * operand.vector_count + k];
+        y[k] = sum;
+    }
 }
 
 void check_checkpoint(const Job& job, const BackendChooser& chooser) {

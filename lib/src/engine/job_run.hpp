@@ -5,10 +5,23 @@
 
 namespace nusselt {
 
-/// Takes a job from its checkpoint, if any, to its last row, on whatever paths it takes. With a matrix, the
-/// rows are stored there before the sink gets them. Fills in all of the report but its total time.
-void run_job(const Job& job, BackendChooser& chooser, SparseMatrix* matrix, const RowSink& sink,
-             Report& report);
+/// What becomes of a job's rows.
+struct Destination {
+    /// Gets every row, in order. With an operand, the row's `factors` are its y, and it has no columns.
+    RowSink sink;
+    /// If set, the rows are also stored here. Those that a backend multiplies itself are not.
+    SparseMatrix* matrix = nullptr;
+    const Operand* operand = nullptr;
+};
+
+/// Takes a job from its checkpoint, if any, to its last row, on whatever paths it takes. Fills in all of the
+/// report but its total time. A job of no rows still leaves its scene on a path that has passed its
+/// self-test.
+void run_job(const Job& job, BackendChooser& chooser, const Destination& destination, Report& report);
+
+/// One row of y = F x.
+void multiply_row(std::span<const std::uint32_t> columns, std::span<const double> factors,
+                  const Operand& operand, double* y);
 
 /// Throws now what opening the job's checkpoint, if any, would throw.
 void check_checkpoint(const Job& job, const BackendChooser& chooser);

@@ -1,7 +1,5 @@
 #include "engine/leak_watch.hpp"
 
-#include "scene/surfaces.hpp"
-
 #include <fmt/core.h>
 #include <glm/matrix.hpp>
 
@@ -25,12 +23,23 @@ void LeakWatch::add(const Row& row) {
     for (const std::uint32_t patch : job_.receivers().patches_of(row.index)) {
         area_ += geometry.patches[patch].area;
         escaped_ += geometry.patches[patch].area * row.escaped;
-        for (const Quad& quad : geometry.cells_of(patch)) {
-            const Cell cell(geometry.mesh, quad);
-            facing_ += glm::outerProduct(cell.area_vector(), cell.normal());
+    }
+    ++row_count_;
+    worst_ = std::max(worst_, {row.escaped, row.index});
+}
+
+bool LeakWatch::faces_all_ways() const {
+    const Geometry& geometry = job_.geometry();
+    glm::dmat3 facing(0);
+    for (std::size_t row = 0; row < row_count_; ++row) {
+        for (const std::uint32_t patch : job_.receivers().patches_of(job_.whole_index(row))) {
+            for (const Quad& quad : geometry.cells_of(patch)) {
+                const Cell cell(geometry.mesh, quad);
+                facing += glm::outerProduct(cell.area_vector(), cell.normal());
+            }
         }
     }
-    worst_ = std::max(worst_, {row.escaped, row.index});
+    return glm::determinant(facing / area_) >= min_spread;
 }
 
 std::vector<std::string> LeakWatch::warnings() const {
@@ -38,12 +47,11 @@ std::vector<std::string> LeakWatch::warnings() const {
     if (job_.sky() != nullptr || job_.kind() == JobKind::shade) return {};
     if (!scene.outward_shell.empty()) return {scene.outward_shell};
     const double share = area_ > 0 ? escaped_ / area_ : 0;
-    if (share < min_leak || share > max_leak || glm::determinant(facing_ / area_) < min_spread) return {};
+    if (share < min_leak || share > max_leak || !faces_all_ways()) return {};
     return {fmt::format(
         "the enclosure leaks: {:.2g} of all radiation escapes, and {:.2g} from {}. There are open edges on "
         "{}; close the gap, unless it is meant",
-        share, worst_.first, describe_surfaces(scene, job_.options().by)[worst_.second].name,
-        scene.open_edges)};
+        share, worst_.first, job_.prepared()->names(job_.options().by)[worst_.second], scene.open_edges)};
 }
 
 }  // namespace nusselt

@@ -2,8 +2,6 @@
 
 #include "job/job.hpp"
 
-#include <glm/mat3x3.hpp>
-
 namespace nusselt {
 
 /// Watches the rows of a job for signs that the scene was meant to be an enclosure, and is none.
@@ -16,10 +14,12 @@ public:
     [[nodiscard]] std::vector<std::string> warnings() const;
 
 private:
+    [[nodiscard]] bool faces_all_ways() const;
+
     const Job& job_;
     double area_ = 0;
     double escaped_ = 0;
-    glm::dmat3 facing_{0};  // The sum of area x normal x normal.
+    std::size_t row_count_ = 0;
     std::pair<double, std::size_t> worst_{};
 };
 

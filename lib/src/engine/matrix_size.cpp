@@ -1,7 +1,7 @@
 #include "engine/job_run.hpp"
 
 #include "base/fail.hpp"
-#include "base/memory.hpp"
+#include "base/machine.hpp"
 
 namespace nusselt {
 
@@ -38,8 +38,10 @@ double try_some_rows(Task task, Backend& backend) {
 }  // namespace
 
 void reserve_matrix(const Task& task, Backend& backend, SparseMatrix& matrix) {
-    const auto available = static_cast<double>(available_memory());
     double entries = max_entries(task);
+    // Asking takes longer than a few rows do.
+    const double available =
+        entries * bytes_per_entry < 16 * mebibyte ? gibibyte : static_cast<double>(available_memory());
     if (entries * bytes_per_entry > std::min(gibibyte, available / 2)) {
         const double estimate = entries * try_some_rows(task, backend);
         if (estimate * bytes_per_entry > 0.9 * available) {

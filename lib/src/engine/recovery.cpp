@@ -36,7 +36,15 @@ public:
         for (;;) {
             const std::string path = take_path();
             const std::size_t rows_before = work_.rows_done();
-            const std::optional<Fault> fault = attempt();
+            std::optional<Fault> fault;
+            try {
+                fault = attempt();
+            } catch (const Outpaced& outpaced) {
+                note(outpaced.what(), Remedy::leave);
+                batch_divisor_ = 1;
+                tries_ = 0;
+                continue;
+            }
             if (!fault) return lines_;
             // A path that makes headway is not left for faults that come now and then.
             tries_ = work_.rows_done() > rows_before ? 1 : tries_ + 1;

@@ -3,6 +3,7 @@
 #include "base/non_copyable.hpp"
 
 #include <exception>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,12 @@ public:
 /// Brings the work to its end through whatever faults it meets, and returns a line for each. Throws Error
 /// (path_failed) with those lines once no path is left.
 std::vector<std::string> run_with_recovery(Resumable& work);
+
+/// Leaves a path that works for one that is faster. run_with_recovery() notes the line, and takes a path
+/// anew.
+struct Outpaced : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
 
 /// Carries an exception past run_with_recovery(), which throws it unchanged.
 struct NoFault : std::exception {

@@ -127,6 +127,26 @@ void test_surfaces(Backend& backend, const Room& room, FactorOptions options, do
     }
 }
 
+// The columns of the identity give the factors themselves.
+void test_product(Backend& backend, const Room& room, std::size_t batch_divisor) {
+    const FactorOptions options{.rows = {.end = emitter_count}, .resolution = 24, .samples = 16};
+    const Job job(room.scene, options);
+    const std::size_t vector_count = room.faces.size() - room.first_seen;
+    std::vector<double> x(room.faces.size() * vector_count);
+    for (std::size_t k = 0; k < vector_count; ++k) x[(room.first_seen + k) * vector_count + k] = 1;
+    const Operand operand{x, vector_count};
+    Task task{job, backend.effort_for(job), {}, batch_divisor};
+    task.operand = &operand;
+    const auto check = [&](const Row& row) {
+        const std::vector<double> known = room.row_of(row.index);
+        for (std::size_t k = 0; k < vector_count; ++k)
+            require_near(row.factors[k], known[room.first_seen + k], surface_tolerance, row.index,
+                         room.first_seen + k);
+    };
+    Report ignored;
+    backend.run(task, check, ignored);
+}
+
 // A tilted sensor above the room. The factor to a patch wholly in front of it is the integral of a cosine.
 void test_sky(Backend& backend, const Room& room, std::size_t batch_divisor) {
     const Vec normal = glm::normalize(Vec(0.5, 0.3, 0.8));
@@ -190,6 +210,7 @@ void test_shade(Backend& backend, std::size_t batch_divisor) {
 void self_test(Backend& backend, JobKind kind, std::size_t batch_divisor) {
     if (kind == JobKind::shade) return test_shade(backend, batch_divisor);
     const Room room;
+    if (kind == JobKind::product) return test_product(backend, room, batch_divisor);
     if (kind == JobKind::sky) return test_sky(backend, room, batch_divisor);
     if (kind == JobKind::contours)
         return test_surfaces(backend, room, {.tolerance = 1e-5}, contour_tolerance, batch_divisor);

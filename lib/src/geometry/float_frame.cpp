@@ -19,7 +19,8 @@ FloatFrame::FloatFrame(const Geometry& geometry) : scale_(std::exp2(-std::ceil(s
         std::sort(places.begin(), places.end());
         origin_[axis] = (places[places.size() / 2] + places[(places.size() - 1) / 2]) / 2;
     }
-    const Box bounds = geometry.tree.bounds();
+    // Bodies may go anywhere in the cube.
+    const Box bounds = geometry.bodies.empty() ? geometry.tree.bounds() : geometry.room_to_move();
     if (!triangles.empty())
         padding_ = 1.5 * std::max(blur_at(place(bounds.low)), blur_at(place(bounds.high)));
 }

@@ -64,6 +64,9 @@ struct Geometry {
         return bodies.empty() ? mesh.triangles.size() : bodies[0].first_triangle;
     }
 
+    /// What bodies must stay inside.
+    [[nodiscard]] Box room_to_move() const { return {Vec(-size / 2), Vec(size / 2)}; }
+
     /// As BoxTree::search(), over the triangles of the bodies too.
     template <typename Enter, typename Visit>
     void search(const Enter& enter, const Visit& visit) const {
@@ -80,7 +83,9 @@ struct Geometry {
 
     /// A patch that is hidden has no area, and so none.
     [[nodiscard]] std::span<const Quad> cells_of(std::uint32_t patch) const {
-        if (patches[patch].area == 0) return {};
+        return patches[patch].area == 0 ? std::span<const Quad>() : all_cells_of(patch);
+    }
+    [[nodiscard]] std::span<const Quad> all_cells_of(std::uint32_t patch) const {
         return std::span(cells).subspan(cell_starts[patch], cell_starts[patch + 1] - cell_starts[patch]);
     }
 };

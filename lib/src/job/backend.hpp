@@ -14,6 +14,10 @@ public:
     [[nodiscard]] virtual std::optional<std::string> route() const { return {}; }
 
     [[nodiscard]] virtual Effort effort_for(const Job& job) const { return job.ray_effort(); }
+    /// Whether it takes a task with an operand.
+    [[nodiscard]] virtual bool multiplies() const { return false; }
+    /// Puts the job's scene where run() needs it, which run() otherwise does itself.
+    virtual void load(const Job& /*job*/) {}
     /// Hands the task's rows to the sink, and adds its steps to the report.
     virtual void run(const Task& task, const RowSink& sink, Report& report) = 0;
     /// The IDs in the first view of the first row. Empty if it draws no images.

@@ -5,8 +5,6 @@
 #include "job/sampling/weights.hpp"
 #include "scene/scene_data.hpp"
 
-#include <numeric>
-
 namespace nusselt {
 
 namespace {
@@ -39,18 +37,34 @@ void check_options(const FactorOptions& options, bool dome) {
 
 }  // namespace
 
+RowSelection::RowSelection(const FactorOptions& options, std::size_t whole_count)
+    : options_(options),
+      size_(options.rows.count(options.row_list ? options.row_list->size() : whole_count)) {
+    for (std::size_t row = 0; options.row_list && row < size_; ++row) {
+        if (whole_index(row) >= whole_count)
+            fail(ErrorCode::bad_input, "the list has row {}, and there are only {} rows, counted from 0",
+                 whole_index(row), whole_count);
+    }
+}
+
 Job::Job(const SceneData& scene, const FactorOptions& options, std::optional<SkyDome> dome)
-    : scene_(scene),
+    : Job(std::make_shared<Prepared>(std::shared_ptr<const SceneData>(&scene, [](const SceneData*) {})),
+          options, dome) {}
+
+Job::Job(std::shared_ptr<const Prepared> prepared, const FactorOptions& options, std::optional<SkyDome> dome)
+    : prepared_(std::move(prepared)),
+      scene_(prepared_->scene()),
       options_(options),
-      grouping_(scene, options.by),
-      receivers_(options.sensors ? Receivers(scene.geometry, *options.sensors)
-                                 : Receivers(scene.geometry, grouping_)) {
+      grouping_(prepared_->grouping(options.by)),
+      receivers_(options.sensors ? Receivers(geometry(), *options.sensors)
+                                 : Receivers(geometry(), grouping_)),
+      selection_(options, receivers_.size()) {
     check_options(options, dome.has_value());
     if (!options.sensors && grouping_.size() == 0)
         fail(ErrorCode::bad_input,
              "every object is a blocker and there are no sensors, so there are no rows");
     const std::uint32_t surfaces = dome ? 0 : to_index(grouping_.size());
-    if (dome || options.dome) sky_.emplace(dome ? *dome : *options.dome, scene.up, scene.north, surfaces);
+    if (dome || options.dome) sky_.emplace(dome ? *dome : *options.dome, scene_.up, scene_.north, surfaces);
     columns_.count = surfaces + (sky_ ? sky_->patch_count() : 0);
     ray_effort_ = effort(default_ray_resolution, ray_crowding);
 }
@@ -83,7 +97,7 @@ std::vector<Target> Job::targets_of(std::size_t whole_row, const std::vector<boo
             area += own;
         }
     }
-    const double points = static_cast<double>((*ray_effort_.view_counts)[whole_row]) / views_per_point;
+    const double points = static_cast<double>(views_of(whole_row, ray_effort_)) / views_per_point;
     for (Target& target : targets) {
         target.share /= area;
         target.points = options_.samples.value_or(std::max(static_cast<int>(points * target.share), 1));
@@ -98,13 +112,26 @@ JobKind Job::kind() const {
 }
 
 Effort Job::effort(int default_resolution, double crowding) const {
-    std::vector<std::size_t> counts;
-    if (!options_.samples) counts = default_view_counts(receivers_, crowding);
-    for (std::size_t row = counts.size(); row < receivers_.size(); ++row)
-        counts.push_back(receivers_.emitter_count(row) * options_.samples.value_or(1));
-    return {options_.resolution.value_or(receivers_.are_sensors() ? default_sensor_resolution
-                                                                  : default_resolution),
-            std::make_shared<const std::vector<std::size_t>>(std::move(counts))};
+    if (receivers_.are_sensors()) return {options_.resolution.value_or(default_sensor_resolution)};
+    Effort effort{options_.resolution.value_or(default_resolution)};
+    if (!options_.samples) {
+        effort.default_views =
+            prepared_->derived(fmt::format("views {} {}", static_cast<int>(options_.by), crowding),
+                               [&] { return default_view_counts(receivers_, crowding); });
+    }
+    return effort;
+}
+
+std::size_t Job::views_of(std::size_t whole_row, const Effort& effort) const {
+    if (effort.default_views.empty())
+        return receivers_.emitter_count(whole_row) * options_.samples.value_or(1);
+    const bool is_hidden = !geometry().bodies.empty() && receivers_.emitter_count(whole_row) == 0;
+    return is_hidden ? 0 : effort.default_views[whole_row];
+}
+
+std::string Job::effort_key() const {
+    return fmt::format("{} {} {}", receivers_.are_sensors() ? -1 : static_cast<int>(options_.by),
+                       ray_effort_.resolution, options_.samples.value_or(0));
 }
 
 double Job::whole_ray_count() const {
@@ -112,21 +139,37 @@ double Job::whole_ray_count() const {
     if (kind() == JobKind::shade)
         return static_cast<double>(whole_point_count_) *
                static_cast<double>(shade_.sources.directions.size()) / 2;
-    return std::accumulate(ray_effort_.view_counts->begin(), ray_effort_.view_counts->end(), 0.0) *
+    const auto count_views = [&] {
+        std::size_t views = 0;
+        for (std::size_t row = 0; row < receivers_.size(); ++row) views += views_of(row, ray_effort_);
+        return static_cast<double>(views);
+    };
+    return (receivers_.are_sensors() ? count_views()
+                                     : prepared_->derived("all views " + effort_key(), count_views)) *
            static_cast<double>(ray_effort_.directions_per_view());
 }
 
+std::span<const std::uint32_t> Job::patch_ids() const {
+    const bool all_block = sky_ && sky_->ground() == 0;
+    return prepared_->derived(
+        fmt::format("ids {} {}", all_block ? -1 : static_cast<int>(options_.by), columns_.count), [&] {
+            std::vector<std::uint32_t> ids(geometry().patches.size() + 1, columns_.blocked_id());
+            if (all_block) return ids;
+            for (std::size_t patch = 0; patch + 1 < ids.size(); ++patch) {
+                if (grouping_.group_of(patch) != Grouping::no_group) ids[patch] = grouping_.group_of(patch);
+            }
+            ids.back() = columns_.backface_id();
+            return ids;
+        });
+}
+
 std::vector<SideIds> Job::side_ids() const {
-    const auto id_of = [&](std::uint32_t patch) {
-        const std::uint32_t group = grouping_.group_of(patch);
-        return (sky_ && sky_->ground() == 0) || group == Grouping::no_group ? columns_.blocked_id() : group;
-    };
+    const auto shown = patch_ids();
     std::vector<SideIds> ids;
     ids.reserve(geometry().mesh.triangles.size());
     for (const Triangle& triangle : geometry().mesh.triangles) {
-        const std::uint32_t front = id_of(triangle.front);
-        const std::uint32_t backface = front == columns_.blocked_id() ? front : columns_.backface_id();
-        ids.push_back({front, triangle.back == no_patch ? backface : id_of(triangle.back)});
+        const SideIds patches = patches_shown_by(triangle, geometry());
+        ids.push_back({shown[patches.front], shown[patches.back]});
     }
     return ids;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/non_copyable.hpp"
+#include "job/prepared.hpp"
 #include "job/rows/row_assembler.hpp"
 #include "job/sampling/receivers.hpp"
 #include "job/shade.hpp"
@@ -16,6 +17,7 @@ enum class JobKind {
     sky,       ///< The same with the patches of a dome among the columns.
     contours,  ///< Factors integrated to a tolerance.
     shade,     ///< What reaches each row from distant sources.
+    product,   ///< Only for the self-test: sampled factors, times vectors.
 };
 
 /// How densely a backend samples a job.
@@ -23,37 +25,63 @@ struct Effort {
     [[nodiscard]] std::size_t directions_per_view() const { return std::size_t{3} * resolution * resolution; }
 
     int resolution = 0;
-    std::shared_ptr<const std::vector<std::size_t>> view_counts;  ///< For every row, selected or not.
+    std::span<const std::size_t>
+        default_views{};  ///< For every row, unless they are sensors or have samples.
+};
+
+/// The rows that some options select, numbered from zero. The options must outlive it.
+class RowSelection {
+public:
+    /// Throws Error (bad_input) for a row that does not exist.
+    RowSelection(const FactorOptions& options, std::size_t whole_count);
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] std::size_t whole_index(std::size_t row) const {
+        const std::size_t index = options_.rows.first + row * options_.rows.step;
+        return options_.row_list ? (*options_.row_list)[index] : index;
+    }
+
+private:
+    const FactorOptions& options_;
+    std::size_t size_;
 };
 
 /// One computation, in terms that every backend understands: who looks, and what each thing seen counts as.
-/// It never changes. The scene and the options must outlive it. Making one throws Error (bad_input).
+/// It never changes. The options must outlive it. Making one throws Error (bad_input).
 class Job : NonCopyable {
 public:
     /// With a dome, the columns are its patches and the whole scene is `blocked`.
+    Job(std::shared_ptr<const Prepared> prepared, const FactorOptions& options,
+        std::optional<SkyDome> dome = {});
+    /// Prepares the scene, which must outlive it, for this job alone.
     Job(const SceneData& scene, const FactorOptions& options, std::optional<SkyDome> dome = {});
-    /// The scene must have no mirror images.
+    /// The scene must have no mirror images, and the options no list of rows.
     Job(const SceneData& scene, const FactorOptions& options, Shade shade);
 
     [[nodiscard]] JobKind kind() const;
+    [[nodiscard]] const std::shared_ptr<const Prepared>& prepared() const { return prepared_; }
+    [[nodiscard]] const FloatFrame& frame() const { return prepared_->frame(); }
     [[nodiscard]] const SceneData& scene() const { return scene_; }
     [[nodiscard]] const Geometry& geometry() const { return scene_.geometry; }
     [[nodiscard]] const FactorOptions& options() const { return options_; }
     [[nodiscard]] const Receivers& receivers() const { return receivers_; }
     [[nodiscard]] const Sky* sky() const { return sky_ ? &*sky_ : nullptr; }
     [[nodiscard]] Columns columns() const { return columns_; }
+    /// The ID that each patch shows, and then that of the backs of faces. It lasts as long as the prepared
+    /// scene.
+    [[nodiscard]] std::span<const std::uint32_t> patch_ids() const;
     /// For each triangle.
     [[nodiscard]] std::vector<SideIds> side_ids() const;
 
-    /// The rows that the options select are numbered from zero.
-    [[nodiscard]] std::size_t row_count() const { return options_.rows.count(receivers_.size()); }
-    [[nodiscard]] std::size_t whole_index(std::size_t row) const {
-        return options_.rows.first + row * options_.rows.step;
-    }
+    [[nodiscard]] std::size_t row_count() const { return selection_.size(); }
+    [[nodiscard]] std::size_t whole_index(std::size_t row) const { return selection_.whole_index(row); }
 
     /// The caller's resolution and samples, or else a backend's defaults; see default_view_counts().
     [[nodiscard]] Effort effort(int default_resolution, double crowding) const;
     [[nodiscard]] const Effort& ray_effort() const { return ray_effort_; }
+    [[nodiscard]] std::size_t views_of(std::size_t whole_row, const Effort& effort) const;
+    /// Differs between jobs whose effort differs, on one scene.
+    [[nodiscard]] std::string effort_key() const;
     /// About how many rays all rows would take, selected or not.
     [[nodiscard]] double whole_ray_count() const;
 
@@ -70,10 +98,12 @@ private:
     [[nodiscard]] std::vector<Target> targets_of(std::size_t whole_row,
                                                  const std::vector<bool>& buried) const;
 
+    std::shared_ptr<const Prepared> prepared_;
     const SceneData& scene_;
     const FactorOptions& options_;
-    Grouping grouping_;
+    const Grouping& grouping_;
     Receivers receivers_;
+    RowSelection selection_;
     std::optional<Sky> sky_;
     Columns columns_;
     Effort ray_effort_;
@@ -82,5 +112,12 @@ private:
     std::size_t whole_target_count_ = 0;
     std::size_t whole_point_count_ = 0;
 };
+
+/// For each side of a triangle, its place in Job::patch_ids().
+inline SideIds patches_shown_by(const Triangle& triangle, const Geometry& geometry) {
+    if (triangle.back != no_patch) return {triangle.front, triangle.back};
+    return {triangle.front,
+            geometry.patches[triangle.front].is_blocker ? triangle.front : to_index(geometry.patches.size())};
+}
 
 }  // namespace nusselt

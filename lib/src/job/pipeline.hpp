@@ -4,12 +4,13 @@
 #include "job/pace.hpp"
 #include "job/task.hpp"
 
+#include <deque>
 #include <utility>
 
 namespace nusselt {
 
-/// The loop that all work goes through. While a device works on one batch, the host delivers the one before
-/// and plans the next. A backend supplies the steps, which throw Error.
+/// The loop that all work goes through. While a device works on some batches, the host delivers the one
+/// before and plans the next. A backend supplies the steps, which throw Error.
 template <typename Batch>
 class Pipeline : public Polymorphic {
 public:
@@ -18,24 +19,31 @@ public:
         progress(0);
         double work_done = 0;
         Stopwatch batch_watch;
+        bool is_all_planned = false;
         do {
-            Batch planned = timed(times_["sampling"], [&] { return plan(pace_.work()); });
-            if (running_.work > 0) {
-                finish(running_);
-                pace_.note(running_.work,
+            Batch planned =
+                is_all_planned ? Batch{} : timed(times_["sampling"], [&] { return plan(pace_.work()); });
+            is_all_planned = planned.work == 0;
+            Batch finished{};
+            if (!running_.empty() && (is_all_planned || running_.size() == depth_)) {
+                finish(running_.front());
+                finished = std::move(running_.front());
+                running_.pop_front();
+                pace_.note(finished.work,
                            std::max(batch_watch.lap() - std::exchange(fixed_seconds_, 0), 0.0));
             }
-            const Batch finished = std::exchange(running_, std::move(planned));
-            if (running_.work > 0) start(running_);
+            if (!is_all_planned) start(running_.emplace_back(std::move(planned)));
             if (finished.work == 0) continue;
             deliver(finished);
             work_done += static_cast<double>(finished.work);
-            if (running_.work > 0) progress(std::min(work_done / total_work, 0.9999));
-        } while (running_.work > 0);
+            if (!running_.empty()) progress(std::min(work_done / total_work, 0.9999));
+        } while (!running_.empty());
     }
 
 protected:
-    Pipeline(Pace pace, StepTimes& times) : pace_(pace), times_(times) {}
+    /// Up to `depth` batches are started and not finished.
+    Pipeline(Pace pace, StepTimes& times, std::size_t depth = 1)
+        : pace_(pace), times_(times), depth_(depth) {}
 
     [[nodiscard]] const Pace& pace() const { return pace_; }
     [[nodiscard]] StepTimes& times() const { return times_; }
@@ -54,9 +62,10 @@ private:
 
     Pace pace_;
     StepTimes& times_;
+    std::size_t depth_;
     double fixed_seconds_ = 0;
-    Batch
-        running_{};  // It outlives a backend's members, whose device may be reading it when an error unwinds.
+    // These outlive a backend's members, whose device may be reading them when an error unwinds.
+    std::deque<Batch> running_;
 };
 
 }  // namespace nusselt

@@ -26,7 +26,9 @@ struct detail::SceneData {
     Cutting cutting;
     Symmetry symmetry;
     std::vector<std::uint32_t> inlaid_faces;  ///< As in FileNotes.
-    std::string motion;  ///< For a checkpoint, a digest of how objects have moved. Empty if none has.
+    /// Set if objects have moved since they were cut, so that cutting the source would give other patches.
+    std::shared_ptr<const LooseGeometry> moved_faces;
+
     Geometry geometry;
     Labels objects;
     Labels materials;

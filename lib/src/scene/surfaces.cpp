@@ -1,5 +1,7 @@
 #include "scene/surfaces.hpp"
 
+#include "base/parallel.hpp"
+
 #include <fmt/core.h>
 
 #include <unordered_map>
@@ -20,23 +22,24 @@ std::vector<std::uint32_t> number_patches(std::span<const Patch> patches) {
 }
 
 // The other columns of a CSV file have their names already.
-void make_names_unique(std::vector<Surface>& surfaces) {
+void make_names_unique(std::vector<std::string>& names) {
     std::unordered_map<std::string, unsigned> uses{
         {"name", 1}, {"area", 1}, {"escaped", 1}, {"backface", 1}, {"blocked", 1}};
-    uses.reserve(surfaces.size());
-    std::vector<Surface*> clashes;
-    for (Surface& surface : surfaces) {
-        if (!uses.try_emplace(surface.name, 1).second) clashes.push_back(&surface);
+    uses.reserve(names.size());
+    std::vector<std::string*> clashes;
+    for (std::string& name : names) {
+        if (!uses.try_emplace(name, 1).second) clashes.push_back(&name);
     }
-    for (Surface* surface : clashes) {
-        const std::string base = surface->name;
-        while (!uses.try_emplace(surface->name, 1).second) {
-            surface->name = fmt::format("{} ({})", base, ++uses[base]);
-        }
+    for (std::string* name : clashes) {
+        const std::string base = *name;
+        while (!uses.try_emplace(*name, 1).second) *name = fmt::format("{} ({})", base, ++uses[base]);
     }
 }
 
-void measure(const Geometry& geometry, std::span<const std::uint32_t> patches, Surface& surface) {
+}  // namespace
+
+Surface measure_surface(const Geometry& geometry, std::span<const std::uint32_t> patches, std::string name) {
+    Surface surface{std::move(name)};
     Vec moment{0};
     Vec normal{0};
     for (const std::uint32_t patch : patches) {
@@ -47,13 +50,12 @@ void measure(const Geometry& geometry, std::span<const std::uint32_t> patches, S
             normal += cell.area_vector();
         }
     }
-    if (surface.area == 0) return;
+    if (surface.area == 0) return surface;
     surface.centroid = to_array(geometry.origin + moment / surface.area);
     // Adding zero turns -0 into 0.
     if (glm::length(normal) > 1e-9 * surface.area) surface.normal = to_array(glm::normalize(normal) + 0.0);
+    return surface;
 }
-
-}  // namespace
 
 FaceNames::FaceNames(const Labels& objects) : objects_(objects), face_counts_(objects.names.size()) {
     numbers_.reserve(objects.of_face.size());
@@ -66,15 +68,14 @@ std::string FaceNames::operator()(std::uint32_t face) const {
     return face_counts_[object] == 1 ? name : fmt::format("{}:{}", name, numbers_[face]);
 }
 
-std::vector<Surface> describe_surfaces(const SceneData& scene, GroupBy by) {
-    const Grouping grouping(scene, by);
+std::vector<std::string> surface_names(const SceneData& scene, const Grouping& grouping, GroupBy by) {
     const FaceNames face_name(scene.objects);
     const std::vector<std::uint32_t> patch_numbers = number_patches(scene.geometry.patches);
-    std::vector<Surface> surfaces(grouping.size());
-    for (std::size_t row = 0; row < surfaces.size(); ++row) {
+    std::vector<std::string> names(grouping.size());
+    parallel_for(names.size(), [&](std::size_t row) {
         const std::uint32_t first = grouping.patches_of(row).front();
         const Patch& patch = scene.geometry.patches[first];
-        std::string& name = surfaces[row].name;
+        std::string& name = names[row];
         if (by == GroupBy::object || by == GroupBy::material) {
             const Labels& labels = by == GroupBy::object ? scene.objects : scene.materials;
             name = labels.names[labels.of_face[patch.face]];
@@ -84,9 +85,18 @@ std::vector<Surface> describe_surfaces(const SceneData& scene, GroupBy by) {
         if (by == GroupBy::patch && patch_numbers[first] > 0)
             name += fmt::format("#{}", patch_numbers[first]);
         if (patch.is_back) name += ":back";
-        measure(scene.geometry, grouping.patches_of(row), surfaces[row]);
-    }
-    make_names_unique(surfaces);
+    });
+    make_names_unique(names);
+    return names;
+}
+
+std::vector<Surface> describe_surfaces(const SceneData& scene, GroupBy by) {
+    const Grouping grouping(scene, by);
+    std::vector<std::string> names = surface_names(scene, grouping, by);
+    std::vector<Surface> surfaces(names.size());
+    parallel_for(names.size(), [&](std::size_t row) {
+        surfaces[row] = measure_surface(scene.geometry, grouping.patches_of(row), std::move(names[row]));
+    });
     return surfaces;
 }
 

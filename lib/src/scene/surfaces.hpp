@@ -20,6 +20,11 @@ inline std::string sensor_name(std::size_t index) {
     return "sensor:" + std::to_string(index + 1);
 }
 
+/// Each is unique.
+std::vector<std::string> surface_names(const SceneData& scene, const Grouping& grouping, GroupBy by);
+
+Surface measure_surface(const Geometry& geometry, std::span<const std::uint32_t> patches, std::string name);
+
 /// Names and measures each row.
 std::vector<Surface> describe_surfaces(const SceneData& scene, GroupBy by);
 

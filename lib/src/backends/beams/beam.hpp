@@ -6,7 +6,7 @@
 
 namespace nusselt::rays {
 
-/// Rays of equal weight from one flat cell, laid out as kernels/cl/trace.cl reads them.
+/// Rays of equal weight from one flat cell, laid out as kernels/cl/bvh.cl reads them.
 ///
 /// Each ray is a point of SortedSobol. Its first two coordinates are mapped to the disc and lifted to the
 /// hemisphere (Nusselt's analogue); the others, u and v, give it an origin of its own.
@@ -21,11 +21,10 @@ struct Beam {
     /// Origins are corner + u edge_u + v edge_v; on a triangle, corner + sqrt(u) (edge_u + v edge_v).
     std::uint32_t is_triangle = 0;
     glm::vec3 tangent{};
-    std::uint32_t weight = 0;      ///< Of each ray, within its row.
-    glm::uvec4 scramble{};         ///< Random bits that every point is flipped by.
-    std::uint32_t first_tile = 0;  ///< This and the stamp are set for the device, within a batch.
-    std::uint32_t stamp = 0;
-    std::array<std::uint32_t, 2> unused{};
+    std::uint32_t weight = 0;  ///< Of each ray, within its row.
+    glm::uvec4 scramble{};     ///< Random bits that every point is flipped by.
+    std::uint32_t stamp = 0;   ///< Set for the device, within a batch.
+    std::array<std::uint32_t, 3> unused{};
 
     [[nodiscard]] std::uint32_t tally() const { return end_ray - first_ray; }
 };

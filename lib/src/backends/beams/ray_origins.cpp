@@ -1,4 +1,4 @@
-#include "backends/beams/beam_plan.hpp"
+#include "backends/beams/ray_origins.hpp"
 
 namespace nusselt::rays {
 

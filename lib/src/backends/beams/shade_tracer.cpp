@@ -1,6 +1,6 @@
 #include "backends/beams/shade_tracer.hpp"
 
-#include "backends/beams/beam_plan.hpp"
+#include "backends/beams/ray_origins.hpp"
 #include "base/random.hpp"
 #include "job/pipeline.hpp"
 
@@ -61,12 +61,12 @@ private:
         taken_ = 0;
         const Job& job = tracer_.job_;
         if (job.receivers().are_sensors()) {
-            waiting_ = {{ray_origin_of(job.receivers().sensor(target.place), tracer_.frame_)},
+            waiting_ = {{ray_origin_of(job.receivers().sensor(target.place), tracer_.frame())},
                         {{&target, 1, true}}};
             return true;
         }
         RowRandom random(job.options().seed, target.place);
-        for (auto [beam, share] : ray_origins_of(job.cell_of(target), job.geometry(), tracer_.frame_)) {
+        for (auto [beam, share] : ray_origins_of(job.cell_of(target), job.geometry(), tracer_.frame())) {
             if (share <= 0) continue;
             // The points of one direction make a golden lattice.
             const std::uint64_t shift = random.bits();
@@ -111,7 +111,7 @@ private:
 
 ShadeTracer::ShadeTracer(const Task& task, std::size_t budget)
     : job_(task.job),
-      frame_(job_.geometry()),
+
       max_beams_(
           std::max<std::size_t>(affordable_beams(job_.shade().sources, budget) / task.batch_divisor, 1)) {
     const Sources& sources = job_.shade().sources;

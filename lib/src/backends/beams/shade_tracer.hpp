@@ -2,7 +2,7 @@
 
 #include "backends/beams/beam.hpp"
 #include "base/stopwatch.hpp"
-#include "geometry/float_frame.hpp"
+
 #include "job/task.hpp"
 
 namespace nusselt::rays {
@@ -32,7 +32,7 @@ protected:
     /// The task's job must outlive this.
     ShadeTracer(const Task& task, std::size_t budget);
 
-    [[nodiscard]] const FloatFrame& frame() const { return frame_; }
+    [[nodiscard]] const FloatFrame& frame() const { return job_.frame(); }
     [[nodiscard]] const std::vector<LightDirection>& directions() const { return directions_; }
     [[nodiscard]] std::size_t bin_count() const { return job_.shade().sources.bin_count(); }
     [[nodiscard]] std::size_t max_beams() const { return max_beams_; }
@@ -44,7 +44,7 @@ private:
     virtual void trace(std::span<Beam> beams, std::span<Insolation> bins) = 0;
 
     const Job& job_;
-    FloatFrame frame_;
+
     std::vector<LightDirection> directions_;
     std::size_t max_beams_;
 };

@@ -1,12 +1,16 @@
 #include "backends/embree/embree_backend.hpp"
 
 #include "backends/beams/beam_backend.hpp"
+#include "backends/beams/beam_plan.hpp"
 #include "backends/embree/packet.hpp"
 #include "backends/sums/host_sums.hpp"
 #include "device/embree/scene.hpp"
+#include "job/batcher.hpp"
+#include "job/pipeline.hpp"
+#include "job/rows/verify.hpp"
 #include "option_names.hpp"
 
-#include <fmt/core.h>
+#include <omp.h>
 
 namespace nusselt::embree {
 
@@ -18,32 +22,85 @@ constexpr std::size_t default_budget = 1024 * mebibyte;
 // A slot and a sum for the thread, the same for the batch, and a factor.
 constexpr std::size_t bytes_per_entry = 32;
 
-template <typename Packet>
-class EmbreeTracer final : public rays::Tracer {
+constexpr double min_batch_rays = 1 << 18;
+
+// A prepared scene in Embree.
+class EmbreeScene {
 public:
-    EmbreeTracer(const Device& device, const Job& job, const FloatFrame& frame, std::size_t budget)
-        : scene_(device, job.geometry().mesh, frame, true, job.side_ids()),
-          sky_(job.sky()),
-          slots_(job.columns().slots()),
-          budget_(budget),
-          sums_(slots_.count(), budget / 2) {}
+    EmbreeScene(const Device& device, const Job& job)
+        : traced(device, job.geometry().mesh, job.frame(), true, job.geometry().bodies),
+          bodies_(job.geometry()) {}
 
-    [[nodiscard]] BatchLimits limits() const override {
-        return {.views = std::max<std::size_t>(budget_ / 8 / sizeof(Beam), 1),
-                .entries = budget_ / 4 / bytes_per_entry,
-                .slots = slots_.count()};
+    void update(const Device& device, const Job& job) {
+        const Geometry& geometry = job.geometry();
+        traced.move(device, geometry, job.frame(), bodies_.changed(geometry));
+        bodies_.catch_up(geometry);
+        const auto shown = job.patch_ids();
+        if (shown.data() == shown_) return;
+        ids.resize(traced.triangles.size());
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            const SideIds patches = patches_shown_by(geometry.mesh.triangles[traced.triangles[i]], geometry);
+            ids[i] = {shown[patches.front], shown[patches.back]};
+        }
+        shown_ = shown.data();
     }
-    // Small enough that one row keeps many threads busy.
-    [[nodiscard]] std::size_t max_rays_in_beam() const override { return 32768; }
 
-    void start(Batch<Beam>& /*batch*/) override {}
-
-    const RowBatch& finish(const Batch<Beam>& batch) override {
-        return sums_.sum(batch.layout,
-                         [&](std::size_t view, cpu::Tally& tally) { trace(batch.views[view], tally); });
-    }
+    TracedScene traced;
+    std::vector<SideIds> ids;  // For each primitive, as the latest job has them.
 
 private:
+    BodyWatch bodies_;
+    const std::uint32_t* shown_ = nullptr;
+};
+
+// Small enough that even a single row keeps every thread busy.
+std::size_t max_rays_in_beam(double rays) {
+    const double tiles = rays / rays::tile_rays / (2 * omp_get_max_threads());
+    return omp_get_max_threads() == 1
+               ? 32768
+               : rays::tile_rays * static_cast<std::size_t>(std::clamp(tiles, 1.0, 1024.0));
+}
+
+template <typename Packet>
+class EmbreePipeline final : public Pipeline<Batch<Beam>> {
+public:
+    EmbreePipeline(const Task& task, const EmbreeScene& scene, cpu::RowSums& sums, std::size_t budget,
+                   RowAssembler& assembler, StepTimes& times)
+        : Pipeline({0.05, min_batch_rays, min_batch_rays}, times),
+          scene_(scene),
+          sky_(task.job.sky()),
+          slots_(task.job.columns().slots()),
+          budget_(budget),
+          sums_(sums),
+          batcher_(
+              task.row_count(),
+              [&task, max_rays = max_rays_in_beam(task.direction_count())](std::size_t row) {
+                  return rays::BeamPlan(task, row, row + 1).make_beams(task.job.options().seed, max_rays);
+              }),
+          assembler_(assembler) {}
+
+private:
+    Batch<Beam> plan(std::size_t work) override {
+        Batch<Beam> batch = batcher_.next({.views = std::max<std::size_t>(budget_ / 8 / sizeof(Beam), 1),
+                                           .tally = work,
+                                           .entries = budget_ / 4 / bytes_per_entry,
+                                           .slots = slots_.count()});
+        batch.work = batch.tally;
+        return batch;
+    }
+
+    void finish(Batch<Beam>& batch) override {
+        timed(times()["trace"], [&] {
+            rows_ = &sums_.sum(batch.layout,
+                               [&](std::size_t view, cpu::Tally& tally) { trace(batch.views[view], tally); });
+        });
+    }
+
+    void deliver(const Batch<Beam>& batch) override {
+        timed(times()["verify"], [&] { verify_sums(*rows_, batch.layout, slots_.count() - 1); });
+        timed(times()["rows"], [&] { assembler_.add(*rows_, batch.layout); });
+    }
+
     void trace(const Beam& beam, cpu::Tally& tally) const {
         Packet packet;
         for (std::uint32_t first = beam.first_ray; first < beam.end_ray; first += Packet::size) {
@@ -59,7 +116,7 @@ private:
     // Rays that land within `margin` of an edge are not counted, and stay valid. Returns whether there are
     // any.
     bool trace_and_count(Packet& packet, float margin, const Beam& beam, cpu::Tally& tally) const {
-        packet.intersect(scene_.handle.get(), beam);
+        packet.intersect(scene_.traced.handle.get(), beam);
         const auto& ray = packet.rays.ray;
         const auto& hit = packet.rays.hit;
         std::array<float, Packet::size> approach{};
@@ -79,7 +136,8 @@ private:
         // Fetched without branches, so that the cache misses overlap.
         std::array<SideIds, Packet::size> ids{};
         for (std::size_t i = 0; i < Packet::size && !scene_.ids.empty(); ++i)
-            ids[i] = scene_.ids[std::min<std::size_t>(hit.primID[i], scene_.ids.size() - 1)];
+            ids[i] = scene_.ids[std::min(scene_.traced.place_of(hit.geomID[i], hit.primID[i]),
+                                         scene_.ids.size() - 1)];
 
         bool any_doubtful = false;
         for (std::size_t i = 0; i < Packet::size; ++i) {
@@ -99,11 +157,14 @@ private:
         return any_doubtful;
     }
 
-    TracedScene scene_;
+    const EmbreeScene& scene_;
     const Sky* sky_;
     Slots slots_;
     std::size_t budget_;
-    cpu::RowSums sums_;
+    cpu::RowSums& sums_;
+    Batcher<Beam> batcher_;
+    RowAssembler& assembler_;
+    const RowBatch* rows_ = nullptr;
 };
 
 class EmbreeBackend final : public rays::BeamBackend {
@@ -119,12 +180,32 @@ private:
 
     [[nodiscard]] bool is_on_gpu() const override { return false; }
 
-    std::unique_ptr<rays::Tracer> make_tracer(const Task& task, const FloatFrame& frame) override {
+    const EmbreeScene& resident(const Job& job) {
+        std::optional<EmbreeScene>& scene = scenes_.of(job.prepared());
+        if (!scene) scene.emplace(device_, job);
+        scene->update(device_, job);
+        return *scene;
+    }
+
+    void load(const Job& job) override { resident(job); }
+
+    void trace_rows(const Task& task, const RowSink& sink, Report& report) override {
         const Job& job = task.job;
+        StepTimes& times = report.seconds;
         const std::size_t budget = budget_.value_or(default_budget) / task.batch_divisor;
-        if (device_.has_packets_of_16())
-            return std::make_unique<EmbreeTracer<Packet<16>>>(device_, job, frame, budget);
-        return std::make_unique<EmbreeTracer<Packet<8>>>(device_, job, frame, budget);
+        const EmbreeScene& scene =
+            timed(times["setup"], [&]() -> const EmbreeScene& { return resident(job); });
+        if (!sums_ || !sums_->suits(job.columns().slots().count(), budget / 2))
+            sums_.emplace(job.columns().slots().count(), budget / 2);
+        RowAssembler assembler(job.columns(), job.columns().slots(), sink);
+        if (device_.has_packets_of_16()) {
+            EmbreePipeline<Packet<16>>(task, scene, *sums_, budget, assembler, times)
+                .run(task.direction_count(), task.progress);
+        } else {
+            EmbreePipeline<Packet<8>>(task, scene, *sums_, budget, assembler, times)
+                .run(task.direction_count(), task.progress);
+        }
+        assembler.fill_up_to(task.row_count());
     }
 
     std::unique_ptr<rays::ShadeTracer> make_shade_tracer(const Task& task) override {
@@ -133,6 +214,8 @@ private:
 
     Device device_;
     std::optional<std::size_t> budget_;
+    Residents<EmbreeScene> scenes_;
+    std::optional<cpu::RowSums> sums_;
 };
 
 }  // namespace

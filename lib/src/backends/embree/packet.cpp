@@ -1,6 +1,7 @@
 // The same rays as kernels/cl/trace.cl makes, in a loop that the compiler vectorises.
 #include "backends/embree/packet.hpp"
 
+#include "base/avx2.hpp"
 #include "device/embree/queries.hpp"
 
 #include <glm/geometric.hpp>
@@ -78,13 +79,6 @@ template <std::uint32_t Size>
         packet.rays.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
     }
 }
-
-// Neither form fuses a multiply with an add, so both give the same bits.
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define NUSSELT_ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
-#else
-#define NUSSELT_ALSO_FOR_AVX2
-#endif
 
 NUSSELT_ALSO_FOR_AVX2 void aim_8(const rays::Beam& beam, std::uint32_t first, bool nudged,
                                  Packet<8>& packet) {

@@ -1,6 +1,5 @@
 #include "backends/ray/opencl_shade.hpp"
 
-#include "backends/ray/flat_bvh.hpp"
 #include "device/cl/launches.hpp"
 #include "kernels/cl/bvh.cl.hpp"
 #include "kernels/cl/shade.cl.hpp"
@@ -17,15 +16,14 @@ constexpr std::size_t max_run_directions = 256;
 
 class ClShade final : public rays::ShadeTracer {
 public:
-    ClShade(const Queue& queue, const cl::Program& program, const embree::Device& builder, const Task& task,
+    ClShade(const Queue& queue, const cl::Program& program, const DeviceScene& scene, const Task& task,
             std::size_t budget)
         : ShadeTracer(task, budget),
           queue_(queue),
           kernel_(queue, program, "shade", 64),
-          directions_(queue.upload(directions())) {
-        const embree::FlatBvh bvh(builder, task.job, frame(), task.job.shade().transmittance);
-        nodes_ = queue.upload(bvh.nodes());
-        faces_ = queue.upload(bvh.faces());
+          directions_(queue.upload(directions())),
+          nodes_(scene.nodes),
+          faces_(scene.faces) {
         for (std::uint32_t k = 1; k <= directions().size(); ++k) {
             if (k == directions().size() || directions()[k].bin != directions()[k - 1].bin ||
                 k - starts_.back() == max_run_directions)
@@ -97,9 +95,9 @@ cl::Program build_shade_program(const Queue& queue) {
 }
 
 std::unique_ptr<rays::ShadeTracer> make_shade_tracer(const Queue& queue, const cl::Program& program,
-                                                     const embree::Device& builder, const Task& task,
+                                                     const DeviceScene& scene, const Task& task,
                                                      std::size_t budget) {
-    return std::make_unique<ClShade>(queue, program, builder, task, budget);
+    return std::make_unique<ClShade>(queue, program, scene, task, budget);
 }
 
 }  // namespace nusselt::ocl

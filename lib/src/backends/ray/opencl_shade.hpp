@@ -1,8 +1,7 @@
 #pragma once
 
 #include "backends/beams/shade_tracer.hpp"
-#include "device/cl/device.hpp"
-#include "device/embree/device.hpp"
+#include "backends/ray/device_scene.hpp"
 
 namespace nusselt::ocl {
 
@@ -11,7 +10,7 @@ cl::Program build_shade_program(const Queue& queue);
 
 /// The queue and the job must outlive it.
 std::unique_ptr<rays::ShadeTracer> make_shade_tracer(const Queue& queue, const cl::Program& program,
-                                                     const embree::Device& builder, const Task& task,
+                                                     const DeviceScene& scene, const Task& task,
                                                      std::size_t budget);
 
 }  // namespace nusselt::ocl

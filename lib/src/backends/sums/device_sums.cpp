@@ -1,5 +1,6 @@
 #include "backends/sums/device_sums.hpp"
 
+#include "kernels/cl/clear.cl.hpp"
 #include "kernels/cl/sums.cl.hpp"
 
 #include "base/numbers.hpp"
@@ -12,21 +13,11 @@ namespace {
 enum ViewNote { view_weight, view_segment, view_stamp, view_invalid_pixels };
 enum SegmentNote { first_view, end_view, first_entry, entry_count };
 
-cl::Buffer make_zeros(const Queue& queue, const cl::Program& program, std::size_t words) {
-    cl::Buffer buffer(queue.context, CL_MEM_READ_WRITE, words * sizeof(cl_uint));
-    Kernel clear(queue, program, "clear", 64);
-    set_arguments(clear.handle, buffer, cl_ulong{words});
-    Launches launches(queue);
-    launches.launch(clear, {divide_up(words, 16)}, {bytes_of(buffer)});
-    launches.wait();
-    return buffer;
-}
-
 }  // namespace
 
 cl::Program RowSums::build_with(const Queue& queue, std::string_view source, const std::string& options) {
     return queue.build(
-        fmt::format("{}\n#line 1\n{}", kernels::sums_cl, source),
+        fmt::format("{}{}\n#line 1\n{}", kernels::clear_cl, kernels::sums_cl, source),
         fmt::format("-cl-std=CL1.2 -DGROUP_SIZE={} {}", group_size_for(queue.device), options));
 }
 
@@ -99,23 +90,6 @@ const RowBatch& RowSums::download() {
         rows_.extents.push_back(extent);
     }
     return rows_;
-}
-
-void RowSums::Pinned::reserve(std::size_t size) {
-    if (size <= size_) return;
-    unmap();
-    const std::size_t roomy = size + size / 2;
-    buffer_ = cl::Buffer(queue_.context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, roomy);
-    bytes_ = queue_.commands.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, roomy);
-    size_ = roomy;
-}
-
-void RowSums::Pinned::unmap() {
-    if (bytes_ == nullptr) return;
-    clEnqueueUnmapMemObject(queue_.commands(), buffer_(), bytes_, 0, nullptr, nullptr);
-    clFinish(queue_.commands());
-    bytes_ = nullptr;
-    size_ = 0;
 }
 
 }  // namespace nusselt::ocl

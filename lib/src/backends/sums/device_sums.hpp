@@ -2,6 +2,7 @@
 
 #include "base/non_copyable.hpp"
 #include "device/cl/launches.hpp"
+#include "device/cl/memory.hpp"
 #include "job/rows/reduction.hpp"
 
 namespace nusselt::ocl {
@@ -33,29 +34,6 @@ public:
     const RowBatch& download();
 
 private:
-    // Host memory that the device can copy into directly, at several times the usual speed.
-    class Pinned : NonCopyable {
-    public:
-        explicit Pinned(const Queue& queue) : queue_(queue) {}
-        ~Pinned() { unmap(); }
-
-        /// What it held is lost if it has to grow.
-        template <typename T>
-        std::span<T> room_for(std::size_t count) {
-            reserve(count * sizeof(T));
-            return {static_cast<T*>(bytes_), count};
-        }
-
-    private:
-        void reserve(std::size_t size);
-        void unmap();
-
-        const Queue& queue_;
-        cl::Buffer buffer_;
-        void* bytes_ = nullptr;
-        std::size_t size_ = 0;
-    };
-
     template <typename... Args>
     void launch(Kernel& kernel, const WorkSize& items, const Args&... args) {
         set_arguments(kernel.handle, args..., slot_count_, totals_, marks_, ledger_);

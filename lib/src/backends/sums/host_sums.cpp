@@ -9,13 +9,23 @@
 namespace nusselt::cpu {
 
 namespace {
+
 constexpr std::size_t shares_per_thread = 8;
+
+std::size_t affordable_threads(std::size_t slot_count, std::size_t budget) {
+    return std::clamp<std::size_t>(budget / (slot_count * sizeof(std::uint64_t)), 1, omp_get_max_threads());
 }
 
+}  // namespace
+
 RowSums::RowSums(std::size_t slot_count, std::size_t budget) {
-    const std::size_t affordable = budget / (slot_count * sizeof(std::uint64_t));
-    const std::size_t threads = std::clamp<std::size_t>(affordable, 1, omp_get_max_threads());
-    for (std::size_t i = 0; i < threads; ++i) tallies_.emplace_back(slot_count);
+    for (std::size_t i = affordable_threads(slot_count, budget); i > 0; --i)
+        tallies_.emplace_back(slot_count);
+}
+
+bool RowSums::suits(std::size_t slot_count, std::size_t budget) const {
+    return tallies_.size() == affordable_threads(slot_count, budget) &&
+           tallies_[0].slot_count() == slot_count;
 }
 
 RowBatch& RowSums::sum(const BatchLayout& layout, const std::function<void(std::size_t, Tally&)>& add_view) {

@@ -13,6 +13,9 @@ public:
     /// Each thread needs a sum for every slot, and no more threads are used than `budget` bytes allow.
     RowSums(std::size_t slot_count, std::size_t budget);
 
+    /// Whether it is as a new one would be.
+    [[nodiscard]] bool suits(std::size_t slot_count, std::size_t budget) const;
+
     /// Calls `add_view(view, tally)` for each view, on any thread. It must not throw.
     RowBatch& sum(const BatchLayout& layout, const std::function<void(std::size_t, Tally&)>& add_view);
 

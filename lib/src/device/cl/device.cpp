@@ -38,6 +38,14 @@ std::vector<cl::Device> all_devices() {
     return devices;
 }
 
+// The call of OpenCL 1.2 works on every driver; its successor does not.
+cl::CommandQueue make_commands(const cl::Context& context, const cl::Device& device) {
+    cl_int status = CL_SUCCESS;
+    cl::CommandQueue commands(clCreateCommandQueue(context(), device(), 0, &status));
+    check(status, "clCreateCommandQueue");
+    return commands;
+}
+
 }  // namespace
 
 std::vector<cl::Device> list_devices(std::string_view wanted) {
@@ -113,27 +121,35 @@ Queue::Queue(cl::Device chosen, std::span<const cl_context_properties> propertie
     all.insert(all.end(), properties.begin(), properties.end());
     all.push_back(0);
     context = cl::Context(device, all.data());
-    // The call of OpenCL 1.2 works on every driver; its successor does not.
-    cl_int status = CL_SUCCESS;
-    commands = cl::CommandQueue(clCreateCommandQueue(context(), device(), 0, &status));
-    check(status, "clCreateCommandQueue");
+    commands = make_commands(context, device);
+}
+
+Queue Queue::sibling() const {
+    Queue other = *this;
+    other.commands = make_commands(context, device);
+    return other;
+}
+
+cl::Buffer Queue::upload_bytes(std::span<const std::byte> bytes) const {
+    cl::Buffer buffer(context, CL_MEM_READ_WRITE, bytes.size());
+    overwrite(buffer, 0, bytes);
+    return buffer;
 }
 
 // No checksum of a row would show that its scene is missing, so the end of the copy is read back. Recycled
 // memory may end the same from the job before, so that is first seen to change.
-cl::Buffer Queue::upload_bytes(std::span<const std::byte> bytes) const {
-    cl::Buffer buffer(context, CL_MEM_READ_WRITE, bytes.size());
+void Queue::overwrite(const cl::Buffer& buffer, std::size_t offset, std::span<const std::byte> bytes) const {
+    const std::size_t end = offset + bytes.size();
     const std::size_t end_size = std::min<std::size_t>(bytes.size(), 64);
     const auto write_up_to_end = [&](std::span<const std::byte> part) {
-        commands.enqueueWriteBuffer(buffer, CL_TRUE, bytes.size() - part.size(), part.size(), part.data());
+        commands.enqueueWriteBuffer(buffer, CL_TRUE, end - part.size(), part.size(), part.data());
         std::vector<std::byte> arrived(end_size, ~part.back());
-        commands.enqueueReadBuffer(buffer, CL_TRUE, bytes.size() - end_size, end_size, arrived.data());
+        commands.enqueueReadBuffer(buffer, CL_TRUE, end - end_size, end_size, arrived.data());
         if (!std::equal(arrived.begin(), arrived.end(), part.last(end_size).begin()))
             fail(FaultKind::lost_work, "a copy of {} bytes to the device was lost", bytes.size());
     };
     write_up_to_end(std::vector<std::byte>(end_size, ~bytes.back()));
     write_up_to_end(bytes);
-    return buffer;
 }
 
 cl::Program Queue::build(std::string_view source, const std::string& options) const {

@@ -29,6 +29,9 @@ struct Queue {
     /// `properties` are pairs of name and value for the context, besides the platform.
     explicit Queue(cl::Device chosen, std::span<const cl_context_properties> properties = {});
 
+    /// Another queue in the same context.
+    [[nodiscard]] Queue sibling() const;
+
     /// From the cache on disk, if it is there. Throws Fault (unfit) with the build log.
     [[nodiscard]] cl::Program build(std::string_view source, const std::string& options) const;
 
@@ -39,6 +42,8 @@ struct Queue {
         return upload_bytes(std::as_bytes(std::span(values)));
     }
     [[nodiscard]] cl::Buffer upload_bytes(std::span<const std::byte> bytes) const;
+    /// The same into a buffer that exists, from this byte on.
+    void overwrite(const cl::Buffer& buffer, std::size_t offset, std::span<const std::byte> bytes) const;
 
     cl::Device device;
     cl::Context context;

@@ -1,9 +1,9 @@
 #include "device/cl/program_cache.hpp"
 
 #include "base/input_file.hpp"
+#include "base/machine.hpp"
 #include "base/output_file.hpp"
 
-#include <cstdlib>
 #include <ostream>
 
 namespace nusselt::ocl {
@@ -17,18 +17,9 @@ std::string hash_of(std::string_view bytes) {
     return fmt::format("{:016x}", hash);
 }
 
-std::filesystem::path default_folder() {
-    if (const char* named = secure_getenv("NUSSELT_CACHE_DIR")) return named;
-    const char* caches = secure_getenv("XDG_CACHE_HOME");
-    if (caches != nullptr && *caches == '/') return std::filesystem::path(caches) / "nusselt";
-    const char* home = secure_getenv("HOME");
-    return home == nullptr || *home != '/' ? std::filesystem::path()
-                                           : std::filesystem::path(home) / ".cache/nusselt";
-}
-
 }  // namespace
 
-ProgramCache::ProgramCache(const std::string& key) : ProgramCache(key, default_folder()) {}
+ProgramCache::ProgramCache(const std::string& key) : ProgramCache(key, cache_folder()) {}
 
 ProgramCache::ProgramCache(const std::string& key, const std::filesystem::path& folder) : key_(key) {
     if (!folder.empty()) file_ = folder / (hash_of(key) + ".bin");
@@ -64,7 +55,7 @@ void ProgramCache::store(const Binary& binary) const {
 
 void ProgramCache::clear() {
     std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator(default_folder(), ignored)) {
+    for (const auto& entry : std::filesystem::directory_iterator(cache_folder(), ignored)) {
         const std::string name = entry.path().filename().string();
         if (name.find_first_not_of("0123456789abcdef") == hash_of("").size() &&
             entry.path().extension() == ".bin")

@@ -7,7 +7,7 @@
 
 namespace nusselt::ocl {
 
-/// One compiled program on disk, in NUSSELT_CACHE_DIR or else the user's cache folder. An entry appears by
+/// One compiled program on disk, in cache_folder(). An entry appears by
 /// rename, so runs at the same time see all of it or none. A cache that cannot be used is no error.
 class ProgramCache {
 public:

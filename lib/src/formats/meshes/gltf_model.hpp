@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/input_file.hpp"
-#include "base/memory.hpp"
+#include "base/machine.hpp"
 
 #include <tiny_gltf.h>
 

@@ -3,6 +3,8 @@
 #include "formats/meshes/mesh_builder.hpp"
 #include "scene/scene_data.hpp"
 
+#include <nusselt/files.hpp>
+
 #include <set>
 
 namespace nusselt {
@@ -97,6 +99,18 @@ SceneFiles read_scene(std::span<const std::filesystem::path> files, const SceneO
 }
 
 }  // namespace
+
+Mesh read_mesh(const std::filesystem::path& file, const SceneOptions& options) {
+    Mesh mesh = read_scene({&file, 1}, options).mesh;
+    try {
+        complete_and_check(mesh);
+    } catch (const Error& error) {
+        io::reject(file, "{}", error.what());
+    }
+    for (std::string& name : mesh.objects) name = to_utf8(name);
+    for (Material& material : mesh.materials) material.name = to_utf8(material.name);
+    return mesh;
+}
 
 Scene Scene::load(const std::filesystem::path& file, const SceneOptions& options) {
     return load({&file, 1}, options);

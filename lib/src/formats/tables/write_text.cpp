@@ -56,6 +56,8 @@ void write_csv(const FormFactors& factors, std::ostream& out) {
     io::check_csv_size(rows, matrix.column_count);
     out << "name,area";
     for (const std::string& name : factors.column_names) out << ',' << csv_text(name);
+    for (std::size_t column = factors.column_names.size(); column < matrix.column_count; ++column)
+        out << ',' << column;
     out << ",escaped,backface" << (factors.blocked.empty() ? "\n" : ",blocked\n");
 
     std::string line;

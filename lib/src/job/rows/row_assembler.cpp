@@ -59,20 +59,25 @@ void RowAssembler::convert(std::span<const std::uint64_t> sums, std::uint64_t to
 }
 
 void RowAssembler::emit(std::span<const std::uint32_t> slots, const double* factors) {
-    Row row{.index = next_row_++};
+    sink_(row_of_slots(next_row_++, columns_, slots_, slots, factors));
+}
+
+Row row_of_slots(std::size_t index, Columns columns, Slots all, std::span<const std::uint32_t> slots,
+                 const double* factors) {
+    Row row{.index = index};
     std::size_t count = slots.size();
-    for (; count > 0 && slots[count - 1] >= columns_.count; --count) {
+    for (; count > 0 && slots[count - 1] >= columns.count; --count) {
         const std::uint32_t slot = slots[count - 1];
-        if (slot == slots_.invalid()) continue;
-        if (slot == slots_.background()) {
+        if (slot == all.invalid()) continue;
+        if (slot == all.background()) {
             row.escaped = factors[count - 1];
         } else {
-            (slot == columns_.backface_id() ? row.backface : row.blocked) = factors[count - 1];
+            (slot == columns.backface_id() ? row.backface : row.blocked) = factors[count - 1];
         }
     }
     row.columns = slots.first(count);
     row.factors = {factors, count};
-    sink_(row);
+    return row;
 }
 
 }  // namespace nusselt

@@ -15,6 +15,10 @@ struct Columns {
     [[nodiscard]] Slots slots() const { return {.id_count = count + 2}; }
 };
 
+/// The row with these factors for these ascending slots.
+Row row_of_slots(std::size_t index, Columns columns, Slots all, std::span<const std::uint32_t> slots,
+                 const double* factors);
+
 /// Joins the segments of each row, and hands finished rows to a sink, in order and with no gaps.
 class RowAssembler {
 public:

@@ -26,13 +26,12 @@ bool is_crowded(const Geometry& geometry, const Cell& cell) {
     const Plane plane(centre, cell.area_vector());
     const Box around = Box{centre, centre}.grown(size);
     bool crowded = false;
-    geometry.tree.search([&](const Box& box) { return !crowded && box.overlaps(around); },
-                         [&](std::uint32_t index) {
-                             const TrianglePoints points =
-                                 geometry.mesh.points(geometry.mesh.triangles[index]);
-                             if (!Box::around(points).overlaps(around)) return;
-                             for (const Vec& point : points) crowded |= plane.height_of(point) > 0.1 * size;
-                         });
+    geometry.search([&](const Box& box) { return !crowded && box.overlaps(around); },
+                    [&](std::uint32_t index) {
+                        const TrianglePoints points = geometry.mesh.points(geometry.mesh.triangles[index]);
+                        if (!Box::around(points).overlaps(around)) return;
+                        for (const Vec& point : points) crowded |= plane.height_of(point) > 0.1 * size;
+                    });
     return crowded;
 }
 
@@ -41,9 +40,13 @@ Need need_of(const Receivers& receivers, std::size_t row, double crowding) {
     Need need;
     const Quad* last = nullptr;
     for (const std::uint32_t patch : receivers.patches_of(row)) {
+        // What is hidden may be shown later, and counts as if it were.
+        const auto cells = geometry.all_cells_of(patch);
         need.area += geometry.patches[patch].area;
-        need.cells += geometry.cells_of(patch).size();
-        if (!geometry.cells_of(patch).empty()) last = &geometry.cells_of(patch).back();
+        for (const Quad& quad : geometry.patches[patch].area == 0 ? cells : cells.first(0))
+            need.area += Cell(geometry.mesh, quad).area();
+        need.cells += cells.size();
+        if (!cells.empty()) last = &cells.back();
     }
     if (last == nullptr) return need;
     need.urgency = need.cells > 1 || is_crowded(geometry, Cell(geometry.mesh, *last)) ? crowding : 1;

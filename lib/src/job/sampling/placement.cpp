@@ -117,19 +117,21 @@ Site place_sensor(const Geometry& geometry, const Vec& position, const Vec& norm
     Vec eye = position;
 
     const Box around = Box{position, position}.grown(geometry.tolerance.at(geometry.size));
-    geometry.tree.search_box(around, [&](std::uint32_t index) {
-        const TrianglePoints points = geometry.mesh.points(geometry.mesh.triangles[index]);
-        const Plane plane(points);
-        const double reach = geometry.tolerance.at(points);
-        if (std::abs(plane.height_of(position)) > reach ||
-            inside_by(points, plane.normal(), position) < -reach)
-            return;
-        // It goes to the side that it looks to; looking along the surface, to the front.
-        const double side = glm::dot(normal, plane.normal()) < -1e-4 ? -1 : 1;
-        // A surface that is in view must be farther off, or a float cannot clip it.
-        const double lift = reach * (lift_share + 50 * glm::length(glm::cross(normal, plane.normal())));
-        eye += side * std::max(0.0, lift - side * plane.height_of(eye)) * plane.normal();
-    });
+    geometry.search([&](const Box& box) { return box.overlaps(around); },
+                    [&](std::uint32_t index) {
+                        const TrianglePoints points = geometry.mesh.points(geometry.mesh.triangles[index]);
+                        const Plane plane(points);
+                        const double reach = geometry.tolerance.at(points);
+                        if (std::abs(plane.height_of(position)) > reach ||
+                            inside_by(points, plane.normal(), position) < -reach)
+                            return;
+                        // It goes to the side that it looks to; looking along the surface, to the front.
+                        const double side = glm::dot(normal, plane.normal()) < -1e-4 ? -1 : 1;
+                        // A surface that is in view must be farther off, or a float cannot clip it.
+                        const double lift =
+                            reach * (lift_share + 50 * glm::length(glm::cross(normal, plane.normal())));
+                        eye += side * std::max(0.0, lift - side * plane.height_of(eye)) * plane.normal();
+                    });
     return {eye, normal, 1};
 }
 

@@ -47,7 +47,7 @@ public:
     }
 
     Report run(Engine& engine, const std::function<void(const SolarRow&)>& sink) {
-        BackendChooser& chooser = detail::Access::state_of(engine).chooser;
+        BackendChooser& chooser = *detail::Access::state_of(engine).chooser;
         check_checkpoint(job_, chooser);
         Report report{.patches = job_.geometry().patches.size(),
                       .resolution = sky_resolution(options_),
@@ -63,8 +63,7 @@ public:
         row_options_.progress = [&](double share) {
             announce(share < 1 ? glm::mix(share_before, 1.0, share) : 1);
         };
-        run_job(
-            job_, chooser, nullptr, [&](const Row& row) { sink(row_of(row)); }, report);
+        run_job(job_, chooser, {[&](const Row& row) { sink(row_of(row)); }}, report);
         describe_reflections(report);
         return report;
     }

@@ -4,7 +4,7 @@
 
 #include "base/access.hpp"
 #include "base/fail.hpp"
-#include "base/memory.hpp"
+#include "base/machine.hpp"
 #include "engine/engine_state.hpp"
 #include "engine/factor_operator.hpp"
 #include "engine/job_run.hpp"
@@ -84,7 +84,7 @@ private:
                 light[i] = static_cast<float>(bin_of(row, i - 1).factor);
         };
         Report report;
-        run_job(job, detail::Access::state_of(engine_).chooser, nullptr, keep, report);
+        run_job(job, *detail::Access::state_of(engine_).chooser, {keep}, report);
         note_fallbacks(report);
     }
 

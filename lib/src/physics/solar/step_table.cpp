@@ -1,7 +1,7 @@
 #include "physics/solar/step_table.hpp"
 
 #include "base/fail.hpp"
-#include "base/memory.hpp"
+#include "base/machine.hpp"
 
 #include <numbers>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include <nusselt/thermal.hpp>
 
-#include "base/memory.hpp"
+#include "base/machine.hpp"
 #include "base/numbers.hpp"
 #include "physics/thermal/whole_matrix.hpp"
 

@@ -15,11 +15,13 @@ inline void require_whole(const FormFactors& factors, std::string_view purpose) 
                              factors.escaped.size() == size && factors.backface.size() == size &&
                              (factors.blocked.empty() || factors.blocked.size() == size);
     const auto is_same = [](const std::string& column, const Surface& row) { return column == row.name; };
-    if (sizes_agree &&
+    // A list of rows, which may be in any order, comes without names for the columns.
+    const bool is_listed = factors.column_names.empty() && !factors.report.engine.empty();
+    if (sizes_agree && !is_listed &&
         std::equal(factors.column_names.begin(), factors.column_names.end(), factors.rows.begin(), is_same))
         return;
     fail(ErrorCode::bad_input,
-         "{} needs the whole matrix of surfaces: no sensors, no range of rows and no dome", purpose);
+         "{} needs the whole matrix of surfaces: no sensors, no range or list of rows and no dome", purpose);
 }
 
 /// All of a row that reaches no column.

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "backends/beams/beam.hpp"
+#include "geometry/float_frame.hpp"
+#include "job/sampling/placement.hpp"
+
+namespace nusselt::rays {
+
+/// Where rays start: a beam with only its corner, edges and normal set.
+struct RayOrigins {
+    Beam beam;
+    double share;  ///< Of its cell.
+};
+
+Beam ray_origin_of(const Site& sensor, const FloatFrame& frame);
+
+/// Whether it is a quad but no parallelogram, and so counts as two triangles.
+bool is_split(const Cell& cell, const Geometry& geometry);
+
+/// The second has no share unless the cell is split.
+std::array<RayOrigins, 2> ray_origins_of(const Cell& cell, const Geometry& geometry, const FloatFrame& frame);
+
+}  // namespace nusselt::rays

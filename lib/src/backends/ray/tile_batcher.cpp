@@ -1,0 +1,71 @@
+#include "backends/ray/tile_batcher.hpp"
+
+namespace nusselt::ocl {
+
+// The first plans are small, so that the device soon has work.
+std::shared_ptr<const rays::BeamPlan> TileBatcher::plan_from(std::size_t first_row) const {
+    const std::size_t wanted_patches = std::size_t{2048} << std::min<std::size_t>(plan_count_, 3);
+    const Receivers& receivers = task_.job.receivers();
+    std::size_t end = first_row;
+    for (std::size_t patches = 0; patches < wanted_patches && end < task_.row_count(); ++end)
+        patches += receivers.are_sensors() ? 1 : receivers.patches_of(task_.whole_index(end)).size();
+    return std::make_shared<rays::BeamPlan>(task_, first_row, end);
+}
+
+bool TileBatcher::has_tiles() {
+    while (!plan_ || tile_ == plan_->tile_count()) {
+        const std::size_t first_row = plan_ ? plan_->end_row() : 0;
+        if (first_row == task_.row_count()) return false;
+        const bool is_kept = kept_ != nullptr && plan_count_ < kept_->size();
+        plan_ = is_kept ? (*kept_)[plan_count_] : plan_from(first_row);
+        if (kept_ != nullptr && !is_kept) kept_->push_back(plan_);
+        ++plan_count_;
+        row_ = beam_ = tile_ = 0;
+    }
+    return true;
+}
+
+TileBatch TileBatcher::next(const TileLimits& limits) {
+    TileBatch batch;
+    if (!has_tiles()) return batch;
+    batch.plan = plan_;
+    batch.plan_number = plan_count_ - 1;
+    batch.first_tile = tile_;
+    const std::span beams(plan_->beams);
+    const std::size_t first_beam = beam_;
+    const std::size_t slot_count = task_.job.columns().slots().count();
+    while (tile_ < plan_->tile_count() && batch.segments.size() < limits.segments) {
+        while (plan_->row_starts[row_ + 1] <= beam_) ++row_;
+        const std::uint64_t row_end = beams[plan_->row_starts[row_ + 1] - 1].end_tile();
+        const std::uint64_t end = std::min(row_end, tile_ + limits.tiles_in_segment);
+        TileBatch::Account account{plan_->first_row + row_, 0, beams[beam_].weight,
+                                   tile_ == beams[plan_->row_starts[row_]].first_tile, end == row_end};
+        bool is_wide = false;
+        std::size_t end_beam = beam_;
+        for (; end_beam < beams.size() && beams[end_beam].first_tile < end; ++end_beam) {
+            const rays::PlannedBeam& beam = beams[end_beam];
+            account.checksum += (std::min(beam.end_tile(), end) - std::max(beam.first_tile, tile_)) *
+                                rays::tile_rays * beam.weight;
+            is_wide |= beam.weight != account.weight;
+        }
+        const rays::PlannedBeam& last = beams[end_beam - 1];
+        const std::size_t words =
+            (is_wide ? 3 : 2) * std::min<std::size_t>((end - tile_) * rays::tile_rays, slot_count);
+        if (batch.work > 0 &&
+            (end - batch.first_tile > limits.tiles || batch.max_words + words > limits.words ||
+             last.first_footprint + last.footprint_count - beams[first_beam].first_footprint >
+                 limits.footprints))
+            break;
+        batch.segments.push_back({to_index(tile_ - batch.first_tile), to_index(end - batch.first_tile),
+                                  to_index(beam_ - first_beam), is_wide ? 1U : 0U});
+        batch.accounts.push_back(account);
+        batch.beams = beams.subspan(first_beam, end_beam - first_beam);
+        batch.max_words += words;
+        batch.work = (end - batch.first_tile) * rays::tile_rays;
+        beam_ = last.end_tile() == end ? end_beam : end_beam - 1;
+        tile_ = end;
+    }
+    return batch;
+}
+
+}  // namespace nusselt::ocl

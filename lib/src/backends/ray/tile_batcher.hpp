@@ -1,0 +1,78 @@
+#pragma once
+
+#include "backends/beams/beam_plan.hpp"
+
+namespace nusselt::ocl {
+
+/// Consecutive tiles of rays, from one plan. kernels/cl/orders.cl says how the device gets them.
+struct TileBatch {
+    /// Tiles of one row. Tiles and beams are counted from the batch's first.
+    struct Segment {
+        std::uint32_t first_tile;
+        std::uint32_t end_tile;
+        std::uint32_t first_beam;
+        std::uint32_t is_wide;  ///< Its rays differ in weight.
+    };
+
+    /// What the host keeps of a segment.
+    struct Account {
+        std::size_t row;
+        std::uint64_t checksum;  ///< The weight of all its rays.
+        std::uint32_t weight;    ///< Of its first.
+        bool starts_row;
+        bool ends_row;
+    };
+
+    [[nodiscard]] std::size_t tile_count() const { return work / rays::tile_rays; }
+    [[nodiscard]] std::span<const rays::Footprint> footprints() const {
+        const std::uint32_t first = beams.front().first_footprint;
+        return std::span(plan->footprints)
+            .subspan(first, beams.back().first_footprint + beams.back().footprint_count - first);
+    }
+
+    std::shared_ptr<const rays::BeamPlan> plan;
+    std::size_t plan_number = 0;
+    std::uint64_t first_tile = 0;  ///< In the plan.
+    std::span<const rays::PlannedBeam> beams;
+    std::vector<Segment> segments;
+    std::vector<Account> accounts;
+    std::size_t max_words = 0;  ///< That its sparse rows can take.
+    std::size_t work = 0;       ///< Its rays.
+    std::uint32_t stamp = 0;
+};
+
+/// A batch ends before it would pass any of these, but always has a segment.
+struct TileLimits {
+    std::size_t tiles;
+    std::size_t tiles_in_segment;
+    std::size_t words;
+    std::size_t footprints;
+    std::size_t segments;
+};
+
+using BeamPlans = std::vector<std::shared_ptr<const rays::BeamPlan>>;
+
+/// Plans a task's rows, some thousands at a time, and divides them into batches.
+class TileBatcher {
+public:
+    /// With `kept`, plans are taken from there as far as it has them, and added to it. Both must outlive
+    /// this.
+    TileBatcher(const Task& task, BeamPlans* kept) : task_(task), kept_(kept) {}
+
+    /// Has no work once the rows are used up.
+    TileBatch next(const TileLimits& limits);
+
+private:
+    bool has_tiles();
+    [[nodiscard]] std::shared_ptr<const rays::BeamPlan> plan_from(std::size_t first_row) const;
+
+    const Task& task_;
+    BeamPlans* kept_;
+    std::shared_ptr<const rays::BeamPlan> plan_;
+    std::size_t plan_count_ = 0;
+    std::size_t row_ = 0;  // This and the next two are within the plan.
+    std::size_t beam_ = 0;
+    std::uint64_t tile_ = 0;
+};
+
+}  // namespace nusselt::ocl
