@@ -18,13 +18,12 @@ void store_sum(__local double* values, double own, __global double* sums, uint p
 }
 
 // A group for each segment. It takes three vectors at a time.
-__kernel void gather(ORDERS, uint column_count, uint background, __global uint* hits, ulong first_hit, uint keeps_hits,
+__kernel void gather(ORDERS, uint column_count, uint background, __global uint* hits, uint keeps_hits,
                      __global const double* x, uint vector_count, __global double* all_sums) {
     __local double values[GROUP_SIZE];
     if (ARE_ORDERS_STALE) return;
     const Segment segment = SEGMENTS[get_group_id(0)];
     __global double* sums = all_sums + get_group_id(0) * (vector_count + 3);
-    hits += first_hit;
     ulong digest = stamp * 0x9E3779B97F4A7C15ul + get_group_id(0);
     for (uint k = 0; k < vector_count; k += 3) {
         const uint taken = min(vector_count - k, 3u);

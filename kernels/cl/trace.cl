@@ -45,8 +45,7 @@ uint sky_patch_at(float3 direction, __global const float4* compass, __global con
 __kernel void trace(ORDERS, __global const Node* restrict nodes, __global const Triangle* restrict triangles,
                     __global const Beam* restrict beams, uint tile_count, uint tiles_each,
                     __global const uint4* restrict sobol, __global const uint* restrict ids, uint background,
-                    __global const float4* compass, __global const uint* band_starts, __global uint* restrict hits,
-                    ulong first_hit) {
+                    __global const float4* compass, __global const uint* band_starts, __global uint* restrict hits) {
     if (ARE_ORDERS_STALE) return;
     const uint lane = get_global_id(0) % TILE_RAYS;
     uint tile = get_global_id(0) / TILE_RAYS * tiles_each;
@@ -87,7 +86,7 @@ __kernel void trace(ORDERS, __global const Node* restrict nodes, __global const 
 #else
             const uint slot = hit.id == NOTHING ? background : ids[hit.id];
 #endif
-            hits[first_hit + tile * TILE_RAYS + lane] = slot + 1;
+            hits[ tile * TILE_RAYS + lane] = slot + 1;
         }
     }
 }

@@ -108,7 +108,7 @@ TEST(DriverFaults, DoNotChangeAProduct) {
                                    {"drop_write"},
                                    {"kill_queue"}}) {
             PreparedScene prepared = engine.prepare(room(), for_rays);
-            fault.after = 2;
+            fault.after = fault.kernel.empty() ? 4 : 1;
             fault.times = 1;
             control().fault = fault;
             const Product product = prepared.apply(x, 1, for_rays, rays);

@@ -101,9 +101,10 @@ Product EngineState::apply(const Operand& operand, const FactorOptions& factor_o
     Product product;
     const std::size_t whole_count = factor_options.sensors ? factor_options.sensors->size()
                                                            : prepared->grouping(factor_options.by).size();
-    product.y.reserve(RowSelection(factor_options, whole_count).size() * operand.vector_count);
+    resize_in_parallel(product.y, RowSelection(factor_options, whole_count).size() * operand.vector_count);
+    double* next = product.y.data();
     const auto keep = [&](const Row& row) {
-        for (const double value : row.factors) product.y.push_back(value);
+        for (const double value : row.factors) *next++ = value;
     };
     product.report = run(factor_options, {keep, matrix, &operand});
     return product;

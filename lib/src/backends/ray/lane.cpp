@@ -68,8 +68,8 @@ void Lane::launch(Kernel& kernel, std::size_t items, const Args&... args) {
     launches_.launch(kernel, {items}, {orders_.bytes, bytes_of(args)...});
 }
 
-void Lane::mark_end(cl::Event& event) {
-    queue_.commands.enqueueMarkerWithWaitList(nullptr, &event);
+void Lane::mark_computed() {
+    queue_.commands.enqueueMarkerWithWaitList(nullptr, &computed_);
     queue_.commands.flush();
 }
 
@@ -104,7 +104,7 @@ void Lane::trace(TraceKernels& kernels, const TileBatch& batch, const Job& job, 
         std::clamp<std::size_t>(batch.tile_count() / enough_runs, 1, max_run_tiles);
     launch(kernels.trace, divide_up(batch.tile_count(), tiles_each) * rays::tile_rays, scene.nodes,
            scene.faces, beams, to_index(batch.tile_count()), to_index(tiles_each), kernels.sobol, tables.ids,
-           job.columns().slots().background(), tables.compass, tables.band_starts, hits.buffer, hits.first);
+           job.columns().slots().background(), tables.compass, tables.band_starts, hits.buffer);
 }
 
 void Lane::compact(TraceKernels& kernels, const TileBatch& batch, std::size_t slot_count,
@@ -122,7 +122,7 @@ void Lane::compact(TraceKernels& kernels, const TileBatch& batch, std::size_t sl
            grow(device_notes_, arriving_notes_.size_bytes()));
     queue_.commands.enqueueReadBuffer(device_notes_.buffer, CL_FALSE, 0, arriving_notes_.size_bytes(),
                                       arriving_notes_.data());
-    mark_end(computed_);
+    mark_computed();
 }
 
 void Lane::gather(Kernel& kernel, const TileBatch& batch, Columns columns, const HitPlace& hits,
@@ -130,9 +130,9 @@ void Lane::gather(Kernel& kernel, const TileBatch& batch, Columns columns, const
     arriving_notes_ = {};
     max_output_words_ = 2 * (vector_count + 3) * batch.segments.size();
     launch(kernel, batch.segments.size() * kernel.group, columns.count, columns.slots().background(),
-           hits.buffer, hits.first, hits.is_kept ? 1U : 0U, x, to_index(vector_count),
+           hits.buffer, hits.is_kept ? 1U : 0U, x, to_index(vector_count),
            grow(output_, max_output_words_ * sizeof(cl_uint)));
-    mark_end(computed_);
+    mark_computed();
 }
 
 bool Lane::is_done() const {
@@ -152,11 +152,11 @@ void Lane::collect() {
         output_memory_.room_for<std::uint32_t>(std::clamp<std::size_t>(words, 1, max_output_words_));
     queue_.commands.enqueueReadBuffer(output_.buffer, CL_FALSE, 0, output_words_.size_bytes(),
                                       output_words_.data());
-    mark_end(copied_);
+    queue_.commands.flush();
 }
 
 std::span<const std::uint32_t> Lane::output() const {
-    copied_.wait();
+    queue_.commands.finish();
     return output_words_;
 }
 

@@ -24,7 +24,7 @@ Kernel make_gather_kernel(const Queue& queue);
 /// Where the rays of a batch note what they hit.
 struct HitPlace {
     cl::Buffer buffer;
-    cl_ulong first = 0;
+
     bool is_kept = false;  ///< If not, it is zero again after the batch.
 };
 
@@ -55,7 +55,7 @@ public:
     // These are of the batch last collected.
     /// Only after compact(): for each segment, what kernels/cl/count.cl notes.
     [[nodiscard]] std::span<const glm::uvec4> notes() const { return notes_; }
-    /// Waits for the copy.
+    /// Waits for the copy. The lane must not have begun another batch.
     [[nodiscard]] std::span<const std::uint32_t> output() const;
 
 private:
@@ -68,7 +68,7 @@ private:
     const cl::Buffer& grow(Room& room, std::size_t bytes, const cl::Program* clearing = nullptr);
     template <typename... Args>
     void launch(Kernel& kernel, std::size_t items, const Args&... args);
-    void mark_end(cl::Event& event);
+    void mark_computed();
 
     Queue queue_;
     Launches launches_{queue_};
@@ -87,7 +87,6 @@ private:
 
     std::vector<glm::uvec4> notes_;
     std::span<std::uint32_t> output_words_;
-    cl::Event copied_;
 };
 
 /// Sums in gather() are weights times this, so that they overflow no sooner than the product.

@@ -62,7 +62,7 @@ private:
         Stopwatch watch;
         RayScene& own = *guarded([&] { return &resident(job); });
         const TraceSetup setup = guarded([&] {
-            if (!workspace_) workspace_.emplace(queue_, is_on_gpu() ? 3 : 2);
+            if (!workspace_) workspace_.emplace(queue_, is_on_gpu() ? 4 : 3);
             if (task.operand != nullptr && !gather_) gather_ = make_gather_kernel(queue_);
             return TraceSetup{task,
                               queue_,

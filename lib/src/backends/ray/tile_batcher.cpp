@@ -16,9 +16,7 @@ bool TileBatcher::has_tiles() {
     while (!plan_ || tile_ == plan_->tile_count()) {
         const std::size_t first_row = plan_ ? plan_->end_row() : 0;
         if (first_row == task_.row_count()) return false;
-        const bool is_kept = kept_ != nullptr && plan_count_ < kept_->size();
-        plan_ = is_kept ? (*kept_)[plan_count_] : plan_from(first_row);
-        if (kept_ != nullptr && !is_kept) kept_->push_back(plan_);
+        plan_ = plan_from(first_row);
         ++plan_count_;
         row_ = beam_ = tile_ = 0;
     }
@@ -29,12 +27,18 @@ TileBatch TileBatcher::next(const TileLimits& limits) {
     TileBatch batch;
     if (!has_tiles()) return batch;
     batch.plan = plan_;
-    batch.plan_number = plan_count_ - 1;
+    batch.number = batch_count_++;
+    const auto storage =
+        std::make_shared<std::pair<std::vector<TileBatch::Segment>, std::vector<TileBatch::Account>>>();
+    std::vector<TileBatch::Segment>& segments = storage->first;
+    std::vector<TileBatch::Account>& accounts = storage->second;
+    segments.reserve(plan_->row_starts.size() - row_);
+    accounts.reserve(plan_->row_starts.size() - row_);
     batch.first_tile = tile_;
     const std::span beams(plan_->beams);
     const std::size_t first_beam = beam_;
     const std::size_t slot_count = task_.job.columns().slots().count();
-    while (tile_ < plan_->tile_count() && batch.segments.size() < limits.segments) {
+    while (tile_ < plan_->tile_count() && segments.size() < limits.segments) {
         while (plan_->row_starts[row_ + 1] <= beam_) ++row_;
         const std::uint64_t row_end = beams[plan_->row_starts[row_ + 1] - 1].end_tile();
         const std::uint64_t end = std::min(row_end, tile_ + limits.tiles_in_segment);
@@ -56,15 +60,18 @@ TileBatch TileBatcher::next(const TileLimits& limits) {
              last.first_footprint + last.footprint_count - beams[first_beam].first_footprint >
                  limits.footprints))
             break;
-        batch.segments.push_back({to_index(tile_ - batch.first_tile), to_index(end - batch.first_tile),
-                                  to_index(beam_ - first_beam), is_wide ? 1U : 0U});
-        batch.accounts.push_back(account);
+        segments.push_back({to_index(tile_ - batch.first_tile), to_index(end - batch.first_tile),
+                            to_index(beam_ - first_beam), is_wide ? 1U : 0U});
+        accounts.push_back(account);
         batch.beams = beams.subspan(first_beam, end_beam - first_beam);
         batch.max_words += words;
         batch.work = (end - batch.first_tile) * rays::tile_rays;
         beam_ = last.end_tile() == end ? end_beam : end_beam - 1;
         tile_ = end;
     }
+    batch.segments = segments;
+    batch.accounts = accounts;
+    batch.storage = storage;
     return batch;
 }
 

@@ -31,13 +31,15 @@ struct TileBatch {
     }
 
     std::shared_ptr<const rays::BeamPlan> plan;
-    std::size_t plan_number = 0;
+
     std::uint64_t first_tile = 0;  ///< In the plan.
     std::span<const rays::PlannedBeam> beams;
-    std::vector<Segment> segments;
-    std::vector<Account> accounts;
-    std::size_t max_words = 0;  ///< That its sparse rows can take.
-    std::size_t work = 0;       ///< Its rays.
+    std::span<const Segment> segments;
+    std::span<const Account> accounts;
+    std::shared_ptr<const void> storage;  ///< Of those two, so that a copy of a batch is cheap.
+    std::size_t number = 0;               ///< Within its task.
+    std::size_t max_words = 0;            ///< That its sparse rows can take.
+    std::size_t work = 0;                 ///< Its rays.
     std::uint32_t stamp = 0;
 };
 
@@ -50,14 +52,11 @@ struct TileLimits {
     std::size_t segments;
 };
 
-using BeamPlans = std::vector<std::shared_ptr<const rays::BeamPlan>>;
-
 /// Plans a task's rows, some thousands at a time, and divides them into batches.
 class TileBatcher {
 public:
-    /// With `kept`, plans are taken from there as far as it has them, and added to it. Both must outlive
-    /// this.
-    TileBatcher(const Task& task, BeamPlans* kept) : task_(task), kept_(kept) {}
+    /// The task must outlive this.
+    explicit TileBatcher(const Task& task) : task_(task) {}
 
     /// Has no work once the rows are used up.
     TileBatch next(const TileLimits& limits);
@@ -67,9 +66,10 @@ private:
     [[nodiscard]] std::shared_ptr<const rays::BeamPlan> plan_from(std::size_t first_row) const;
 
     const Task& task_;
-    BeamPlans* kept_;
+
     std::shared_ptr<const rays::BeamPlan> plan_;
     std::size_t plan_count_ = 0;
+    std::size_t batch_count_ = 0;
     std::size_t row_ = 0;  // This and the next two are within the plan.
     std::size_t beam_ = 0;
     std::uint64_t tile_ = 0;

@@ -9,16 +9,10 @@ namespace nusselt::ocl {
 
 /// What products on one scene keep from one to the next; see Operand.
 struct KeptRays {
-    struct Hits {
-        cl::Buffer buffer;  ///< Null if there was no room.
-        bool is_whole = false;
-    };
-
     std::string rays_key{};
-    BeamPlans plans{};
+    std::vector<TileBatch> batches{};  ///< All of the task's, or none.
     std::string hits_key{};
-    std::vector<Hits> hits{};  ///< For each plan.
-    std::size_t bytes = 0;
+    std::vector<cl::Buffer> hits{};  ///< For each batch. Null where there was no room.
 };
 
 /// What a backend's tasks share, whatever their scene. After an error it cannot be trusted.
