@@ -64,6 +64,8 @@ void add_scene_options(CLI::App& group, Arguments& arguments) {
     SceneOptions& scene = arguments.scene;
     add_number<double>(group, "--max-edge", scene.max_edge, "LENGTH",
                        "Cut faces into patches whose edges are at most this long");
+    add_number<double>(group, "--patch-size", scene.patch_size, "LENGTH",
+                       "Or cut each face along a grid of at most this spacing, which gives fewer patches");
     add_option<UpAxis>(group, "--up", scene.up, "The up axis (default: y for glTF, else z)");
     add_number<double>(group, "--north", scene.north, "DEGREES",
                        "North, counter-clockwise from +Y (from -Z if up is y)");

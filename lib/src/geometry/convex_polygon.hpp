@@ -17,14 +17,14 @@ struct ConvexPolygon {
     [[nodiscard]] double size() const;
 };
 
-/// One for each intact quad of the geometry, and for each of its other triangles.
-std::vector<ConvexPolygon> polygons_of(const Geometry& geometry);
+/// The geometry's patches, each cut along a grid of at most this spacing. What only shades is not cut.
+std::vector<ConvexPolygon> polygons_of(const Geometry& geometry, double spacing);
 
 /// The parts on either side of a plane. Corners within `tolerance` of it stay whole.
 std::array<ConvexPolygon, 2> split(const ConvexPolygon& polygon, const Plane& plane, double tolerance);
 
-/// Appends parts of at most this size. A rectangle becomes a grid.
-void subdivide(ConvexPolygon polygon, double size, std::vector<ConvexPolygon>& parts);
+/// Appends its parts on a grid of at most this spacing.
+void subdivide(ConvexPolygon polygon, double spacing, std::vector<ConvexPolygon>& parts);
 
 /// Appends the polygon, cut along the lines where other faces stand on it or pass through it. No patch then
 /// carries light under a wall, or lies half under a box.

@@ -8,6 +8,8 @@ namespace {
 
 // Clipper works in integers; this many of its units make one tolerance.
 constexpr double units_per_reach = 65536;
+// More triangles are joined first, since Clipper is slow with many edges side by side.
+constexpr std::size_t max_loose_triangles = 256;
 
 bool is_sliver(const ClipperLib::Path& path) {
     double perimeter = 0;
@@ -21,12 +23,17 @@ bool is_sliver(const ClipperLib::Path& path) {
 
 }  // namespace
 
-FlatRegion::FlatRegion(TriangleMesh& mesh, const Corners& corners, double reach)
-    : mesh_(mesh),
-      plane_(mesh.points(corners)),
-      origin_(plane_.project(mesh.vertices[corners[0]])),
+FlatRegion::FlatRegion(VertexPool& pool, const Corners& corners, double reach)
+    : pool_(pool),
+      plane_(pool.points(corners)),
+      origin_(plane_.project(pool[corners[0]])),
       unit_(reach / units_per_reach),
       rest_(outlines({&corners, 1})) {}
+
+void FlatRegion::crop(const Vec2& low, const Vec2& high) {
+    rest_ = clip(ClipperLib::ctIntersection,
+                 {{to_units(low), to_units({high.x, low.y}), to_units(high), to_units({low.x, high.y})}});
+}
 
 void FlatRegion::remove(std::span<const Corners> cover) {
     if (!cover.empty()) rest_ = clip(ClipperLib::ctDifference, outlines(cover));
@@ -43,15 +50,33 @@ std::vector<Corners> FlatRegion::take_rest() {
     return to_triangles(std::exchange(rest_, {}));
 }
 
+ClipperLib::IntPoint FlatRegion::to_units(const Vec2& flat) const {
+    const Vec2 units = (flat - origin_) / unit_;
+    return {std::llround(units.x), std::llround(units.y)};
+}
+
+ClipperLib::Path FlatRegion::to_path(std::span<const std::uint32_t> ring) {
+    ClipperLib::Path path;
+    for (const std::uint32_t corner : ring) {
+        path.push_back(to_units(plane_.project(pool_[corner])));
+        vertices_.try_emplace({path.back().X, path.back().Y}, corner);
+    }
+    return path;
+}
+
 ClipperLib::Paths FlatRegion::outlines(std::span<const Corners> triangles) {
     ClipperLib::Paths paths;
-    for (const Corners& corners : triangles) {
-        ClipperLib::Path& path = paths.emplace_back();
-        for (const std::uint32_t corner : corners) {
-            const Vec2 flat = (plane_.project(mesh_.vertices[corner]) - origin_) / unit_;
-            path.emplace_back(std::llround(flat.x), std::llround(flat.y));
-            vertices_.try_emplace({path.back().X, path.back().Y}, corner);
+    if (triangles.size() > max_loose_triangles) {
+        std::vector<Corners> alike(triangles.begin(), triangles.end());
+        for (Corners& corners : alike) {
+            if (glm::dot(area_vector(pool_.points(corners)), plane_.normal()) < 0)
+                std::swap(corners[1], corners[2]);
         }
+        for (const Ring& ring : rings_of(boundary_of(alike))) paths.push_back(to_path(ring));
+        return paths;
+    }
+    for (const Corners& corners : triangles) {
+        ClipperLib::Path& path = paths.emplace_back(to_path(corners));
         if (!ClipperLib::Orientation(path)) ClipperLib::ReversePath(path);
     }
     return paths;
@@ -73,12 +98,11 @@ std::vector<Corners> FlatRegion::to_triangles(const ClipperLib::Paths& paths) {
         Ring& ring = rings.emplace_back();
         for (const ClipperLib::IntPoint& point : path) {
             const auto [place, is_new] = vertices_.try_emplace({point.X, point.Y});
-            if (is_new)
-                place->second = mesh_.add_vertex(plane_.lift(origin_ + unit_ * Vec2(point.X, point.Y)));
+            if (is_new) place->second = pool_.add(plane_.lift(origin_ + unit_ * Vec2(point.X, point.Y)));
             ring.push_back(place->second);
         }
     }
-    return rings.empty() ? std::vector<Corners>{} : triangulate(rings, plane_, mesh_);
+    return rings.empty() ? std::vector<Corners>{} : triangulate(rings, plane_, pool_);
 }
 
 }  // namespace nusselt

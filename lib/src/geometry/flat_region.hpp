@@ -1,7 +1,7 @@
 #pragma once
 
+#include "geometry/outline.hpp"
 #include "geometry/plane.hpp"
-#include "geometry/triangle_mesh.hpp"
 
 #include <polyclipping/clipper.hpp>
 
@@ -14,10 +14,12 @@ namespace nusselt {
 class FlatRegion {
 public:
     /// Slivers thinner than `reach` are dropped.
-    FlatRegion(TriangleMesh& mesh, const Corners& corners, double reach);
+    FlatRegion(VertexPool& pool, const Corners& corners, double reach);
 
     [[nodiscard]] bool empty() const { return rest_.empty(); }
 
+    /// Keeps what lies in this rectangle, in the coordinates of the triangle's Plane.
+    void crop(const Vec2& low, const Vec2& high);
     /// Throws away what lies under `cover`.
     void remove(std::span<const Corners> cover);
     /// Removes what lies under `cover`, and returns it.
@@ -26,12 +28,14 @@ public:
     std::vector<Corners> take_rest();
 
 private:
+    [[nodiscard]] ClipperLib::IntPoint to_units(const Vec2& flat) const;
+    ClipperLib::Path to_path(std::span<const std::uint32_t> ring);
     ClipperLib::Paths outlines(std::span<const Corners> triangles);
     [[nodiscard]] ClipperLib::Paths clip(ClipperLib::ClipType operation,
                                          const ClipperLib::Paths& cover) const;
     std::vector<Corners> to_triangles(const ClipperLib::Paths& paths);
 
-    TriangleMesh& mesh_;
+    VertexPool& pool_;
     Plane plane_;
     Vec2 origin_;
     double unit_;

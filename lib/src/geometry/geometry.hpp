@@ -31,12 +31,6 @@ struct Findings {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> covered;  ///< The loser, then the winner.
 };
 
-/// How faces become patches; see SceneOptions. At most one is set.
-struct Cutting {
-    std::optional<double> max_edge{};
-    std::optional<double> patch_size{};
-};
-
 /// An object that moves. It was settled on its own, and shares no vertex with the rest.
 struct Body {
     std::size_t first_triangle = 0;
@@ -126,7 +120,8 @@ Geometry settle(LooseGeometry loose, const Symmetry& symmetry = {});
 /// Throws Error (bad_input) for a plane that is nowhere, or that cuts through the bounds.
 Box with_mirror_images(Box bounds, const Symmetry& symmetry);
 
-/// The geometry's origin must lie on the planes. Throws Error (bad_input) for a face that lies in one.
+/// The geometry's origin must lie on the planes. Leaves the tree as it is. Throws Error (bad_input) for a
+/// face that lies in one.
 void add_mirror_images(Geometry& geometry, const Symmetry& symmetry);
 
 }  // namespace nusselt

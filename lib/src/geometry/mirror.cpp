@@ -49,7 +49,6 @@ void add_mirror_images(Geometry& geometry, const Symmetry& symmetry) {
             mesh.triangles.push_back({{images[c[0]], images[c[2]], images[c[1]]}, front, back});
         }
     }
-    geometry.tree = BoxTree::of_triangles(mesh);
 }
 
 }  // namespace nusselt

@@ -1,10 +1,17 @@
 #include "geometry/repair.hpp"
 
-#include "geometry/box_tree.hpp"
+#include "geometry/mesh_editing.hpp"
+
+#include <atomic>
+#include <optional>
 
 namespace nusselt {
 
 namespace {
+
+// So many triangles in a row share one search, if that stays within so many nodes.
+constexpr std::size_t run_triangles = 16;
+constexpr std::size_t max_run_nodes = 96;
 
 // An edge, measured from its lower vertex so that both of its triangles come to the same verdicts.
 class Edge {
@@ -30,9 +37,11 @@ public:
     }
 
     [[nodiscard]] bool holds(const Vec& point) const {
+        const Vec across = glm::cross(point - start_, step_);
+        const double limit = reach_ * length_;
+        if (glm::dot(across, across) > limit * limit) return false;
         const double along = glm::dot(point - start_, step_) / length_;
-        return along > reach_ && along < length_ - reach_ &&
-               glm::length(glm::cross(point - start_, step_)) <= reach_ * length_;
+        return along > reach_ && along < length_ - reach_;
     }
 
     // Grows from `from` to `to`.
@@ -71,78 +80,125 @@ void split(const Triangle& triangle, const std::array<Stops, 3>& stops, std::vec
           {fullest->subspan(half + 1), stops[next], {}}, out);
 }
 
-class VertexFinder {
+BoxTree tree_of_corners(const TriangleMesh& mesh) {
+    std::vector<std::uint8_t> is_used(mesh.vertices.size());
+    parallel_for(mesh.triangles.size(), [&](std::size_t t) {
+        for (const std::uint32_t corner : mesh.triangles[t].corners)
+            std::atomic_ref(is_used[corner]).store(1, std::memory_order_relaxed);
+    });
+    const auto list = [&](std::size_t v, std::vector<std::uint32_t>& out) {
+        if (is_used[v] != 0) out.push_back(to_index(v));
+    };
+    return BoxTree::of_points(mesh.vertices, collect<std::uint32_t>(is_used.size(), list));
+}
+
+// Gathers the vertices on the edges of one triangle.
+class EdgeStops {
 public:
-    VertexFinder(const TriangleMesh& mesh, const Tolerance& tolerance) : mesh_(mesh), tolerance_(tolerance) {
-        std::vector<bool> used(mesh.vertices.size());
-        for (const Triangle& triangle : mesh.triangles) {
-            for (const std::uint32_t corner : triangle.corners) used[corner] = true;
+    EdgeStops(const TriangleMesh& mesh, const Triangle& triangle, const Tolerance& tolerance)
+        : mesh_(mesh),
+          triangle_(triangle),
+          tolerance_(tolerance),
+          around_(Box::around(mesh.points(triangle)).grown(tolerance.at(mesh.points(triangle)))) {}
+
+    // `spare` is as long as `vertices`.
+    void consider(std::span<const std::uint32_t> vertices, std::span<std::uint32_t> spare) {
+        std::size_t count = 0;
+        for (const std::uint32_t vertex : vertices) {
+            spare[count] = vertex;
+            count += is_around(vertex) ? 1 : 0;
         }
-        std::vector<Box> boxes;
-        for (std::uint32_t v = 0; v < used.size(); ++v) {
-            if (!used[v]) continue;
-            vertices_.push_back(v);
-            boxes.push_back({mesh.vertices[v], mesh.vertices[v]});
-        }
-        tree_ = BoxTree(boxes);
+        for (const std::uint32_t vertex : spare.first(count)) consider(vertex);
     }
 
-    // The vertices on the edge that leaves each corner, in order.
-    [[nodiscard]] std::array<std::vector<std::uint32_t>, 3> on_edges(const Corners& c) const {
-        const std::array edges{Edge(mesh_, c[0], c[1], tolerance_), Edge(mesh_, c[1], c[2], tolerance_),
-                               Edge(mesh_, c[2], c[0], tolerance_)};
-        const Box around = Box::around(mesh_.points(c)).grown(tolerance_.at(mesh_.points(c)));
+    void consider(std::uint32_t vertex) {
+        const Vec& point = mesh_.vertices[vertex];
+        const Corners& c = triangle_.corners;
+        if (vertex == c[0] || vertex == c[1] || vertex == c[2]) return;
+        for (std::size_t i = 0; i < 3; ++i) {
+            if (edges()[i].holds(point)) found_[i].push_back(vertex);
+        }
+    }
+
+    void search(const BoxTree& tree) {
         const auto girth = [](const Box& box) { return glm::dot(box.size(), Vec(1)); };
         // The exact test pays only for what lies well within a large triangle's bounds.
-        const auto enter = [&, small = girth(around) / 4](const Box& box) {
-            return box.overlaps(around) && (girth(box) > small || edges[0].passes(box) ||
-                                            edges[1].passes(box) || edges[2].passes(box));
+        const auto enter = [&, small = girth(around_) / 4](const Box& box) {
+            return box.overlaps(around_) && (girth(box) > small || edges()[0].passes(box) ||
+                                             edges()[1].passes(box) || edges()[2].passes(box));
         };
-        std::array<std::vector<std::uint32_t>, 3> found;
-        tree_.search(enter, [&](std::uint32_t item) {
-            const std::uint32_t v = vertices_[item];
-            const Vec& point = mesh_.vertices[v];
-            if (v == c[0] || v == c[1] || v == c[2] || !around.overlaps({point, point})) return;
-            for (std::size_t i = 0; i < 3; ++i) {
-                if (edges[i].holds(point)) found[i].push_back(v);
-            }
+        tree.search(enter, [&](std::uint32_t vertex) {
+            if (is_around(vertex)) consider(vertex);
         });
+    }
+
+    [[nodiscard]] bool empty() const { return found_[0].empty() && found_[1].empty() && found_[2].empty(); }
+
+    std::vector<Triangle> pieces() {
         for (std::size_t i = 0; i < 3; ++i) {
-            std::sort(found[i].begin(), found[i].end(), [&](std::uint32_t a, std::uint32_t b) {
-                return edges[i].progress(mesh_.vertices[a]) < edges[i].progress(mesh_.vertices[b]);
-            });
+            const auto place = [&](std::uint32_t v) {
+                return std::pair(edges()[i].progress(mesh_.vertices[v]), v);
+            };
+            std::sort(found_[i].begin(), found_[i].end(),
+                      [&](std::uint32_t a, std::uint32_t b) { return place(a) < place(b); });
         }
-        return found;
+        std::vector<Triangle> all;
+        split(triangle_, {found_[0], found_[1], found_[2]}, all);
+        std::erase_if(
+            all, [&](const Triangle& piece) { return glm::length(area_vector(mesh_.points(piece))) == 0; });
+        return all;
     }
 
 private:
+    [[nodiscard]] bool is_around(std::uint32_t vertex) const {
+        return around_.overlaps({mesh_.vertices[vertex], mesh_.vertices[vertex]});
+    }
+
+    // Most triangles never need them.
+    const std::array<Edge, 3>& edges() {
+        const Corners& c = triangle_.corners;
+        if (!edges_)
+            edges_ = {Edge(mesh_, c[0], c[1], tolerance_), Edge(mesh_, c[1], c[2], tolerance_),
+                      Edge(mesh_, c[2], c[0], tolerance_)};
+        return *edges_;
+    }
+
     const TriangleMesh& mesh_;
-    Tolerance tolerance_;
-    std::vector<std::uint32_t> vertices_;
-    BoxTree tree_;
+    const Triangle& triangle_;
+    const Tolerance& tolerance_;
+    Box around_;
+    std::optional<std::array<Edge, 3>> edges_;
+    std::array<std::vector<std::uint32_t>, 3> found_;  // On the edge that leaves each corner.
 };
 
 }  // namespace
 
-void split_t_junctions(TriangleMesh& mesh, const Tolerance& tolerance) {
-    const VertexFinder finder(mesh, tolerance);
-    std::vector<std::vector<Triangle>> pieces(mesh.triangles.size());
-#pragma omp parallel for schedule(dynamic, 512) if (mesh.triangles.size() > 512)
-    for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
-        const auto stops = finder.on_edges(mesh.triangles[t].corners);
-        if (stops[0].empty() && stops[1].empty() && stops[2].empty()) continue;
-        split(mesh.triangles[t], {stops[0], stops[1], stops[2]}, pieces[t]);
-    }
-
-    std::vector<Triangle> result;
-    result.reserve(mesh.triangles.size());
-    for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
-        if (pieces[t].empty()) result.push_back(mesh.triangles[t]);
-        for (const Triangle& piece : pieces[t]) {
-            if (glm::length(area_vector(mesh.points(piece))) > 0) result.push_back(piece);
+bool split_t_junctions(TriangleMesh& mesh, const Tolerance& tolerance) {
+    const BoxTree tree = tree_of_corners(mesh);
+    const auto split_chunk = [&](const Chunk& chunk, std::vector<Replacement>& out) {
+        std::vector<std::uint32_t> near;
+        std::vector<std::uint32_t> spare;
+        for (std::size_t first = chunk.first; first < chunk.end; first += run_triangles) {
+            const std::size_t end = std::min(first + run_triangles, chunk.end);
+            Box around;
+            for (std::size_t t = first; t < end; ++t) around.add(Box::around(mesh.points(mesh.triangles[t])));
+            around = around.grown(tolerance.at(glm::length(around.size())));
+            const bool is_shared = tree.list_near(around, max_run_nodes, near);
+            if (!is_shared) near.clear();
+            std::erase_if(near, [&](std::uint32_t v) {
+                return !around.overlaps({mesh.vertices[v], mesh.vertices[v]});
+            });
+            spare.resize(near.size());
+            for (std::size_t t = first; t < end; ++t) {
+                EdgeStops stops(mesh, mesh.triangles[t], tolerance);
+                is_shared ? stops.consider(near, spare) : stops.search(tree);
+                if (!stops.empty()) out.push_back({to_index(t), stops.pieces()});
+            }
         }
-    }
-    mesh.triangles = std::move(result);
+    };
+    const auto replacements = collect_chunks<Replacement>(mesh.triangles.size(), 512, split_chunk);
+    replace_triangles(mesh, replacements);
+    return !replacements.empty();
 }
 
 }  // namespace nusselt

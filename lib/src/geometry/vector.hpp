@@ -51,7 +51,8 @@ inline Vec area_vector(const TrianglePoints& p) {
 }
 
 inline double longest_edge(const TrianglePoints& p) {
-    return std::max({glm::distance(p[0], p[1]), glm::distance(p[1], p[2]), glm::distance(p[2], p[0])});
+    const auto square = [](const Vec& edge) { return glm::dot(edge, edge); };
+    return std::sqrt(std::max({square(p[1] - p[0]), square(p[2] - p[1]), square(p[0] - p[2])}));
 }
 
 struct Box {
@@ -72,8 +73,9 @@ struct Box {
     [[nodiscard]] Vec centre() const { return 0.5 * (low + high); }
     [[nodiscard]] Vec size() const { return high - low; }
     [[nodiscard]] bool overlaps(const Box& other) const {
-        return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y &&
-               other.low.y <= high.y && low.z <= other.high.z && other.low.z <= high.z;
+        // Without branches, which would often be mispredicted.
+        const Vec gap = glm::max(low - other.high, other.low - high);
+        return std::max(std::max(gap.x, gap.y), gap.z) <= 0;
     }
 };
 

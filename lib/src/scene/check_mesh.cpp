@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
+#include "base/parallel.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -68,17 +69,25 @@ void complete_and_check(Mesh& mesh) {
             fail(ErrorCode::bad_input, "there are {} texture coordinates for {} corners", uvs->size(),
                  mesh.corners.size());
     }
-    const std::size_t needed =
-        std::accumulate(mesh.face_sizes.begin(), mesh.face_sizes.end(), std::size_t{0});
+    std::vector<std::size_t> chunk_starts;
+    std::size_t needed = 0;
+    for (std::size_t face = 0; face < faces; face += default_chunk_size) {
+        chunk_starts.push_back(needed);
+        const auto sizes =
+            std::span(mesh.face_sizes).subspan(face, std::min(default_chunk_size, faces - face));
+        needed = std::accumulate(sizes.begin(), sizes.end(), needed);
+    }
     if (needed != mesh.corners.size()) {
         fail(ErrorCode::bad_input, "face_sizes sums to {}, but there are {} corners", needed,
              mesh.corners.size());
     }
-    std::span<const std::uint32_t> rest = mesh.corners;
-    for (std::size_t face = 0; face < faces; ++face) {
-        check_ring(mesh, rest.first(mesh.face_sizes[face]), face);
-        rest = rest.subspan(mesh.face_sizes[face]);
-    }
+    for_each_chunk(faces, default_chunk_size, [&](const Chunk& chunk) {
+        auto rest = std::span(mesh.corners).subspan(chunk_starts[chunk.number]);
+        for (std::size_t face = chunk.first; face < chunk.end; ++face) {
+            check_ring(mesh, rest.first(mesh.face_sizes[face]), face);
+            rest = rest.subspan(mesh.face_sizes[face]);
+        }
+    });
     for (const Hole& hole : mesh.holes) {
         if (hole.face >= faces) {
             fail(ErrorCode::bad_input, "a hole names face {}, but there are {}, counted from 0", hole.face,

@@ -64,12 +64,16 @@ private:
             faces.size(), what, [&](std::size_t i) { return name_(faces[i]); }, remedy);
     }
 
-    [[nodiscard]] std::vector<std::uint32_t> faces_of(std::vector<std::uint32_t> triangles) const {
-        for (std::uint32_t& item : triangles)
-            item = geometry_.patches[geometry_.mesh.triangles[item].front].face;
-        std::sort(triangles.begin(), triangles.end());
-        triangles.erase(std::unique(triangles.begin(), triangles.end()), triangles.end());
-        return triangles;
+    [[nodiscard]] std::vector<std::uint32_t> faces_of(const std::vector<std::uint32_t>& triangles) const {
+        std::vector<std::uint32_t> faces;
+        if (triangles.empty()) return faces;
+        std::vector<bool> is_listed(scene_.objects.of_face.size());
+        for (const std::uint32_t triangle : triangles)
+            is_listed[geometry_.patches[geometry_.mesh.triangles[triangle].front].face] = true;
+        for (std::uint32_t face = 0; face < is_listed.size(); ++face) {
+            if (is_listed[face]) faces.push_back(face);
+        }
+        return faces;
     }
 
     [[nodiscard]] std::string objects_of(const std::vector<std::uint32_t>& triangles) const {
@@ -80,29 +84,38 @@ private:
     }
 
     // `side` is 1 for the front, and -1 for the back.
-    [[nodiscard]] Sight look_from(const Shell& shell, double side) const {
-        std::vector<bool> is_own(geometry_.mesh.triangles.size());
-        for (const std::uint32_t triangle : shell.triangles) is_own[triangle] = true;
+    [[nodiscard]] Sight look_from(const Shell& shell, double side) {
         RowRandom random(0, 0);
-        Sight sight;
+        std::vector<std::pair<Vec, Vec>> rays;
         double due = 0.5;
-        for (const std::uint32_t triangle : shell.triangles) {
-            const TrianglePoints p = geometry_.mesh.points(geometry_.mesh.triangles[triangle]);
-            const Vec normal = side * glm::normalize(area_vector(p));
-            const Vec origin = (p[0] + p[1] + p[2]) / 3.0 + geometry_.tolerance.at(p) / 2 * normal;
-            due += probe_rays * glm::length(area_vector(p)) / shell.area;
-            while (due >= 1) {
+        for (std::size_t i = 0; i < shell.triangles.size(); ++i) {
+            for (due += probe_rays * shell.areas[i] / shell.area; due >= 1;) {
                 due -= 1;
+                const TrianglePoints p = geometry_.mesh.points(geometry_.mesh.triangles[shell.triangles[i]]);
+                const Vec normal = side * glm::normalize(area_vector(p));
                 const double square = random.uniform();
                 const Vec level = tangent_of(normal, 2 * std::numbers::pi * random.uniform());
-                const auto hit =
-                    first_hit(geometry_, origin, std::sqrt(square) * level + std::sqrt(1 - square) * normal);
-                if (hit && is_own[hit->triangle]) {
-                    sight.itself += 1.0 / probe_rays;
-                } else if (hit &&
-                           (hit->on_front || geometry_.mesh.triangles[hit->triangle].back != no_patch)) {
-                    sight.others += 1.0 / probe_rays;
-                }
+                rays.emplace_back((p[0] + p[1] + p[2]) / 3.0 + geometry_.tolerance.at(p) / 2 * normal,
+                                  std::sqrt(square) * level + std::sqrt(1 - square) * normal);
+            }
+        }
+        std::vector<std::optional<Hit>> hits(rays.size());
+        const auto trace = [&](std::size_t i) {
+            hits[i] = first_hit(geometry_, rays[i].first, rays[i].second);
+        };
+        parallel_for(rays.size(), trace,
+                     geometry_.mesh.triangles.size() > default_chunk_size ? 8 : probe_rays + 1);
+
+        resize_in_parallel(owners_, geometry_.mesh.triangles.size());
+        const auto own = to_index(&shell - shells_.data() + 1);
+        parallel_for(shell.triangles.size(), [&](std::size_t i) { owners_[shell.triangles[i]] = own; });
+        Sight sight;
+        for (const std::optional<Hit>& hit : hits) {
+            if (!hit) continue;
+            if (owners_[hit->triangle] == own) {
+                sight.itself += 1.0 / probe_rays;
+            } else if (hit->on_front || geometry_.mesh.triangles[hit->triangle].back != no_patch) {
+                sight.others += 1.0 / probe_rays;
             }
         }
         return sight;
@@ -160,6 +173,8 @@ private:
     const Geometry& geometry_;
     FaceNames name_;
     std::vector<Shell> shells_;
+    std::vector<std::uint32_t>
+        owners_;  // For each triangle of a shell that has looked, that shell's number from 1.
 };
 
 }  // namespace

@@ -63,6 +63,10 @@ SceneData build_scene(Mesh mesh, const SceneOptions& options, FileNotes notes) {
     if (options.max_edge && !(*options.max_edge > 0 && std::isfinite(*options.max_edge))) {
         fail(ErrorCode::bad_input, "the longest edge must be a length above zero, not {}", *options.max_edge);
     }
+    if (options.patch_size && !(*options.patch_size > 0 && std::isfinite(*options.patch_size)))
+        fail(ErrorCode::bad_input, "the patch size must be a length above zero, not {}", *options.patch_size);
+    if (options.max_edge && options.patch_size)
+        fail(ErrorCode::bad_input, "give a longest edge or a patch size, not both");
     if (!std::isfinite(options.north))
         fail(ErrorCode::bad_input, "north cannot be at {} degrees", options.north);
     complete_and_check(mesh);

@@ -91,7 +91,7 @@ private:
 PatchMesh cut_into_patches(const ShadingScene& shading, const DirectLight& light, double ambient,
                            int refinement) {
     const double size =
-        shading.scene->cutting.max_edge.value_or(default_patch_size(shading.geometry(), min_patches));
+        shading.scene->cutting.length().value_or(default_patch_size(shading.geometry(), min_patches));
     std::vector<ConvexPolygon> polygons = even_polygons(shading.geometry(), size);
     if (!light.is_dark()) Refiner(shading, light, ambient).refine(polygons, size, refinement);
     return assemble(*shading.scene, polygons);

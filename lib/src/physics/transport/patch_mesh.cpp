@@ -64,12 +64,8 @@ std::vector<ConvexPolygon> even_polygons(const Geometry& geometry, double size) 
     const auto only_shades = [&](const ConvexPolygon& polygon) {
         return geometry.patches[polygon.front].is_blocker && polygon.back == no_patch;
     };
-    std::vector<ConvexPolygon> polygons = polygons_of(geometry);
+    std::vector<ConvexPolygon> polygons = polygons_of(geometry, size);
     if (polygons.empty()) fail(ErrorCode::bad_input, "no face of the scene has an area");
-    replace_each(polygons, [&](std::size_t /*i*/, ConvexPolygon polygon, std::vector<ConvexPolygon>& parts) {
-        only_shades(polygon) ? parts.push_back(std::move(polygon))
-                             : subdivide(std::move(polygon), size, parts);
-    });
     replace_each(polygons, [&](std::size_t /*i*/, ConvexPolygon polygon, std::vector<ConvexPolygon>& parts) {
         only_shades(polygon) || polygon.size() < size / 4
             ? parts.push_back(std::move(polygon))
@@ -80,7 +76,7 @@ std::vector<ConvexPolygon> even_polygons(const Geometry& geometry, double size) 
 
 PatchMesh cut_evenly(const SceneData& scene, std::size_t min_count) {
     return assemble(
-        scene, even_polygons(scene.geometry, std::min(scene.cutting.max_edge.value_or(scene.geometry.size),
+        scene, even_polygons(scene.geometry, std::min(scene.cutting.length().value_or(scene.geometry.size),
                                                       default_patch_size(scene.geometry, min_count))));
 }
 

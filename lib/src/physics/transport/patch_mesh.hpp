@@ -27,15 +27,10 @@ PatchMesh assemble(const SceneData& given, const std::vector<ConvexPolygon>& pol
 /// Each polygon becomes what `replace` appends for it, in the same order on any number of threads.
 template <typename Replace>
 void replace_each(std::vector<ConvexPolygon>& polygons, const Replace& replace) {
-    std::vector<std::vector<ConvexPolygon>> chunks(divide_up(polygons.size(), 64));
-#pragma omp parallel for schedule(dynamic)
-    for (std::size_t chunk = 0; chunk < chunks.size(); ++chunk) {
-        for (std::size_t i = 64 * chunk; i < std::min(64 * chunk + 64, polygons.size()); ++i)
-            replace(i, std::move(polygons[i]), chunks[chunk]);
-    }
-    polygons.clear();
-    for (std::vector<ConvexPolygon>& chunk : chunks)
-        std::move(chunk.begin(), chunk.end(), std::back_inserter(polygons));
+    const auto replace_one = [&](std::size_t i, std::vector<ConvexPolygon>& parts) {
+        replace(i, std::move(polygons[i]), parts);
+    };
+    polygons = collect<ConvexPolygon>(polygons.size(), replace_one, 64);
 }
 
 }  // namespace nusselt::transport
