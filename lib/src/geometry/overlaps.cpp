@@ -17,7 +17,8 @@ constexpr std::size_t task_triangles = 1024;
 // So many neighbours share one search.
 constexpr std::size_t cluster_triangles = 16;
 constexpr std::size_t max_cluster_nodes = 160;
-constexpr std::size_t max_triangle_nodes = 256;
+constexpr std::size_t max_triangle_nodes = 160;
+constexpr std::size_t max_close_triangles = 64;
 
 class OverlapSearch {
 public:
@@ -93,22 +94,21 @@ private:
             margin[largest_axis(triangle.normal())] = triangle.reach();
             const Box tight = Box::around(triangle.points());
             const Box around{tight.low - margin, tight.high + margin};
-            if (is_shared || gather(around, max_triangle_nodes, neighbours)) {
-                compare(t, triangle, around, neighbours, pairs);
-            } else {
-                is_crowded_[t] = 1;
-            }
+            const bool is_near_known = is_shared || gather(around, max_triangle_nodes, neighbours);
+            if (!is_near_known || !compare(t, triangle, around, neighbours, pairs)) is_crowded_[t] = 1;
         }
         if (pairs.size() > before) ordered_pairs_ += pairs.size() - before;
     }
 
-    void compare(std::uint32_t t, const PlanarTriangle& triangle, const Box& around, Neighbours& neighbours,
+    // Does nothing, and returns false, if too many are close.
+    bool compare(std::uint32_t t, const PlanarTriangle& triangle, const Box& around, Neighbours& neighbours,
                  std::vector<TrianglePair>& pairs) const {
         std::size_t count = 0;
         for (std::size_t i = 0; i < neighbours.boxes.size(); ++i) {
             neighbours.close[count] = to_index(i);
             count += around.overlaps(neighbours.boxes[i]) ? 1 : 0;
         }
+        if (count > max_close_triangles) return false;
         for (const std::uint32_t i : std::span(neighbours.close).first(count)) {
             const Triangle& other = mesh_.triangles[neighbours.numbers[i]];
             if (other.front == mesh_.triangles[t].front) continue;
@@ -116,6 +116,7 @@ private:
             if (!planar) planar.emplace(mesh_.points(other), tolerance_);
             if (triangle.coincides_with(*planar)) pairs.emplace_back(t, neighbours.numbers[i]);
         }
+        return true;
     }
 
     void add_crowded_pairs(std::vector<TrianglePair>& pairs) {

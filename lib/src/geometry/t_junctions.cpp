@@ -44,10 +44,14 @@ public:
         return along > reach_ && along < length_ - reach_;
     }
 
-    // Grows from `from` to `to`.
-    [[nodiscard]] double progress(const Vec& point) const {
-        const double along = glm::dot(point - start_, step_);
-        return reversed_ ? -along : along;
+    // From `from` to `to`. Vertices that tie come in opposite orders for the two triangles, as the others do.
+    void sort(std::vector<std::uint32_t>& stops, std::span<const Vec> vertices) const {
+        const auto place = [&](std::uint32_t v) {
+            return std::pair(glm::dot(vertices[v] - start_, step_), v);
+        };
+        std::sort(stops.begin(), stops.end(),
+                  [&](std::uint32_t a, std::uint32_t b) { return place(a) < place(b); });
+        if (reversed_) std::reverse(stops.begin(), stops.end());
     }
 
 private:
@@ -135,13 +139,7 @@ public:
     [[nodiscard]] bool empty() const { return found_[0].empty() && found_[1].empty() && found_[2].empty(); }
 
     std::vector<Triangle> pieces() {
-        for (std::size_t i = 0; i < 3; ++i) {
-            const auto place = [&](std::uint32_t v) {
-                return std::pair(edges()[i].progress(mesh_.vertices[v]), v);
-            };
-            std::sort(found_[i].begin(), found_[i].end(),
-                      [&](std::uint32_t a, std::uint32_t b) { return place(a) < place(b); });
-        }
+        for (std::size_t i = 0; i < 3; ++i) edges()[i].sort(found_[i], mesh_.vertices);
         std::vector<Triangle> all;
         split(triangle_, {found_[0], found_[1], found_[2]}, all);
         std::erase_if(
