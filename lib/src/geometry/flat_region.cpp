@@ -30,9 +30,10 @@ FlatRegion::FlatRegion(VertexPool& pool, const Corners& corners, double reach)
       unit_(reach / units_per_reach),
       rest_(outlines({&corners, 1})) {}
 
-void FlatRegion::crop(const Vec2& low, const Vec2& high) {
-    rest_ = clip(ClipperLib::ctIntersection,
-                 {{to_units(low), to_units({high.x, low.y}), to_units(high), to_units({low.x, high.y})}});
+void FlatRegion::crop(std::span<const Vec2> window) {
+    ClipperLib::Path path;
+    for (const Vec2& corner : window) path.push_back(to_units(corner));
+    rest_ = clip(ClipperLib::ctIntersection, {path});
 }
 
 void FlatRegion::remove(std::span<const Corners> cover) {

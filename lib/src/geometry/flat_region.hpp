@@ -18,8 +18,8 @@ public:
 
     [[nodiscard]] bool empty() const { return rest_.empty(); }
 
-    /// Keeps what lies in this rectangle, in the coordinates of the triangle's Plane.
-    void crop(const Vec2& low, const Vec2& high);
+    /// Keeps what lies in this polygon, in the coordinates of the triangle's Plane.
+    void crop(std::span<const Vec2> window);
     /// Throws away what lies under `cover`.
     void remove(std::span<const Corners> cover);
     /// Removes what lies under `cover`, and returns it.

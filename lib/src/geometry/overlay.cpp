@@ -24,6 +24,28 @@ struct Rival {
     std::optional<Standing> behind;
 };
 
+// A convex polygon, in the coordinates of a triangle's plane.
+using Window = std::vector<Vec2>;
+
+std::pair<double, double> extent_of(std::span<const Vec2> points, const Vec2& direction) {
+    const auto [low, high] =
+        std::ranges::minmax(points, {}, [&](const Vec2& p) { return glm::dot(p, direction); });
+    return {glm::dot(low, direction), glm::dot(high, direction)};
+}
+
+Window part_below(const Window& window, const Vec2& across, double level) {
+    Window part;
+    for (std::size_t i = 0; i < window.size(); ++i) {
+        const Vec2& next = window[(i + 1) % window.size()];
+        const double from = glm::dot(window[i], across) - level;
+        const double to = glm::dot(next, across) - level;
+        if (from <= 0) part.push_back(window[i]);
+        if (std::min(from, to) < 0 && std::max(from, to) > 0)
+            part.push_back(window[i] + from / (from - to) * (next - window[i]));
+    }
+    return part;
+}
+
 // Cuts one triangle by its rivals.
 class TriangleOverlay {
 public:
@@ -34,21 +56,22 @@ public:
           reach_(tolerance.at(vertices.points(triangle.corners)) / 4) {}
 
     std::vector<Triangle> run(std::span<const Rival> rivals) {
-        rivals.size() > max_triangle_rivals ? divide(rivals, bounds_of(triangle_.corners).grown(16 * reach_))
-                                            : cut(rivals, {});
+        rivals.size() > max_triangle_rivals ? divide(rivals, whole_window()) : cut(rivals, {});
         return std::move(pieces_);
     }
 
 private:
-    // In the plane's coordinates.
-    [[nodiscard]] Box bounds_of(const Corners& corners) const {
-        Box bounds;
-        for (const std::uint32_t corner : corners) bounds.add(Vec(plane_.project(vertices_[corner]), 0));
-        return bounds;
+    [[nodiscard]] Vec2 flat(std::uint32_t vertex) const { return plane_.project(vertices_[vertex]); }
+
+    [[nodiscard]] Window whole_window() const {
+        const Box bounds = Box::around(vertices_.points(triangle_.corners)).grown(16 * reach_);
+        const Vec2 low = plane_.project(bounds.low);
+        const Vec2 high = plane_.project(bounds.high);
+        return {low, {high.x, low.y}, high, {low.x, high.y}};
     }
 
     struct Halves {
-        std::array<Box, 2> windows;
+        std::array<Window, 2> windows;
         std::array<std::vector<Rival>, 2> rivals{};
 
         [[nodiscard]] std::size_t cost() const {
@@ -56,31 +79,50 @@ private:
         }
     };
 
-    [[nodiscard]] Halves halve(std::span<const Rival> rivals, const Box& window, int axis) const {
-        std::vector<double> levels{window.low[axis], window.high[axis]};
+    [[nodiscard]] Halves halve(std::span<const Rival> rivals, const Window& window,
+                               const Vec2& across) const {
+        const auto [low, high] = extent_of(window, across);
+        std::vector<double> levels{low, high};
         for (const Rival& rival : rivals) {
             for (const std::uint32_t corner : rival.corners) {
-                const double level = plane_.project(vertices_[corner])[axis];
-                if (level > window.low[axis] && level < window.high[axis]) levels.push_back(level);
+                const double level = glm::dot(flat(corner), across);
+                if (level > low && level < high) levels.push_back(level);
             }
         }
         const double level = clear_level(std::move(levels));
-        Halves halves{{window, window}};
-        halves.windows[0].high[axis] = halves.windows[1].low[axis] = level;
+        Halves halves{{part_below(window, across, level), part_below(window, -across, -level)}};
         for (const Rival& rival : rivals) {
-            const Box bounds = bounds_of(rival.corners);
-            if (bounds.low[axis] < level) halves.rivals[0].push_back(rival);
-            if (bounds.high[axis] > level) halves.rivals[1].push_back(rival);
+            const Corners& c = rival.corners;
+            const auto [first, last] = extent_of(std::array{flat(c[0]), flat(c[1]), flat(c[2])}, across);
+            if (first < level) halves.rivals[0].push_back(rival);
+            if (last > level) halves.rivals[1].push_back(rival);
         }
         return halves;
     }
 
-    void divide(std::span<const Rival> rivals, const Box& window) {
+    [[nodiscard]] Vec2 across_longest_edge(const Corners& corners) const {
+        Vec2 longest(0);
+        for (std::size_t i = 0; i < 3; ++i) {
+            const Vec2 edge = flat(corners[(i + 1) % 3]) - flat(corners[i]);
+            if (glm::length(edge) > glm::length(longest)) longest = edge;
+        }
+        return glm::normalize(Vec2(-longest.y, longest.x));
+    }
+
+    void divide(std::span<const Rival> rivals, const Window& window) {
         if (rivals.size() <= max_window_rivals) return cut(rivals, window);
-        const int longer = window.size().x >= window.size().y ? 0 : 1;
-        for (const int axis : {longer, 1 - longer}) {
-            const Halves halves = halve(rivals, window, axis);
-            if (5 * halves.cost() > 4 * rivals.size() * rivals.size()) continue;
+        const auto width = [&](const Vec2& across) {
+            const auto [low, high] = extent_of(window, across);
+            return high - low;
+        };
+        // The last is for boards that lie at a slant.
+        std::array directions{Vec2(1, 0), Vec2(0, 1), across_longest_edge(rivals[rivals.size() / 2].corners)};
+        if (width(directions[0]) < width(directions[1])) std::swap(directions[0], directions[1]);
+        for (const Vec2& across : directions) {
+            const Halves halves = halve(rivals, window, across);
+            if (5 * halves.cost() > 4 * rivals.size() * rivals.size() || halves.windows[0].size() < 3 ||
+                halves.windows[1].size() < 3)
+                continue;
             divide(halves.rivals[0], halves.windows[0]);
             divide(halves.rivals[1], halves.windows[1]);
             return;
@@ -88,7 +130,8 @@ private:
         cut(rivals, window);
     }
 
-    void cut(std::span<const Rival> rivals, const std::optional<Box>& window) {
+    // An empty window stands for the whole triangle.
+    void cut(std::span<const Rival> rivals, const Window& window) {
         std::vector<Corners> above;
         std::map<Standing, std::vector<Corners>> behind;
         for (const Rival& rival : rivals)
@@ -97,7 +140,7 @@ private:
             for (const Corners& corners : pieces) pieces_.push_back({corners, triangle_.front, back});
         };
         FlatRegion region(vertices_, triangle_.corners, reach_);
-        if (window) region.crop(window->low, window->high);
+        if (!window.empty()) region.crop(window);
         region.remove(above);
         for (const auto& [standing, cover] : behind) {
             if (!region.empty()) keep(region.take(cover), standing.second);
