@@ -12,6 +12,7 @@ void register_engine_benchmarks();
 void register_error_benchmarks();
 void register_prepared_benchmarks();
 void register_radiosity_benchmarks();
+void register_scene_benchmarks();
 void register_solar_benchmarks();
 void register_raster_benchmarks();
 /// The paths side by side, in Markdown.

@@ -1,5 +1,7 @@
 #include "scenes/generated.hpp"
 
+#include <cmath>
+#include <numbers>
 #include <random>
 
 namespace nusselt::scenes {
@@ -34,6 +36,15 @@ void add_grid(Mesh& mesh, const std::string& object, Vec3 low, const Vec3& size,
             add_corners(mesh, object, {corner, along ? beside : above, above + 1, along ? above : beside});
         }
     }
+}
+
+Vec3 on_circle(int corner, int corners) {
+    const double angle = 2 * std::numbers::pi * (corner % corners) / corners;
+    return {std::cos(angle), std::sin(angle), 0};
+}
+
+int side_of_array(int count) {
+    return static_cast<int>(std::ceil(std::sqrt(count)));
 }
 
 }  // namespace
@@ -94,6 +105,63 @@ Mesh district(int n) {
         for (const auto& [x0, x1, y0, y1] :
              {std::array{0, 2, 0, 1}, {2, 3, 0, 2}, {1, 3, 2, 3}, {0, 1, 1, 3}})
             add_grid(mesh, "ground", {x[x0], y[y0], 0}, {x[x1] - x[x0], y[y1] - y[y0], 0}, 2, true, 4);
+    }
+    return mesh;
+}
+
+Mesh disc(int n) {
+    std::vector<Vec3> rim(n);
+    for (int i = 0; i < n; ++i) rim[i] = on_circle(i, n);
+    Mesh mesh;
+    add_face(mesh, "disc", rim);
+    return mesh;
+}
+
+Mesh fan(int n) {
+    Mesh mesh;
+    for (int i = 0; i < n; ++i) add_face(mesh, "fan", {{0, 0, 0}, on_circle(i, n), on_circle(i + 1, n)});
+    return mesh;
+}
+
+Mesh strips(int n) {
+    const auto at = [n](double along, int line) {
+        const double across = static_cast<double>(line) / n;
+        return Vec3{(along - across) / std::numbers::sqrt2, (along + across) / std::numbers::sqrt2, 0};
+    };
+    Mesh mesh;
+    for (int i = 0; i < n; ++i) add_face(mesh, "strips", {at(0, i), at(1, i), at(1, i + 1), at(0, i + 1)});
+    return mesh;
+}
+
+Mesh rugs(int n) {
+    const int side = side_of_array(n);
+    Mesh mesh;
+    add_grid(mesh, "floor", {0, 0, 0}, {2.0 * side, 2.0 * side, 0}, 2, true, 1);
+    for (int i = 0; i < n; ++i) {
+        const std::div_t place = std::div(i, side);
+        add_grid(mesh, "rugs", {0.3 + 2 * place.rem, 0.3 + 2 * place.quot, 0}, {1, 1, 0}, 2, true, 1);
+    }
+    return mesh;
+}
+
+Mesh comb(int n) {
+    const int half_teeth = 2 * (n / 4 - 1);
+    std::vector<Vec3> outline{{0, -0.1, 0}, {1, -0.1, 0}};
+    for (int i = half_teeth; i > 0; --i) {
+        const double height = i % 2 == 0 ? 1 : 0;
+        for (const double end : {i + 0.0, i - 1.0}) outline.push_back({end / half_teeth, height, 0});
+    }
+    Mesh mesh;
+    add_face(mesh, "comb", outline);
+    return mesh;
+}
+
+Mesh shelves(int n) {
+    Mesh mesh;
+    for (int i = 0; i < n; ++i) {
+        const std::div_t place = std::div(i, side_of_array(n));
+        add_grid(mesh, "shelves", {5.0 * place.rem, 5.0 * place.quot, 0}, {4, 4, 0}, 2, true, 1);
+        add_grid(mesh, "shelves", {5.0 * place.rem + 1, 5.0 * place.quot + 1, 0.01}, {2, 2, 0}, 2, false, 1);
     }
     return mesh;
 }

@@ -19,4 +19,19 @@ Mesh benchmark_room(int n);
 /// n x n plots of 40 m, each with a building 8 to 60 m high: 784 n² quads, which all lie in the open.
 Mesh district(int n);
 
+// Ordinary shapes that are hard to prepare, each of n parts. All but the shelves lie in z = 0 and face up.
+
+/// One regular polygon with n corners on the unit circle.
+Mesh disc(int n);
+/// The same as n triangles that meet in the middle.
+Mesh fan(int n);
+/// A unit square, turned by 45 degrees, as n long quads side by side.
+Mesh strips(int n);
+/// One square, and after it n unit squares that lie on it, two apart.
+Mesh rugs(int n);
+/// One polygon of about n corners: a spine of 1 x 0.1 with teeth of length 1, as wide as their gaps.
+Mesh comb(int n);
+/// n floors of 4 x 4, each followed by a panel of 2 x 2 that faces it from 0.01 above.
+Mesh shelves(int n);
+
 }  // namespace nusselt::scenes
