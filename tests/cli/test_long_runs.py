@@ -137,6 +137,14 @@ def test_another_job_is_refused(tmp_path, write):
     assert_refused(["factors", *QUICK, "--checkpoint", tmp_path / "f.csv", "-o", tmp_path / "f.csv"], "twice")
 
 
+def test_a_checkpoint_knows_its_patch_size(tmp_path):
+    words = ("factors", *QUICK, "--checkpoint", tmp_path / "checkpoint")
+    run(*words, "--patch-size", 0.5)
+    assert "6 rows came from" in run(*words, "--patch-size", 0.5).stdout
+    assert_refused([*words, "--patch-size", 0.25], "this checkpoint", "patch-size: 0.25")
+    assert_refused(words, "this checkpoint", "more settings")
+
+
 def test_a_checkpoint_in_use_is_refused(tmp_path):
     words = ("factors", CUBE, *PATCHES, "--samples", 10**5, "--checkpoint", tmp_path / "checkpoint")
     process = start(*words)

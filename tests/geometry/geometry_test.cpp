@@ -1,5 +1,4 @@
-#include "scene/scene_data.hpp"
-#include "support/support.hpp"
+#include "measures.hpp"
 
 #include <random>
 
@@ -11,19 +10,6 @@ std::vector<double> areas_of(const Mesh& mesh, const SceneOptions& options = {},
     for (const Surface& surface : Scene(mesh, options).surfaces(by))
         areas.push_back(std::round(surface.area * 1e6) / 1e6);
     return areas;
-}
-
-// In a closed surface without cracks, every edge is walked once each way.
-std::size_t count_open_edges(const Geometry& geometry) {
-    std::map<std::pair<std::uint32_t, std::uint32_t>, int> balance;
-    for (const Triangle& triangle : geometry.mesh.triangles) {
-        for (std::size_t i = 0; i < 3 && triangle.back == no_patch; ++i) {
-            const std::uint32_t from = triangle.corners[i];
-            const std::uint32_t to = triangle.corners[(i + 1) % 3];
-            balance[std::minmax(from, to)] += from < to ? 1 : -1;
-        }
-    }
-    return std::count_if(balance.begin(), balance.end(), [](const auto& edge) { return edge.second != 0; });
 }
 
 TEST(Faces, MayBeConcaveAndHaveHoles) {
@@ -127,12 +113,12 @@ TEST(Cracks, CloseWhateverTheCuts) {
     const Mesh rough = transformed(mesh, [&](const Vec3& p) {
         return rotated({p[0] + jitter(random), p[1] + jitter(random), p[2] + jitter(random)});
     });
-    EXPECT_EQ(count_open_edges(build_scene(rough, {}).geometry), 0U);
-    EXPECT_EQ(count_open_edges(build_scene(rough, {.max_edge = 0.37}).geometry), 0U);
+    EXPECT_EQ(open_edges(build_scene(rough, {}).geometry).size(), 0U);
+    EXPECT_EQ(open_edges(build_scene(rough, {.max_edge = 0.37}).geometry).size(), 0U);
     mesh.face_sizes.pop_back();
     mesh.face_objects.pop_back();
     mesh.corners.resize(mesh.corners.size() - 4);
-    EXPECT_EQ(count_open_edges(build_scene(mesh, {}).geometry), 4U);
+    EXPECT_EQ(open_edges(build_scene(mesh, {}).geometry).size(), 4U);
 }
 
 TEST(MaxEdge, BoundsEveryEdgeAndKeepsTheArea) {

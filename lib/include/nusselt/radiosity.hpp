@@ -30,7 +30,7 @@ struct RadiosityOptions {
     /// Patches are refined for this light. Unset: the scene's own or, if it has none, daylight.
     std::optional<Lighting> lighting{};
     bool matte_mirrors = false;  ///< Lets each Material::mirror reflect diffusely, where it would be black.
-    /// Patches begin as the scene's own if that has a max_edge, and else at a size that suits it. Where
+    /// Patches begin as the scene's own if its faces are cut, and else at a size that suits it. Where
     /// direct light changes fast, they are halved up to so many times, from 0 to 8.
     int refinement = 3;
     /// The work ends once another bounce would change the light by less than this share, as a root mean

@@ -14,6 +14,7 @@ namespace {
 constexpr double edge_slack = 1 + 1e-9;
 // Out of plane by this share of its size, a face is worth a warning.
 constexpr double notable_warp = 1e-3;
+constexpr double min_grid_cosine = 0.7;
 
 bool is_convex_quad(std::span<const Ring> rings, const Vec& normal, const VertexPool& vertices) {
     if (rings.size() != 1 || rings[0].size() != 4) return false;
@@ -190,20 +191,34 @@ void FaceCutter::cut_along_grid(const Face& face, const Cutting& cutting) {
             if (!pieces.empty()) add_patch(pieces, quad);
         });
     } else {
-        // Triangle by triangle, so that it folds as it would uncut.
-        std::map<std::uint64_t, std::vector<Corners>> patches;
-        for (const Corners& corners : whole_) {
-            const Plane plane(vertices.points(corners));
-            grid.cut(boundary_of({&corners, 1}), slack, vertices,
-                     [&](std::uint64_t rectangle, std::vector<Ring> rings) {
-                         fill(std::move(rings), plane, slack, patches[rectangle]);
-                     });
-        }
-        for (const auto& [rectangle, pieces] : patches) {
-            if (!pieces.empty()) add_patch(pieces);
-        }
+        cut_warped(face, grid, slack, cutting);
     }
     if (quads.size() == before) add_patch(whole_, face.quad);
+}
+
+// Triangle by triangle, so that it folds as it would uncut.
+void FaceCutter::cut_warped(const Face& face, const PatchGrid& grid, double slack, const Cutting& cutting) {
+    // By the grid, of which the face's is 0, and the rectangle.
+    std::map<std::pair<std::size_t, std::uint64_t>, std::vector<Corners>> patches;
+    for (std::size_t i = 0; i < whole_.size(); ++i) {
+        const TrianglePoints points = vertices.points(whole_[i]);
+        const Plane plane(points);
+        const Outline outline = boundary_of({&whole_[i], 1});
+        // The face's grid would stretch over a steep triangle, and miss one that stands on a line.
+        std::optional<PatchGrid> own;
+        if (std::abs(glm::dot(plane.normal(), face.plane.normal())) < min_grid_cosine) {
+            own.emplace(outline, plane.normal(), glm::length(area_vector(points)),
+                        cutting.length().value_or(0), vertices);
+            budget_.spend(own->patch_count(), cutting);
+        }
+        own.value_or(grid).cut(
+            outline, slack, vertices, [&](std::uint64_t rectangle, std::vector<Ring> rings) {
+                fill(std::move(rings), plane, slack, patches[{own ? i + 1 : 0, rectangle}]);
+            });
+    }
+    for (const auto& [place, pieces] : patches) {
+        if (!pieces.empty()) add_patch(pieces);
+    }
 }
 
 // Appends the triangles of what the rings hold, and returns its outline if that is a quad.

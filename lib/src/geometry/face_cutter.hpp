@@ -8,6 +8,8 @@
 
 namespace nusselt {
 
+class PatchGrid;
+
 /// The corners of a flat, convex quadrilateral.
 using Quad = std::array<std::uint32_t, 4>;
 
@@ -67,6 +69,7 @@ private:
     void cut_to_max_edge(const Face& face, const Cutting& cutting);
     void cut_in_halves(const Corners& corners, const Cutting& cutting);
     void cut_along_grid(const Face& face, const Cutting& cutting);
+    void cut_warped(const Face& face, const PatchGrid& grid, double slack, const Cutting& cutting);
     std::optional<Quad> fill(std::vector<Ring> rings, const Plane& plane, double slack,
                              std::vector<Corners>& pieces);
 
