@@ -2,10 +2,8 @@
 #include "benchmarks.hpp"
 #include "workloads.hpp"
 
-#include "base/access.hpp"
 #include "base/stopwatch.hpp"
 #include "base/thread_limit.hpp"
-#include "scene/scene_data.hpp"
 #include "scenes/generated.hpp"
 
 #include <fmt/core.h>
@@ -20,8 +18,7 @@ namespace {
 constexpr std::size_t preparations = 5;
 
 Mesh mesh_of(const std::string& file) {
-    const Scene scene = Scene::load(data_file(file));
-    return detail::Access::data_of(scene)->source;
+    return read_mesh(data_file(file));
 }
 
 double patch_count(const Scene& scene) {
