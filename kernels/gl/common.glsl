@@ -18,8 +18,6 @@ layout(std430, binding = 0) readonly buffer Triangles { Triangle triangles[]; };
 layout(std430, binding = 1) readonly buffer Views { View views[]; };
 
 layout(location = 0) uniform float resolution;
-// Triangles are culled in blocks of BLOCK_SIZE. Each block has this much room in each view's draw list.
-layout(location = 1) uniform uint block_room;
 layout(location = 2) uniform uint triangle_count;
 
 // Faces 0 to 4 are the top and the sides. An entry of a draw list is triangle * 8 + face.
@@ -29,6 +27,9 @@ uint stamp_entry(View view) { return uint(view.eye.w) * 8u + stamp_face; }
 
 // Keeps the squares of cross products within a float.
 const float grid_unit = 1.0 / 1048576.0;
+
+float least(vec3 v) { return min(v.x, min(v.y, v.z)); }
+float greatest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 
 // Written out, and precise, so that triangles that share a vertex agree on it to the last bit.
 vec3 turn(View view, vec3 v) {
@@ -49,6 +50,12 @@ vec3 on_face(uint face, vec3 p) {
     vec2 level = (face & 1u) == 1u ? p.yx : vec2(-p.x, p.y);
     if (face > 2u) level = -level;
     return vec3(level.x, p.z, level.y);
+}
+
+// Three directions, from the scene's axes to a face's.
+mat3 on_face(View view, uint face, mat3 directions) {
+    for (int i = 0; i < 3; ++i) directions[i] = on_face(face, turn(view, directions[i]));
+    return directions;
 }
 
 // From a face's axes to clip coordinates (x, y, w). A side is the upper half of a cube's face.

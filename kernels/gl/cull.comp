@@ -9,6 +9,9 @@ layout(local_size_x = 128) in;
 layout(std430, binding = 2) writeonly buffer DrawList { uint draw_list[]; };
 layout(std430, binding = 3) writeonly buffer Commands { uvec4 commands[]; };
 
+// Triangles are culled in blocks of BLOCK_SIZE. Each block has this much room in each view's draw list.
+layout(location = 1) uniform uint block_room;
+
 shared uint counts[group_size];
 
 bool may_cover_a_pixel(uint face, vec3 p0, vec3 p1, vec3 p2) {
@@ -26,8 +29,8 @@ bool may_cover_a_pixel(uint face, vec3 p0, vec3 p1, vec3 p2) {
     const float margin = 1.0 / 16.0;
     vec3 x = (clip[0] / w + 1.0) * (0.5 * resolution) - 0.5;
     vec3 y = (clip[1] / w + 1.0) * (face == 0u ? 0.5 : 0.25) * resolution - 0.5;
-    vec2 low = vec2(min(x.x, min(x.y, x.z)), min(y.x, min(y.y, y.z))) - margin;
-    vec2 high = vec2(max(x.x, max(x.y, x.z)), max(y.x, max(y.y, y.z))) + margin;
+    vec2 low = vec2(least(x), least(y)) - margin;
+    vec2 high = vec2(greatest(x), greatest(y)) + margin;
     return all(lessThanEqual(ceil(low), floor(high)));
 }
 

@@ -3,6 +3,8 @@
 
 layout(std430, binding = 2) readonly buffer DrawList { uint draw_list[]; };
 
+layout(location = 1) uniform uint block_room;  // See cull.comp.
+
 flat out uint id;
 flat out vec3 plane;     // dot(plane, ray) is the nearness of the triangle's plane along the ray.
 flat out vec4 edges[3];  // The inward normal of the plane through eye and edge, and the nearness along it.

@@ -10,5 +10,5 @@ void main() {
     gl_Layer = layer;
     gl_ViewportIndex = int(face);
     gl_Position = covering_corner(gl_VertexID, -1.0);
-    for (int i = 0; i < 3; ++i) face_compass[i] = on_face(face, turn(views[layer], compass[i]));
+    face_compass = on_face(views[layer], face, compass);
 }

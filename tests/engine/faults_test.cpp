@@ -2,6 +2,7 @@
 #include "engine/faults.hpp"
 #include "device/gl/api.hpp"
 #include "job/pace.hpp"
+#include "support/gl_controls.hpp"
 
 namespace nusselt::test {
 namespace {
@@ -145,28 +146,10 @@ TEST(DriverFaults, AStaleSharedImageIsDoneAgain) {
     }
 }
 
-// Drops the third call through one of GLEW's pointers.
-template <auto& Pointer>
-class DroppedCall {
-public:
-    DroppedCall() {
-        calls = 0;
-        real = std::exchange(Pointer, [](auto... arguments) {
-            if (++calls != 3) real(arguments...);
-        });
-    }
-    DroppedCall(const DroppedCall&) = delete;
-    DroppedCall& operator=(const DroppedCall&) = delete;
-    ~DroppedCall() { Pointer = real; }
-
-    static inline int calls = 0;
-    static inline std::remove_reference_t<decltype(Pointer)> real = nullptr;
-};
-
 template <auto& Pointer>
 void expect_dropped_call_is_caught(Engine& engine, const Scene& scene, const SkyFactors& clean,
                                    const char* cause) {
-    const DroppedCall<Pointer> dropped;
+    const DroppedCall<Pointer> dropped(3);
     const auto result = engine.sky_factors(scene, for_raster);
     EXPECT_GT(dropped.calls, 3);
     EXPECT_EQ(result.matrix.values, clean.matrix.values);
@@ -174,6 +157,7 @@ void expect_dropped_call_is_caught(Engine& engine, const Scene& scene, const Sky
 }
 
 TEST(DriverFaults, ADroppedDrawIsDoneAgain) {
+    const PreferredRasteriser preferred(gl::RasteriserKind::pipeline);
     const Scene scene(scenes::benchmark_room(3), {.flip = {"wall*"}});
     Engine engine({.reduce = Reduce::openmp, .memory_budget = small_budget});
     const auto clean = engine.sky_factors(scene, for_raster);

@@ -1,3 +1,4 @@
+#include "backends/raster/rasteriser_choice.hpp"
 #include "layer/control.hpp"
 
 #include <gtest/gtest.h>
@@ -19,6 +20,11 @@ class LayerWatch : public testing::EmptyTestEventListener {
 int main(int count, char** words) {
     nusselt::layer::install();
     testing::InitGoogleTest(&count, words);
+    for (const std::string_view word : std::span(words, count)) {
+        using nusselt::gl::RasteriserKind;
+        if (word == "--rasteriser=pipeline") nusselt::gl::preferred_rasteriser() = RasteriserKind::pipeline;
+        if (word == "--rasteriser=compute") nusselt::gl::preferred_rasteriser() = RasteriserKind::compute;
+    }
     testing::UnitTest::GetInstance()->listeners().Append(new LayerWatch);
     return RUN_ALL_TESTS();
 }

@@ -54,6 +54,8 @@ struct Report {
     std::vector<std::string> warnings{};
     /// Each better path that could not run, and each fault of a driver with what was done about it.
     std::vector<std::string> fallbacks{};
+    std::string rasteriser =
+        "none";  ///< What drew the images: "compute" shaders, or OpenGL's own "pipeline".
 };
 
 /// One finished row. The spans last until the sink returns. The factors and the three shares sum to one,

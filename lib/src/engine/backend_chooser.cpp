@@ -217,7 +217,7 @@ Backend& BackendChooser::choose(const Job& job, Report& report, EngineKind begun
             continue;
         }
         report.choice = choice.reason;
-        report.transport = report.ids = report.context = report.renderer = "none";
+        report.transport = report.ids = report.context = report.renderer = report.rasteriser = "none";
         report.channel_order = report.reported_channel_order = "none";
         backend->describe(report);
         warn_of_precision(job, *choice.path.type, fitness, report);

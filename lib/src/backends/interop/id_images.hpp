@@ -11,6 +11,9 @@ namespace nusselt::gl {
 /// RGBA8, red is its lowest byte.
 class IdImages {
 public:
+    /// The least that OpenGL 4.5, and OpenCL for an image array, must offer.
+    static constexpr std::size_t max_layers = 2048;
+
     IdImages(const ImageShape& shape, IdEncoding encoding);
 
     [[nodiscard]] const ImageShape& shape() const { return shape_; }

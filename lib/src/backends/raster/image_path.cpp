@@ -14,8 +14,6 @@ namespace {
 // answers a request to stop sooner with small ones.
 constexpr std::size_t gpu_budget = 1024 * mebibyte;
 constexpr std::size_t software_budget = 32 * mebibyte;
-// The least that OpenGL 4.5, and OpenCL for an image array, must offer.
-constexpr std::size_t max_layers = 2048;
 
 }  // namespace
 
@@ -61,7 +59,7 @@ int ImagePath::batch_size(int width, int height, const Slots& slots, std::size_t
                               12 * std::min(slots.count(), one.pixels()) + other_bytes;
     const std::size_t affordable =
         route_.memory_budget.value_or(context_->is_software() ? software_budget : gpu_budget) / bytes;
-    const std::size_t allowed = std::min(max_layers, reducer_->max_layers(one, slots));
+    const std::size_t allowed = std::min(gl::IdImages::max_layers, reducer_->max_layers(one, slots));
     return static_cast<int>(std::max<std::size_t>(std::min(affordable, allowed), 1));
 }
 
@@ -91,7 +89,7 @@ void ImagePath::prepare(const ImageShape& shape, std::vector<std::uint32_t> weig
 
     slot_count_ = slots.count();
     // A batch that was drawn and never taken must not pass for a new one.
-    next_stamp_ += max_layers;
+    next_stamp_ += gl::IdImages::max_layers;
     reducer_->set_up({weights_, slots, order_.apply(channel_places)});
 }
 

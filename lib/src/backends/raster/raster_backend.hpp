@@ -14,17 +14,18 @@ public:
 
     void describe(Report& report) const override;
     [[nodiscard]] bool is_on_gpu() const override { return !path().context().is_software(); }
-    [[nodiscard]] std::optional<std::string> route() const override { return path().route().id(); }
+    [[nodiscard]] std::optional<std::string> route() const override;
     [[nodiscard]] Effort effort_for(const Job& job) const override;
     void run(const Task& task, const RowSink& sink, Report& report) override;
     [[nodiscard]] std::vector<std::uint32_t> first_image(const Task& task) override;
 
     [[nodiscard]] ImagePath& path() const { return *chosen_.path; }
-    [[nodiscard]] const gl::Shaders& shaders() const { return *shaders_; }
+    [[nodiscard]] Renderer& renderer() const { return *renderer_; }
 
 private:
     ChosenPath chosen_;
     std::unique_ptr<gl::Shaders> shaders_;
+    std::unique_ptr<Renderer> renderer_;
 };
 
 extern const BackendType backend;

@@ -3,13 +3,14 @@
 #include "backends/raster/image_path.hpp"
 #include "backends/raster/renderer.hpp"
 #include "job/batcher.hpp"
+#include "job/task.hpp"
 
 namespace nusselt::raster {
 
-/// One task on one path: its batches, and the renderer that draws them. All arguments must outlive it.
+/// One task and its batches. Both arguments must outlive it.
 class RasterRun : NonCopyable {
 public:
-    RasterRun(ImagePath& path, const gl::Shaders& shaders, const Task& task);
+    RasterRun(Renderer& renderer, const Task& task);
     ~RasterRun();
 
     [[nodiscard]] Batcher<View> batcher() const;
@@ -18,17 +19,22 @@ public:
     }
 
     /// Starts drawing, and does not wait. The context must be current.
-    void draw(const Batch<View>& batch) const { renderer_->draw(batch.views, path_.next_stamp()); }
+    void draw(std::span<const View> views) const {
+        rasteriser_->draw(*scene_, views, path_.next_stamp(), task_.job.sky());
+    }
 
     /// Does the whole task.
     void run(const RowSink& sink, Report& report);
 
 private:
+    Renderer& renderer_;
     ImagePath& path_;
     const Task& task_;
     gl::Hold hold_;
 
-    std::unique_ptr<gl::Renderer> renderer_;
+    const gl::SceneBuffers* scene_ = nullptr;
+    const gl::Rasteriser* rasteriser_ = nullptr;
+    bool is_complete_ = false;
 };
 
 }  // namespace nusselt::raster

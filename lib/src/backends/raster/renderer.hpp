@@ -1,54 +1,48 @@
 #pragma once
 
-#include "backends/raster/draw_target.hpp"
+#include "backends/raster/image_path.hpp"
+#include "backends/raster/rasteriser.hpp"
 #include "backends/raster/scene_buffers.hpp"
-#include "device/gl/context.hpp"
-#include "scene/sky.hpp"
+#include "job/task.hpp"
 
-namespace nusselt::gl {
+namespace nusselt::raster {
 
-/// Off only for the benchmark that shows what it gains.
-enum class Culling { on, off };
-
-/// The shaders that draw hemicubes, which outlast any one scene.
-struct Shaders {
-    /// Throws Error if the context cannot run them.
-    Shaders(const Context& context, IdEncoding encoding, Culling culling = Culling::on);
-
-    Program cull;
-    Program hemicube;
-    Program skydome;
-};
-
-/// Draws one scene into the layers of an IdImages: for each batch, one dispatch to cull and one draw.
-/// Pixels that see nothing get the ID of their sky patch or, with no sky, all ones.
-class Renderer {
+/// Draws hemicubes into the images of a path. It keeps the scenes and the images from one task to the next.
+class Renderer : NonCopyable {
 public:
-    /// The shaders, the images and the sky must outlive this.
-    Renderer(const Shaders& shaders, const IdImages& images, const Geometry& geometry,
-             std::span<const SideIds> ids, const Sky* sky);
+    /// Both must outlive this.
+    Renderer(ImagePath& path, const gl::Shaders& shaders) : path_(path), shaders_(shaders) {}
+    ~Renderer();
 
-    /// The size of the draw list that each view needs.
-    static std::size_t bytes_per_view(std::size_t triangle_count);
+    [[nodiscard]] ImagePath& path() const { return path_; }
 
-    /// Starts drawing view i into layer i, stamped `first_stamp` + i, and does not wait.
-    void draw(std::span<const View> views, std::uint32_t first_stamp) const;
+    /// Uploads whatever the device lacks of the job's scene. The context must be current for this and the
+    /// next.
+    const gl::SceneBuffers& load(const Job& job);
+    /// Prepares the path for a task, unless it is still prepared for a similar one.
+    const gl::Rasteriser& set_up(const Task& task);
+    /// Must follow a task that was cut short, and come before any other use of the path.
+    void forget_setup();
 
 private:
-    void use(const Program& program) const;
-    void cull(GLuint view_count) const;
-    void prepare_target() const;
-    void draw_sky(GLuint view_count) const;
+    // What the path and the rasteriser were prepared for, apart from the number of images.
+    struct Setup {
+        int resolution = 0;
+        std::size_t slot_count = 0;
+        std::size_t triangle_count = 0;
+        std::size_t batch_divisor = 0;
 
-    const Shaders& shaders_;
-    const IdImages& images_;
-    const Sky* sky_;
-    std::size_t triangle_count_;
-    SceneBuffers scene_;
-    Buffer draw_list_;
-    Buffer commands_;
-    DrawTarget target_;
-    VertexArray no_attributes_ = create<VertexArray>(glCreateVertexArrays);
+        bool operator==(const Setup&) const = default;
+    };
+
+    [[nodiscard]] int layers_for(const Task& task) const;
+    [[nodiscard]] bool has_layers_for(int wanted) const;
+
+    ImagePath& path_;
+    const gl::Shaders& shaders_;
+    std::optional<gl::SceneBuffers> scene_;
+    Setup setup_;
+    std::unique_ptr<gl::Rasteriser> rasteriser_;
 };
 
-}  // namespace nusselt::gl
+}  // namespace nusselt::raster

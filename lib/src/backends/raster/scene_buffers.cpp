@@ -1,5 +1,7 @@
 #include "backends/raster/scene_buffers.hpp"
 
+#include "backends/interop/id_images.hpp"
+#include "backends/raster/drawing_order.hpp"
 #include "base/fail.hpp"
 
 #include <glm/vec4.hpp>
@@ -31,28 +33,46 @@ TriangleRecord make_record(TrianglePoints points, SideIds ids, double steps_per_
             glm::vec4(glm::normalize(normal), 0)};
 }
 
+// The records of a hidden run stay zero: triangles without area, which cover no pixel.
+void fill_records(std::span<TriangleRecord> records, const Geometry& geometry, const TriangleRun& run,
+                  const SceneBuffers::IdsOf& ids_of, double steps_per_unit,
+                  std::span<const float> transmittance) {
+    if (!run.is_visible) return;
+#pragma omp parallel for if (run.order.size() > 16384)
+    for (std::size_t i = 0; i < run.order.size(); ++i) {
+        const std::size_t triangle = run.triangle(i);
+        records[i] = make_record(geometry.mesh.points(geometry.mesh.triangles[triangle]), ids_of(triangle),
+                                 steps_per_unit);
+        if (!transmittance.empty()) records[i].normal.w = transmittance[triangle];
+    }
+}
+
 }  // namespace
 
-SceneBuffers::SceneBuffers(const Geometry& geometry, std::span<const SideIds> ids, std::size_t max_views,
+SceneBuffers::SceneBuffers(const Geometry& geometry, const IdsOf& ids_of,
                            std::span<const float> transmittance)
     : steps_per_unit_(2 * grid_reach / geometry.size),
-      views_(make_buffer(max_views * sizeof(ViewRecord), nullptr, GL_DYNAMIC_STORAGE_BIT)) {
-    GLint64 max_buffer = 0;
-    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &max_buffer);
-    const std::size_t room = static_cast<std::size_t>(max_buffer) / sizeof(TriangleRecord);
-    if (ids.size() > room)
+      views_(make_buffer(IdImages::max_layers * sizeof(ViewRecord), nullptr, GL_DYNAMIC_STORAGE_BIT)) {
+    const std::size_t count = geometry.mesh.triangles.size();
+    const std::size_t room = max_storage_bytes() / sizeof(TriangleRecord);
+    if (count > room)
         fail(ErrorCode::path_unavailable, "OpenGL can hold {} triangles here, and the scene has {}", room,
-             ids.size());
-    // Neighbours in space are drawn together, which keeps the framebuffer's cache warm.
-    const auto order = geometry.tree.order();
-    std::vector<TriangleRecord> records(std::max<std::size_t>(order.size(), 1));
-#pragma omp parallel for if (order.size() > 16384)
-    for (std::size_t i = 0; i < order.size(); ++i) {
-        records[i] = make_record(geometry.mesh.points(geometry.mesh.triangles[order[i]]), ids[order[i]],
-                                 steps_per_unit_);
-        if (!transmittance.empty()) records[i].normal.w = transmittance[order[i]];
-    }
-    triangles_ = make_buffer(records.size() * sizeof(TriangleRecord), records.data());
+             count);
+    std::vector<TriangleRecord> records(std::max<std::size_t>(count, 1));
+    for (const TriangleRun& run : drawing_order(geometry))
+        fill_records(std::span(records).subspan(run.first), geometry, run, ids_of, steps_per_unit_,
+                     transmittance);
+    triangles_ = make_buffer(records.size() * sizeof(TriangleRecord), records.data(),
+                             geometry.bodies.empty() ? 0 : GL_DYNAMIC_STORAGE_BIT);
+}
+
+void SceneBuffers::update(const Geometry& geometry, const Body& body, const IdsOf& ids_of) const {
+    std::vector<TriangleRecord> records(body.triangle_count);
+    fill_records(records, geometry, TriangleRun(body), ids_of, steps_per_unit_, {});
+    glNamedBufferSubData(triangles_.name(),
+                         static_cast<GLintptr>(body.first_triangle * sizeof(TriangleRecord)),
+                         static_cast<GLsizeiptr>(records.size() * sizeof(TriangleRecord)), records.data());
+    check("uploading a body");
 }
 
 void SceneBuffers::set_views(std::span<const View> views, std::uint32_t first_stamp) const {

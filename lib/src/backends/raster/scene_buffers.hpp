@@ -9,9 +9,14 @@ namespace nusselt::gl {
 /// The scene and its views as the shaders read them; see kernels/gl/common.glsl.
 class SceneBuffers {
 public:
-    /// `ids` has an entry for each triangle, and so has `transmittance` unless all are opaque.
-    SceneBuffers(const Geometry& geometry, std::span<const SideIds> ids, std::size_t max_views,
-                 std::span<const float> transmittance = {});
+    /// From the number of a triangle in the mesh. Several threads call it at once.
+    using IdsOf = std::function<SideIds(std::size_t)>;
+
+    /// `transmittance` has an entry for each triangle, unless all are opaque.
+    SceneBuffers(const Geometry& geometry, const IdsOf& ids_of, std::span<const float> transmittance = {});
+
+    /// Uploads an opaque body that has changed.
+    void update(const Geometry& geometry, const Body& body, const IdsOf& ids_of) const;
 
     /// From a length in the scene to one in the shaders.
     [[nodiscard]] double shader_scale() const { return steps_per_unit_ * 0x1p-20; }

@@ -34,7 +34,8 @@ TileRenderer::TileRenderer(const Program& program, const IdImages& images, const
     : program_(program),
       images_(images),
       triangle_count_(to_index(ids.size())),
-      scene_(geometry, ids, images.shape().layers, transmittance),
+      scene_(
+          geometry, [&](std::size_t triangle) { return ids[triangle]; }, transmittance),
       scale_(Vec(Vec2(2 / (pixel_size * images.shape().width)), -1 / (geometry.size + pixel_size)) /
              scene_.shader_scale()),
       target_(images) {

@@ -12,7 +12,8 @@ Program link_tile_program(IdEncoding encoding, bool translucent);
 /// Draws tiles into the layers of an IdImages, with one draw for a batch.
 class TileRenderer {
 public:
-    /// The program and the images must outlive this. `ids` and `transmittance` are as for SceneBuffers.
+    /// The program and the images must outlive this. `ids` has an entry for each triangle, and so has
+    /// `transmittance` unless all are opaque.
     TileRenderer(const Program& program, const IdImages& images, const Geometry& geometry,
                  std::span<const SideIds> ids, std::span<const float> transmittance, double pixel_size);
 

@@ -35,23 +35,29 @@ struct TileGrid {
 
 Tiling::Tiling(const Geometry& geometry, const std::vector<bool>& wanted, double pixel_size, const Vec& up)
     : pixel_size_(pixel_size), up_(up) {
-    const auto order = geometry.tree.order();
+    for (const TriangleRun& run : drawing_order(geometry)) {
+        if (run.is_visible) add_clusters(geometry.mesh, run, wanted);
+    }
+    choose_side();
+}
+
+void Tiling::add_clusters(const TriangleMesh& mesh, const TriangleRun& run, const std::vector<bool>& wanted) {
     const auto extent = [](const Box& box) { return glm::length(box.size()); };
-    for (std::uint32_t i = 0; i < order.size(); ++i) {
-        const Box box = Box::around(geometry.mesh.points(geometry.mesh.triangles[order[i]]));
-        Box joined = clusters_.empty() ? box : clusters_.back().all;
+    for (std::size_t i = 0; i < run.order.size(); ++i) {
+        const std::uint32_t place = to_index(run.first + i);
+        const Box box = Box::around(mesh.points(mesh.triangles[run.triangle(i)]));
+        Box joined = i == 0 ? box : clusters_.back().all;
         joined.add(box);
-        if (clusters_.empty() || i - clusters_.back().first == max_cluster ||
-            extent(joined) > 128 * pixel_size + 2 * std::min(extent(box), extent(clusters_.back().all)))
-            clusters_.push_back({i, i, {}, {}});
+        if (i == 0 || place - clusters_.back().first == max_cluster ||
+            extent(joined) > 128 * pixel_size_ + 2 * std::min(extent(box), extent(clusters_.back().all)))
+            clusters_.push_back({place, place, {}, {}});
         Cluster& cluster = clusters_.back();
-        cluster.end = i + 1;
+        cluster.end = place + 1;
         cluster.all.add(box);
-        if (!wanted[order[i]]) continue;
+        if (!wanted[run.triangle(i)]) continue;
         cluster.wanted.add(box);
         wanted_.add(box);
     }
-    choose_side();
 }
 
 void Tiling::choose_side() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/raster/drawing_order.hpp"
 #include "backends/raster/views.hpp"
 #include "base/random.hpp"
 
@@ -8,7 +9,7 @@ namespace nusselt {
 /// A square of a picture of the scene from infinitely far away. The eye is its middle, and the normal points
 /// to the source.
 struct Tile : View {
-    /// Runs of those that may show, each from a first to an end, in the order of the geometry's tree.
+    /// Runs of those that may show, each from a first to an end, in the order of drawing.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> triangles;
 };
 
@@ -36,6 +37,7 @@ private:
         Box wanted;
     };
 
+    void add_clusters(const TriangleMesh& mesh, const TriangleRun& run, const std::vector<bool>& wanted);
     void choose_side();
 
     double pixel_size_;

@@ -16,6 +16,13 @@ inline GLint integer(GLenum name) {
     return value;
 }
 
+/// The size of the largest buffer that a shader can use.
+inline std::size_t max_storage_bytes() {
+    GLint64 value = 0;
+    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &value);
+    return static_cast<std::size_t>(value);
+}
+
 /// Owns the name of an OpenGL object. Its context must be current when this is destroyed.
 template <auto& Delete>
 class Object {

@@ -25,6 +25,7 @@ std::string io::report_json(const Report& report) {
                                 {"reported_channel_order", report.reported_channel_order},
                                 {"device", report.device},
                                 {"renderer", report.renderer},
+                                {"rasteriser", report.rasteriser},
                                 {"patches", report.patches},
                                 {"views", report.views},
                                 {"resolution", report.resolution},
