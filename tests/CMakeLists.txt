@@ -19,6 +19,13 @@ include(GoogleTest)
 gtest_discover_tests(nusselt-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+# Mesa draws with OpenGL's own pipeline unless it is told otherwise.
+set(on_compute HardGeometry.*/raster Skydome.*/raster SkyColumns.*/raster ClosedForms.Point*/raster
+    ClosedForms.Shapiro*/raster Contexts.TheCallers*)
+list(JOIN on_compute : on_compute)
+add_test(NAME compute_rasteriser COMMAND nusselt-tests --rasteriser=compute --gtest_filter=${on_compute}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
 enable_language(C)
 add_executable(nusselt-c-test c/interface_test.c)
 nusselt_target_defaults(nusselt-c-test)

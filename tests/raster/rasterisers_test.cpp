@@ -157,6 +157,7 @@ TEST(ComputeRasteriserFaults, AnyDroppedDispatchIsDoneAgain) {
     const FactorOptions options{.rows = {.step = 27}, .resolution = 16, .samples = 2};
     Engine engine({.reduce = Reduce::openmp, .memory_budget = 100'000});
     const auto clean = engine.sky_factors(scene, options);
+    ASSERT_EQ(clean.report.rasteriser, "compute");
     // A batch has two or three.
     for (const int number : {4, 5, 6}) {
         const DroppedCall<glDispatchCompute> dropped(number);
