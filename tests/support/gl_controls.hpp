@@ -37,7 +37,7 @@ private:
     static inline PFNGLSHADERSOURCEPROC real = nullptr;
 };
 
-/// Drops one call through one of GLEW's pointers. The first has the number 1.
+/// Drops one call through one of GLEW's pointers. The first has the number 1, so with 0 it only counts.
 template <auto& Pointer>
 class DroppedCall : NonCopyable {
 public:

@@ -39,6 +39,12 @@ Effort RasterBackend::effort_for(const Job& job) const {
     return job.kind() == JobKind::shade ? job.ray_effort() : job.effort(128, hemicube_crowding);
 }
 
+void RasterBackend::load(const Job& job) {
+    if (job.kind() == JobKind::shade) return;
+    const gl::Scope scope(path().context());
+    renderer_->load(job);
+}
+
 void RasterBackend::run(const Task& task, const RowSink& sink, Report& report) {
     if (task.job.kind() == JobKind::shade) {
         renderer_->forget_setup();

@@ -16,6 +16,7 @@ public:
     [[nodiscard]] bool is_on_gpu() const override { return !path().context().is_software(); }
     [[nodiscard]] std::optional<std::string> route() const override;
     [[nodiscard]] Effort effort_for(const Job& job) const override;
+    void load(const Job& job) override;
     void run(const Task& task, const RowSink& sink, Report& report) override;
     [[nodiscard]] std::vector<std::uint32_t> first_image(const Task& task) override;
 

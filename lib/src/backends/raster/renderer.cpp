@@ -9,13 +9,27 @@ namespace nusselt::raster {
 Renderer::~Renderer() {
     gl::clean_up_in(path_.context(), [this] {
         rasteriser_.reset();
-        scene_.reset();
+        scenes_.clear();
     });
 }
 
 const gl::SceneBuffers& Renderer::load(const Job& job) {
-    const std::vector<SideIds> ids = job.side_ids();
-    return scene_.emplace(job.geometry(), [&](std::size_t triangle) { return ids[triangle]; });
+    const Geometry& geometry = job.geometry();
+    const std::span<const std::uint32_t> ids = job.patch_ids();
+    const auto ids_of = [&](std::size_t triangle) {
+        const SideIds patches = patches_shown_by(geometry.mesh.triangles[triangle], geometry);
+        return SideIds{ids[patches.front], ids[patches.back]};
+    };
+    std::optional<SceneCopies>& resident = scenes_.of(job.prepared());
+    SceneCopies& copies = resident ? *resident : resident.emplace();
+    if (!copies.contains(ids.data()))
+        copies.emplace(ids.data(), SceneCopy{{geometry, ids_of}, BodyWatch(geometry)});
+
+    SceneCopy& copy = copies.at(ids.data());
+    for (const std::size_t body : copy.bodies.changed(geometry))
+        copy.buffers.update(geometry, geometry.bodies[body], ids_of);
+    copy.bodies.catch_up(geometry);
+    return copy.buffers;
 }
 
 const gl::Rasteriser& Renderer::set_up(const Task& task) {

@@ -25,6 +25,13 @@ public:
     void forget_setup();
 
 private:
+    struct SceneCopy {
+        gl::SceneBuffers buffers;
+        BodyWatch bodies;
+    };
+    // Triangles carry their IDs, so there is a copy for each Job::patch_ids().
+    using SceneCopies = std::map<const std::uint32_t*, SceneCopy>;
+
     // What the path and the rasteriser were prepared for, apart from the number of images.
     struct Setup {
         int resolution = 0;
@@ -40,7 +47,7 @@ private:
 
     ImagePath& path_;
     const gl::Shaders& shaders_;
-    std::optional<gl::SceneBuffers> scene_;
+    Residents<SceneCopies> scenes_;
     Setup setup_;
     std::unique_ptr<gl::Rasteriser> rasteriser_;
 };

@@ -2,7 +2,7 @@
 
 #include "backends/interop/id_images.hpp"
 #include "backends/raster/drawing_order.hpp"
-#include "base/fail.hpp"
+#include "base/fault.hpp"
 
 #include <glm/vec4.hpp>
 
@@ -47,6 +47,16 @@ void fill_records(std::span<TriangleRecord> records, const Geometry& geometry, c
     }
 }
 
+// Through a copy, since a driver may move a buffer that is read to the host's memory.
+TriangleRecord read_record(const Buffer& triangles, std::size_t place) {
+    TriangleRecord record{};
+    const Buffer copy = make_buffer(sizeof(record), &record, GL_CLIENT_STORAGE_BIT);
+    glCopyNamedBufferSubData(triangles.name(), copy.name(), static_cast<GLintptr>(place * sizeof(record)), 0,
+                             sizeof(record));
+    glGetNamedBufferSubData(copy.name(), 0, sizeof(record), &record);
+    return record;
+}
+
 }  // namespace
 
 SceneBuffers::SceneBuffers(const Geometry& geometry, const IdsOf& ids_of,
@@ -67,12 +77,18 @@ SceneBuffers::SceneBuffers(const Geometry& geometry, const IdsOf& ids_of,
 }
 
 void SceneBuffers::update(const Geometry& geometry, const Body& body, const IdsOf& ids_of) const {
+    if (body.triangle_count == 0) return;
     std::vector<TriangleRecord> records(body.triangle_count);
     fill_records(records, geometry, TriangleRun(body), ids_of, steps_per_unit_, {});
+    // A lost upload would leave the body where it was. So its revision goes along, in a spare word.
+    records.back().corners[2].w = static_cast<int>(body.revision);
     glNamedBufferSubData(triangles_.name(),
                          static_cast<GLintptr>(body.first_triangle * sizeof(TriangleRecord)),
                          static_cast<GLsizeiptr>(records.size() * sizeof(TriangleRecord)), records.data());
+    const TriangleRecord arrived = read_record(triangles_, body.first_triangle + records.size() - 1);
     check("uploading a body");
+    if (arrived.corners != records.back().corners)
+        fail(FaultKind::lost_work, "an object that moved is stale");
 }
 
 void SceneBuffers::set_views(std::span<const View> views, std::uint32_t first_stamp) const {

@@ -15,7 +15,7 @@ public:
     /// `transmittance` has an entry for each triangle, unless all are opaque.
     SceneBuffers(const Geometry& geometry, const IdsOf& ids_of, std::span<const float> transmittance = {});
 
-    /// Uploads an opaque body that has changed.
+    /// Uploads an opaque body that has changed. Throws Fault (lost_work) if it does not arrive.
     void update(const Geometry& geometry, const Body& body, const IdsOf& ids_of) const;
 
     /// From a length in the scene to one in the shaders.
