@@ -26,14 +26,20 @@ Structure blank(VkStructureType type) {
     return structure;
 }
 
-std::shared_ptr<VkInstance_T> make_instance() {
+VkInstance make_instance() {
     auto application = blank<VkApplicationInfo>(VK_STRUCTURE_TYPE_APPLICATION_INFO);
     application.apiVersion = VK_API_VERSION_1_1;
     auto info = blank<VkInstanceCreateInfo>(VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO);
     info.pApplicationInfo = &application;
     VkInstance instance = VK_NULL_HANDLE;
     check(vkCreateInstance(&info, nullptr, &instance), "vkCreateInstance");
-    return {instance, [](VkInstance owned) { vkDestroyInstance(owned, nullptr); }};
+    return instance;
+}
+
+// Never destroyed: without an X server, NVIDIA's driver would take the process's EGL contexts with it.
+VkInstance lasting_instance() {
+    static VkInstance instance = make_instance();
+    return instance;
 }
 
 VkPhysicalDevice find_device(VkInstance instance, const Uuid& device, const Uuid& driver) {
@@ -87,9 +93,7 @@ VkMemoryRequirements requirements_for(VkDevice device, std::size_t bytes) {
 }  // namespace
 
 VulkanDevice::VulkanDevice(const Uuid& device, const Uuid& driver)
-    : instance_(make_instance()),
-      physical_(find_device(instance_.get(), device, driver)),
-      device_(open_device(physical_)) {}
+    : physical_(find_device(lasting_instance(), device, driver)), device_(open_device(physical_)) {}
 
 VulkanDevice::Memory VulkanDevice::allocate(std::size_t bytes) const {
     const VkMemoryRequirements requirements = requirements_for(device_.get(), bytes);

@@ -31,7 +31,6 @@ public:
 private:
     [[nodiscard]] std::uint32_t choose_memory_type(std::uint32_t allowed) const;
 
-    std::shared_ptr<VkInstance_T> instance_;
     VkPhysicalDevice physical_ = VK_NULL_HANDLE;
     std::shared_ptr<VkDevice_T> device_;
 };
