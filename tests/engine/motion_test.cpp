@@ -102,7 +102,9 @@ TEST_P(Moving, AnObjectMayRestAgainstOthers) {
     PreparedScene stack = engine().prepare(Scene(furnished([&](Mesh& mesh) { add_two(mesh, 0.1); })));
     stack.set_transform("lower*", shift(0, 0, -0.1));
     stack.set_transform("upper*", shift(0, 0, -0.2));
-    EXPECT_TRUE(expect_like_fresh(stack, furnished([&](Mesh& mesh) { add_two(mesh, 0); })));
+    // 64 hemicubes cannot tell how much of the lower top is covered.
+    const FactorOptions finer{.by = GroupBy::object, .resolution = like(32), .samples = 400};
+    EXPECT_TRUE(expect_like_fresh(stack, furnished([&](Mesh& mesh) { add_two(mesh, 0); }), finer));
 }
 
 TEST_P(Moving, FacesThatCoincideOnOneSideAreSettledAfresh) {
