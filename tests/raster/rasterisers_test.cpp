@@ -170,10 +170,8 @@ TEST(ComputeRasteriserFaults, AnyDroppedDispatchIsDoneAgain) {
 
 TEST(RasteriserChoice, TheReportSaysWhichRan) {
     const Scene scene(scenes::benchmark_room(1));
-    const auto name_with = [&](EngineOptions options) {
-        return Engine(std::move(options))
-            .form_factors(scene, {.resolution = 4, .samples = 1})
-            .report.rasteriser;
+    const auto name_with = [&](const EngineOptions& options) {
+        return Engine(options).form_factors(scene, {.resolution = 4, .samples = 1}).report.rasteriser;
     };
     EXPECT_EQ(name_with({.engine = EngineKind::embree}), "none");
     for (const auto& [kind, name] :

@@ -96,7 +96,7 @@ INSTANTIATE_TEST_SUITE_P(, KeptOnDevice,
 TEST(Tiles, HaveTheBodiesThatAreVisible) {
     Mesh mesh;
     for (const int level : {0, 1, 2})
-        add_level(mesh, fmt::format("level{}", level), unit, unit, level, Looks::up);
+        add_level(mesh, "level" + std::to_string(level), unit, unit, level, Looks::up);
     Motion motion(std::make_shared<const SceneData>(build_scene(mesh, {})));
     motion.set_visible("level1", false);
     motion.set_transform("level2", {1, 0, 0, 0.1, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1});
