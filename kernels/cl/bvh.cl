@@ -99,7 +99,7 @@ Hit trace_ray(__global const Node* restrict nodes, __global const Triangle* rest
     stack[0] = DONE;
     int current = 0;
     while (current != DONE) {
-        #pragma unroll
+#pragma unroll
         for (int step = 0; step < DESCENT_STEPS; ++step) {
             if ((uint)current >= DONE) continue;
             const Node node = nodes[current];

@@ -1,8 +1,8 @@
 // Turns the hits of each segment into a sparse row, and leaves them zero. The host puts orders.cl first, and defines
 // GROUP_SIZE, the largest work group. See PackedRows in packed_rows.hpp for the output.
 //
-// A slot's place in its row is the number of marked slots before it. So nothing is sorted, and a group needs only two
-// bits of scratch memory for each slot.
+// A few slots are summed in local memory. Among many, a slot's place in its row is the number of marked slots before it.
+// So nothing is sorted, and a group needs only two bits of scratch memory for each slot.
 
 typedef struct {
     __global uint* summary;  // A bit for each word of `marks` that is not zero. Both are zero between segments.
@@ -25,7 +25,7 @@ uint next_marked(Scratch scratch, uint word, uint end) {
 
 // A ray that was not traced gets the last slot, which is for nothing else.
 uint4 slots_at(__global const uint4* hits, uint slot_count) {
-    return min(*hits - 1, slot_count - 1);
+    return min(*hits - 1, (uint4)(slot_count - 1));
 }
 
 void mark(Scratch scratch, uint slot, uint before) {
@@ -152,4 +152,71 @@ __kernel void compact(ORDERS, uint group_count, uint slot_count, __global uint4*
         if (item == 0) notes[number] = (uint4)(start, count, digest, stamp);
         barrier(CLK_GLOBAL_MEM_FENCE);
     }
+}
+
+// `sums` has a low and a high word for each slot.
+void add_run_locally(__local uint* sums, Run run) {
+    const uint low = (uint)run.amount;
+    const uint high = (uint)(run.amount >> 32) + (atomic_add(sums + 2 * run.slot, low) + low < low ? 1 : 0);
+    if (high != 0) atomic_add(sums + 2 * run.slot + 1, high);
+}
+
+// The same for few slots, with a group for each segment. `values` has a word for each item, one more, and two for each slot.
+__kernel void compact_few(ORDERS, uint slot_count, __global uint4* hits, __local uint* values, uint capacity,
+                          __global uint* words, __global uint4* notes) {
+    const uint item = get_local_id(0);
+    const uint items = get_local_size(0);
+    __local uint* claimed = values + items;
+    __local uint* sums = claimed + 1;
+    const bool is_ordered = !ARE_ORDERS_STALE && get_group_id(0) < sizes.x;
+    Segment segment = {0, 0, 0, 0};
+    if (is_ordered) segment = SEGMENTS[get_group_id(0)];
+    for (uint i = item; i < 2 * slot_count; i += items) sums[i] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    uint beam = segment.first_beam;
+    Run run = {0, 0};
+    for (uint i = segment.first_tile * (TILE_RAYS / 4) + item; i < segment.end_tile * (TILE_RAYS / 4); i += items) {
+        const uint4 found = slots_at(hits + i, slot_count);
+        const uint slots[4] = {found.x, found.y, found.z, found.w};
+        hits[i] = 0;
+        if (segment.is_wide) beam = advance(PLANNED_BEAMS, sizes, beam, i / (TILE_RAYS / 4));
+        const uint weight = segment.is_wide ? PLANNED_BEAMS[beam].weight : 1;
+#pragma unroll
+        for (int k = 0; k < 4; ++k) {
+            if (slots[k] != run.slot) {
+                if (run.amount != 0) add_run_locally(sums, run);
+                run.slot = slots[k];
+                run.amount = 0;
+            }
+            run.amount += weight;
+        }
+    }
+    if (run.amount != 0) add_run_locally(sums, run);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const uint slots_each = (slot_count + items - 1) / items;
+    const uint end_slot = min((item + 1) * slots_each, slot_count);
+    uint own = 0;
+    for (uint slot = item * slots_each; slot < end_slot; ++slot) own += (sums[2 * slot] | sums[2 * slot + 1]) != 0 ? 1 : 0;
+    uint rank;
+    const uint count = group_sum(values, own, &rank);
+    const uint width = segment.is_wide ? 3 : 2;
+    if (item == 0) *claimed = atomic_add((__global uint*)orders, width * count);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const uint start = *claimed;
+    const bool fits = start + width * count <= capacity;
+    uint digest = 0;
+    for (uint slot = item * slots_each; fits && slot < end_slot; ++slot) {
+        if ((sums[2 * slot] | sums[2 * slot + 1]) == 0) continue;
+        for (uint part = 0; part < width; ++part) {
+            const uint word = part == 0 ? slot : sums[2 * slot + part - 1];
+            words[start + part * count + rank] = word;
+            digest += word * (2 * (part * count + rank) + 1);
+        }
+        ++rank;
+    }
+    digest = group_sum(values, digest, &rank);
+    if (item == 0 && is_ordered) notes[get_group_id(0)] = (uint4)(start, fits ? count : 0, digest, stamp);
 }

@@ -86,7 +86,7 @@ __kernel void trace(ORDERS, __global const Node* restrict nodes, __global const 
 #else
             const uint slot = hit.id == NOTHING ? background : ids[hit.id];
 #endif
-            hits[ tile * TILE_RAYS + lane] = slot + 1;
+            hits[tile * TILE_RAYS + lane] = slot + 1;
         }
     }
 }

@@ -35,6 +35,16 @@ TEST(RayKernels, CountEveryRayOfASmallJob) {
     EXPECT_EQ(blocked, (std::vector<double>{0, 0, 0, 0, 0, 0, 1}));
 }
 
+TEST(RayKernels, RankTheSlotsOfAWideRow) {
+    const SceneData room = build_scene(scenes::benchmark_room(5), {});
+    double sum = 0;
+    run_on(ocl::ray_backend, Job(room, {.rows = {.end = 2}, .resolution = 8, .samples = 1}),
+           [&](const Row& row) {
+               for (const double factor : row.factors) sum += factor;
+           });
+    EXPECT_NEAR(sum, 2, 1e-12);
+}
+
 // The cells of a row then differ in weight.
 TEST(RayKernels, MergeAndMultiplyRaysOfUnequalWeight) {
     Mesh mesh = unit_cube();

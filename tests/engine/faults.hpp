@@ -9,7 +9,7 @@ using layer::control;
 
 // A few rows of a job that is worth a GPU, in many batches.
 inline const FactorOptions for_rays{.rows = {.step = 9}, .resolution = 16, .samples = 2};
-inline const FactorOptions for_a_gpu{.rows = {.step = 201}, .resolution = 32, .samples = 8};
+inline const FactorOptions for_a_gpu{.rows = {.step = 801}, .resolution = 32, .samples = 8};
 inline const FactorOptions for_raster{.rows = {.step = 9}, .resolution = 32, .samples = 2};
 constexpr std::size_t small_budget = 100'000;
 

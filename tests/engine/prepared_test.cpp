@@ -103,10 +103,13 @@ TEST(DriverFaults, DoNotChangeAProduct) {
         for (layer::Fault fault : {layer::Fault{"drop_launch", "make_beams"},
                                    {"drop_launch", "trace"},
                                    {"drop_launch", "gather"},
-                                   {"halve_launch"},
+                                   {"halve_launch", "trace"},
+                                   {"halve_launch", "gather"},
                                    {"drop_read"},
                                    {"drop_write"},
                                    {"kill_queue"}}) {
+            // With the hits that the round before has kept, there would be nothing to trace.
+            std::ignore = engine.prepare(room()).apply(x, 1, {.resolution = 2, .samples = 1}, Rays::stored);
             PreparedScene prepared = engine.prepare(room(), for_rays);
             fault.after = fault.kernel.empty() ? 4 : 1;
             fault.times = 1;

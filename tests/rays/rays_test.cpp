@@ -40,6 +40,27 @@ TEST(Beams, SpendJustTheDirectionsThatWereAskedFor) {
     }
 }
 
+// Few columns are summed in local memory, and many by their ranks. Cut faces have rays of unequal weight.
+TEST(RayEngines, SumFewAndManyColumnsAlike) {
+    Mesh mesh = scenes::benchmark_room(5);
+    add_sphere(mesh, "ball", {2, 1.5, 1.9}, 0.3, 6, Facing::outward);
+    const Scene scene(mesh, {.max_edge = 0.1});
+    for (const GroupBy by : {GroupBy::object, GroupBy::face}) {
+        const std::size_t count = scene.surface_count(by);
+        // Enough threads for plans to be made ahead.
+        const FactorOptions options{.by = by, .rows = {.first = count - 30}, .resolution = 4, .samples = 1};
+        const FormFactors found =
+            Engine({.engine = EngineKind::ray, .threads = 8}).form_factors(scene, options);
+        const FormFactors known = Engine({.engine = EngineKind::embree}).form_factors(scene, options);
+        for (std::size_t i = 0; i < 30; ++i) {
+            double difference = 0;
+            for (std::size_t j = 0; j < count; ++j)
+                difference += std::abs(found.matrix.at(i, j) - known.matrix.at(i, j));
+            EXPECT_LT(difference, 5e-3) << i;
+        }
+    }
+}
+
 // Both make the same rays, so they differ only where rounding decides.
 TEST(RayEngines, AgreeRayForRay) {
     Mesh mesh = scenes::benchmark_room(2);

@@ -92,15 +92,20 @@ private:
         task.operand = is_multiplied_there_ ? operand_ : nullptr;
         TaskClock clock(report_.seconds);
         std::optional<double> work;
+        double first_share = 0;
+        double first_seconds = 0;
         const auto judge = [&](double share) {
-            const double seconds = clock.seconds();
+            // The first batch also pays for memory, and with some drivers for compiling.
+            if (first_share == 0) std::tie(first_share, first_seconds) = std::pair(share, clock.seconds());
+            const double seconds = clock.seconds() - first_seconds;
             // Hits that are kept make a product quicker than any tracing.
-            if (seconds < min_timed_seconds || share == 0 ||
+            if (seconds < min_timed_seconds || share <= first_share ||
                 (is_multiplied_there_ && !operand_->hits_key.empty()))
                 return;
             if (!work) work = core_seconds(task);
             was_timed_ = true;
-            const auto line = chooser_.time_chosen(job_, share * *work, seconds, (1 - share) * *work);
+            const auto line =
+                chooser_.time_chosen(job_, (share - first_share) * *work, seconds, (1 - share) * *work);
             if (line && changes_of_mind_++ < max_changes_of_mind) throw Outpaced(*line);
         };
         task.progress = [&](double share) {

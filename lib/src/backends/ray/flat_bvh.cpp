@@ -10,7 +10,8 @@ namespace nusselt::embree {
 
 namespace {
 
-constexpr unsigned max_in_leaf = 7;
+// A leaf holds up all the lanes of a warp for as long as it takes.
+constexpr unsigned max_in_leaf = 2;
 constexpr std::size_t min_parallel_count = 4096;
 // The rest of the depth is for joining subtrees.
 constexpr unsigned max_subtree_depth = 44;

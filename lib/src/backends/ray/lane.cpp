@@ -35,7 +35,9 @@ TraceKernels::TraceKernels(const Queue& queue, bool with_sky)
       make_beams(queue, program, "make_beams", 64),
       trace(queue, program, "trace", 64),
       compact(queue, program, "compact", 128),
-      sobol(queue.upload(rays::SortedSobol::table())) {}
+      compact_few(queue, program, "compact_few", 128),
+      sobol(queue.upload(rays::SortedSobol::table())),
+      max_few_slots(std::min<std::size_t>(1024, queue.device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() / 32)) {}
 
 Kernel make_gather_kernel(const Queue& queue) {
     // Local memory holds two words for each work item.
@@ -109,17 +111,25 @@ void Lane::trace(TraceKernels& kernels, const TileBatch& batch, const Job& job, 
 
 void Lane::compact(TraceKernels& kernels, const TileBatch& batch, std::size_t slot_count,
                    std::size_t scratch_bytes) {
-    const std::size_t group_bytes = 65 * divide_up(slot_count, 1024) * sizeof(cl_uint);
-    const std::size_t groups = std::clamp<std::size_t>(
-        scratch_bytes / group_bytes, 1, std::min(batch.segments.size(), max_compacting_groups));
-    // The ranks of another layout would lie where marks must be zero.
-    if (std::exchange(scratch_slots_, slot_count) != slot_count) scratch_ = {};
     arriving_notes_ = note_memory_.room_for<glm::uvec4>(batch.segments.size());
     max_output_words_ = batch.max_words;
-    launch(kernels.compact, groups * kernels.compact.group, to_index(groups), to_index(slot_count),
-           hits_.buffer, grow(scratch_, groups * group_bytes, &kernels.program), to_index(batch.max_words),
-           grow(output_, batch.max_words * sizeof(cl_uint)),
-           grow(device_notes_, arriving_notes_.size_bytes()));
+    const cl::Buffer& output = grow(output_, batch.max_words * sizeof(cl_uint));
+    const cl::Buffer& notes = grow(device_notes_, arriving_notes_.size_bytes());
+    if (slot_count <= kernels.max_few_slots) {
+        const std::size_t group = kernels.compact_few.group;
+        launch(kernels.compact_few, batch.segments.size() * group, to_index(slot_count), hits_.buffer,
+               cl::Local((group + 1 + 2 * slot_count) * sizeof(cl_uint)), to_index(batch.max_words), output,
+               notes);
+    } else {
+        const std::size_t group_bytes = 65 * divide_up(slot_count, 1024) * sizeof(cl_uint);
+        const std::size_t groups = std::clamp<std::size_t>(
+            scratch_bytes / group_bytes, 1, std::min(batch.segments.size(), max_compacting_groups));
+        // The ranks of another layout would lie where marks must be zero.
+        if (std::exchange(scratch_slots_, slot_count) != slot_count) scratch_ = {};
+        launch(kernels.compact, groups * kernels.compact.group, to_index(groups), to_index(slot_count),
+               hits_.buffer, grow(scratch_, groups * group_bytes, &kernels.program),
+               to_index(batch.max_words), output, notes);
+    }
     queue_.commands.enqueueReadBuffer(device_notes_.buffer, CL_FALSE, 0, arriving_notes_.size_bytes(),
                                       arriving_notes_.data());
     mark_computed();

@@ -15,7 +15,9 @@ struct TraceKernels {
     Kernel make_beams;
     Kernel trace;
     Kernel compact;
+    Kernel compact_few;
     cl::Buffer sobol;
+    std::size_t max_few_slots;  ///< Up to so many, hits are summed in local memory.
 };
 
 /// Builds kernels/cl/gather.cl. The device must have doubles.

@@ -12,11 +12,11 @@ namespace nusselt::ocl {
 namespace {
 
 // Their factors stay in the thread's cache, and so never go through main memory.
-constexpr std::size_t entries_per_thread = 65536;
+constexpr std::size_t entries_per_thread = 16384;
 
 // Some cores are left to the driver, whose threads would hold up a full team.
 int converting_threads() {
-    return omp_get_max_threads() - omp_get_max_threads() / 4;
+    return omp_get_max_threads() - omp_get_max_threads() / 8;
 }
 
 NUSSELT_ALSO_FOR_AVX2 std::uint32_t digest_of_words(const std::uint32_t* words, std::uint32_t count) {

@@ -2,6 +2,8 @@
 
 #include "backends/beams/beam_plan.hpp"
 
+#include <future>
+
 namespace nusselt::ocl {
 
 /// Consecutive tiles of rays, from one plan. kernels/cl/orders.cl says how the device gets them.
@@ -63,11 +65,13 @@ public:
 
 private:
     bool has_tiles();
-    [[nodiscard]] std::shared_ptr<const rays::BeamPlan> plan_from(std::size_t first_row) const;
+    [[nodiscard]] std::size_t end_of_plan(std::size_t first_row) const;
+    void take_next_plan(std::size_t first_row);
 
     const Task& task_;
 
     std::shared_ptr<const rays::BeamPlan> plan_;
+    std::future<std::shared_ptr<rays::BeamPlan>> next_plan_;
     std::size_t plan_count_ = 0;
     std::size_t batch_count_ = 0;
     std::size_t row_ = 0;  // This and the next two are within the plan.

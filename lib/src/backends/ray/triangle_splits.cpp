@@ -32,13 +32,18 @@ GridPlane coarsest_plane_through(const Box& box) {
     return plane;
 }
 
-float priority_of(const TrianglePoints& points) {
-    const Box box = Box::around(points);
+double sides_of(const Box& box) {
     const Vec size = box.size();
+    return size.x * size.y + size.y * size.z + size.z * size.x;
+}
+
+float priority_of(const TrianglePoints& points, double usual_sides) {
+    const Box box = Box::around(points);
     const Vec area = glm::abs(area_vector(points));
-    // Half a rectangle along the axes shares its box with the other half, and so wastes nothing.
-    const double sides = size.x * size.y + size.y * size.z + size.z * size.x;
-    const double waste = sides - 2 * (area.x + area.y + area.z);
+    const double sides = sides_of(box);
+    // Half a rectangle along the axes shares its box with the other half. That wastes nothing in an even
+    // mesh, but a large one still spoils the boxes of all that lies near it.
+    const double waste = sides - (sides > 8 * usual_sides ? 1 : 2) * (area.x + area.y + area.z);
     return waste > 0.01 * sides ? static_cast<float>(std::cbrt(coarsest_plane_through(box).step * waste)) : 0;
 }
 
@@ -101,9 +106,15 @@ std::vector<RTCBuildPrimitive> boxes_around(const TriangleMesh& mesh, std::size_
         for (Vec& point : points) point = frame.place(point);
         return points;
     };
+    std::vector<double> sample{0};
+    for (std::size_t t = 0; t < count; t += count / 1000 + 1)
+        sample.push_back(sides_of(Box::around(placed(t))));
+    std::sort(sample.begin(), sample.end());
+    const double usual_sides = sample[sample.size() / 2];
     std::vector<float> priorities(count);
 #pragma omp parallel for if (count > min_parallel_triangles)
-    for (std::size_t t = 0; t < count; ++t) priorities[t] = may_split ? priority_of(placed(t)) : 0;
+    for (std::size_t t = 0; t < count; ++t)
+        priorities[t] = may_split ? priority_of(placed(t), usual_sides) : 0;
     const double scale = scale_for(priorities);
     std::vector<std::size_t> starts(count + 1);
     for (std::size_t t = 0; t < count; ++t) starts[t + 1] = starts[t] + 1 + splits_for(priorities[t], scale);
