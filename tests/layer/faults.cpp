@@ -88,7 +88,7 @@ void note_fault() {
 
 bool fires(std::string_view kind, std::string_view kernel) {
     Fault& fault = control().fault;
-    if (fault.kind != kind || (!fault.kernel.empty() && fault.kernel != kernel)) return false;
+    if (fault.kind != kind || !kernel.starts_with(fault.kernel)) return false;
     if (fault.after-- > 0 || fault.times-- <= 0) return false;
     note_fault();
     return true;
