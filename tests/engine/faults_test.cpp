@@ -98,10 +98,10 @@ INSTANTIATE_TEST_SUITE_P(
 
 TEST(DriverFaults, ALostCompactionOfManyColumnsIsDoneAgain) {
     const FactorOptions options{.rows = {.step = 90}, .resolution = 16, .samples = 1};
-    Engine engine({.engine = EngineKind::ray, .memory_budget = small_budget});
+    Engine engine({.engine = EngineKind::ray});
     const auto clean = engine.form_factors(room(10), options);
     for (const char* kind : {"drop_launch", "halve_launch"}) {
-        control().fault = {.kind = kind, .kernel = "compact", .after = 2, .times = 1};
+        control().fault = {.kind = kind, .kernel = "compact", .times = 1};
         const auto result = engine.form_factors(room(10), options);
         expect_same_bits(result, clean);
         EXPECT_TRUE(mentions(result.report, "done again")) << kind;

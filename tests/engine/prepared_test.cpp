@@ -104,7 +104,7 @@ TEST(DriverFaults, DoNotChangeAProduct) {
                                    {"drop_launch", "trace"},
                                    {"drop_launch", "gather"},
                                    {"halve_launch", "trace"},
-                                   {"halve_launch", "gather"},
+
                                    {"drop_read"},
                                    {"drop_write"},
                                    {"kill_queue"}}) {
@@ -120,6 +120,16 @@ TEST(DriverFaults, DoNotChangeAProduct) {
             expect_product(prepared.apply(x, 1, for_rays, Rays::stored).y, matrix, x, 1);
         }
     }
+}
+
+TEST(DriverFaults, HalfAGatherIsDoneAgain) {
+    Engine engine({.engine = EngineKind::ray});
+    const std::vector<double> x = ramp(room().surface_count());
+    const std::vector<double> clean = engine.apply(room(), x, 1, for_rays).y;
+    control().fault = {.kind = "halve_launch", .kernel = "gather", .times = 1};
+    const Product product = engine.apply(room(), x, 1, for_rays);
+    EXPECT_EQ(product.y, clean);
+    EXPECT_TRUE(mentions(product.report, "done again"));
 }
 
 TEST(Patches, SayWhereTheyComeFrom) {

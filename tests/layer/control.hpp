@@ -31,7 +31,7 @@ struct Fault {
     /// Of a copy: skip_acquire, spoil_ids, drop_read, drop_write. Of a build: edit_code.
     /// Of the device, with `limit`: no_images, local_memory, work_group, kernel_group, allocation.
     std::string kind{};
-    std::string kernel{};                         ///< Empty: any.
+    std::string kernel{};                         ///< How its name starts.
     int after = 0;                                ///< Chances that it lets pass first.
     int times = std::numeric_limits<int>::max();  ///< Then it fires this often.
     std::size_t limit = 0;

@@ -28,7 +28,7 @@ std::vector<Surface> describe_rows(const Prepared& prepared, const FactorOptions
     const RowSelection selection(options, options.sensors ? options.sensors->size() : grouping.size());
     const std::vector<std::string>* names = options.sensors ? nullptr : &prepared.names(options.by);
     std::vector<Surface> rows(selection.size());
-    parallel_for(rows.size(), [&](std::size_t row) {
+    const auto describe = [&](std::size_t row) {
         const std::size_t index = selection.whole_index(row);
         if (names != nullptr) {
             rows[row] =
@@ -37,7 +37,11 @@ std::vector<Surface> describe_rows(const Prepared& prepared, const FactorOptions
             const Sensor& sensor = (*options.sensors)[index];
             rows[row] = {sensor_name(index), 0, sensor.position, to_array(unit_normal(sensor))};
         }
-    });
+    };
+    // A merged row may have very many patches.
+    const std::size_t patch_count = std::max<std::size_t>(prepared.scene().geometry.patches.size(), 1);
+    parallel_for(rows.size(), describe,
+                 divide_up(default_chunk_size * std::max<std::size_t>(grouping.size(), 1), patch_count));
     return rows;
 }
 

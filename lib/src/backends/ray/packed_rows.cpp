@@ -19,6 +19,13 @@ int converting_threads() {
     return omp_get_max_threads() - omp_get_max_threads() / 8;
 }
 
+// Rows differ much in length, so threads divide the entries.
+bool is_own_share(std::size_t entry, std::size_t entry_count) {
+    const std::size_t place = entry * omp_get_num_threads();
+    const std::size_t start = entry_count * omp_get_thread_num();
+    return place >= start && place < start + entry_count;
+}
+
 NUSSELT_ALSO_FOR_AVX2 std::uint32_t digest_of_words(const std::uint32_t* words, std::uint32_t count) {
     std::uint32_t digest = 0;
 #pragma omp simd reduction(+ : digest)
@@ -112,9 +119,10 @@ void PackedRows::convert(const TileBatch& batch, std::size_t first, std::span<co
     std::size_t miscopied = 0;
     std::size_t stale = 0;
     std::size_t wrong = 0;
-#pragma omp parallel for schedule(static) reduction(+ : miscopied, stale, wrong) num_threads(converting_threads()) if (entry_count > 16384)
+#pragma omp parallel reduction(+ : miscopied, stale, wrong) num_threads(converting_threads()) if (entry_count > 16384)
     for (std::size_t i = 0; i < slice.size(); ++i) {
         const Entries& entries = slice[i];
+        if (!is_own_share(entries.first_factor, entry_count)) continue;
         const std::uint64_t checksum = batch.accounts[first + i].checksum;
         if (digest_of_words(entries.words.data(), to_index(entries.words.size())) != entries.digest)
             ++miscopied;

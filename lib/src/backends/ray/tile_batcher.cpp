@@ -5,34 +5,40 @@
 namespace nusselt::ocl {
 
 // The first plans are small, so that the device soon has work.
-std::size_t TileBatcher::end_of_plan(std::size_t first_row) const {
-    const std::size_t wanted_patches = std::size_t{2048} << std::min<std::size_t>(plan_count_, 3);
+RowRange TileBatcher::claim_rows() {
+    const std::size_t wanted_patches = std::size_t{2048} << std::min<std::size_t>(plan_count_++, 3);
     const Receivers& receivers = task_.job.receivers();
-    std::size_t end = first_row;
-    for (std::size_t patches = 0; patches < wanted_patches && end < task_.row_count(); ++end)
-        patches += receivers.are_sensors() ? 1 : receivers.patches_of(task_.whole_index(end)).size();
-    return end;
+    const std::size_t first = rows_planned_;
+    for (std::size_t patches = 0; patches < wanted_patches && rows_planned_ < task_.row_count();
+         ++rows_planned_)
+        patches +=
+            receivers.are_sensors() ? 1 : receivers.patches_of(task_.whole_index(rows_planned_)).size();
+    return {first, rows_planned_};
 }
 
-// The one after it is made on a few threads of its own, while the rest deliver rows.
-void TileBatcher::take_next_plan(std::size_t first_row) {
-    plan_ = next_plan_.valid() ? next_plan_.get()
-                               : std::make_shared<rays::BeamPlan>(task_, first_row, end_of_plan(first_row));
-    ++plan_count_;
-    const int threads = omp_get_max_threads() / 4;
-    const std::size_t first = plan_->end_row();
-    if (first == task_.row_count() || threads < 2) return;
-    next_plan_ = std::async(std::launch::async, [&task = task_, threads, first, end = end_of_plan(first)] {
-        omp_set_num_threads(threads);
-        return std::make_shared<rays::BeamPlan>(task, first, end);
-    });
+// Later plans are made ahead, each on one thread. A second team would make OpenMP's threads sleep between
+// loops.
+void TileBatcher::take_next_plan() {
+    if (next_plans_.empty()) {
+        const RowRange rows = claim_rows();
+        plan_ = std::make_shared<rays::BeamPlan>(task_, rows.first, rows.end);
+    } else {
+        plan_ = next_plans_.front().get();
+        next_plans_.pop_front();
+    }
+    const std::size_t ahead = omp_get_max_threads() < 8 ? 0 : 3;
+    while (next_plans_.size() < ahead && rows_planned_ < task_.row_count()) {
+        next_plans_.push_back(std::async(std::launch::async, [&task = task_, rows = claim_rows()] {
+            omp_set_num_threads(1);
+            return std::make_shared<rays::BeamPlan>(task, rows.first, rows.end);
+        }));
+    }
 }
 
 bool TileBatcher::has_tiles() {
     while (!plan_ || tile_ == plan_->tile_count()) {
-        const std::size_t first_row = plan_ ? plan_->end_row() : 0;
-        if (first_row == task_.row_count()) return false;
-        take_next_plan(first_row);
+        if (next_plans_.empty() && rows_planned_ == task_.row_count()) return false;
+        take_next_plan();
         row_ = beam_ = tile_ = 0;
     }
     return true;

@@ -2,6 +2,7 @@
 
 #include "backends/beams/beam_plan.hpp"
 
+#include <deque>
 #include <future>
 
 namespace nusselt::ocl {
@@ -65,13 +66,14 @@ public:
 
 private:
     bool has_tiles();
-    [[nodiscard]] std::size_t end_of_plan(std::size_t first_row) const;
-    void take_next_plan(std::size_t first_row);
+    RowRange claim_rows();
+    void take_next_plan();
 
     const Task& task_;
 
     std::shared_ptr<const rays::BeamPlan> plan_;
-    std::future<std::shared_ptr<rays::BeamPlan>> next_plan_;
+    std::deque<std::future<std::shared_ptr<rays::BeamPlan>>> next_plans_;
+    std::size_t rows_planned_ = 0;
     std::size_t plan_count_ = 0;
     std::size_t batch_count_ = 0;
     std::size_t row_ = 0;  // This and the next two are within the plan.
