@@ -40,7 +40,7 @@ public:
 
 private:
     struct Path {
-        auto operator<=>(const Path&) const = default;
+        auto operator<=>(const Path&) const = default;  // NOLINT(modernize-use-nullptr): it has no zero
 
         const BackendType* type = nullptr;
         std::size_t gpu = 0;  // For OpenCL, unless a device is named.

@@ -27,21 +27,33 @@ std::vector<Surface> describe_rows(const Prepared& prepared, const FactorOptions
     const Grouping& grouping = prepared.grouping(options.by);
     const RowSelection selection(options, options.sensors ? options.sensors->size() : grouping.size());
     const std::vector<std::string>* names = options.sensors ? nullptr : &prepared.names(options.by);
+    const Geometry& geometry = prepared.scene().geometry;
+    const auto measure = [&](std::size_t index) {
+        return measure_surface(geometry, grouping.patches_of(index), (*names)[index]);
+    };
+    // Rows of many patches are few, and slow to measure.
+    const auto measure_all = [&] {
+        std::vector<Surface> all(grouping.size());
+        parallel_for(
+            all.size(), [&](std::size_t index) { all[index] = measure(index); }, 1);
+        return all;
+    };
+    const bool is_worth_keeping =
+        names != nullptr && geometry.bodies.empty() && 64 * grouping.size() < geometry.patches.size();
+    const std::vector<Surface>* kept =
+        is_worth_keeping
+            ? &prepared.derived(fmt::format("surfaces {}", static_cast<int>(options.by)), measure_all)
+            : nullptr;
     std::vector<Surface> rows(selection.size());
-    const auto describe = [&](std::size_t row) {
+    parallel_for(rows.size(), [&](std::size_t row) {
         const std::size_t index = selection.whole_index(row);
         if (names != nullptr) {
-            rows[row] =
-                measure_surface(prepared.scene().geometry, grouping.patches_of(index), (*names)[index]);
+            rows[row] = kept != nullptr ? (*kept)[index] : measure(index);
         } else {
             const Sensor& sensor = (*options.sensors)[index];
             rows[row] = {sensor_name(index), 0, sensor.position, to_array(unit_normal(sensor))};
         }
-    };
-    // A merged row may have very many patches.
-    const std::size_t patch_count = std::max<std::size_t>(prepared.scene().geometry.patches.size(), 1);
-    parallel_for(rows.size(), describe,
-                 divide_up(default_chunk_size * std::max<std::size_t>(grouping.size(), 1), patch_count));
+    });
     return rows;
 }
 

@@ -13,8 +13,8 @@ struct detail::EngineState {
     EngineState& with(const std::shared_ptr<const SceneData>& scene);
 
     /// See run_job(). With a dome, the columns are its patches alone.
-    Report run(const FactorOptions& factor_options, const Destination& destination,
-               std::optional<SkyDome> dome = {}) const;
+    [[nodiscard]] Report run(const FactorOptions& factor_options, const Destination& destination,
+                             std::optional<SkyDome> dome = {}) const;
     /// Without the names of the columns.
     [[nodiscard]] FormFactors form_factors(const FactorOptions& factor_options) const;
     [[nodiscard]] std::vector<std::string> column_names(GroupBy by, std::size_t count) const;

@@ -29,6 +29,25 @@ double gap_between(const TrianglePoints& a, const TrianglePoints& b) {
     return std::max({plane.height_of(b[0]), plane.height_of(b[1]), plane.height_of(b[2])});
 }
 
+BodyContact contact_of(const Triangle& own, const Triangle& theirs,
+                       const std::array<TrianglePoints, 2>& posed, BodyContact contact) {
+    contact.is_tie = own.back != no_patch || theirs.back != no_patch ||
+                     glm::dot(contact.normal, area_vector(posed[1])) > 0;
+    contact.gap = contact.is_tie ? 0 : gap_between(posed[0], posed[1]);
+    return contact;
+}
+
+std::vector<std::size_t> parts_near(const Geometry& geometry, std::size_t part, double reach) {
+    const Box around_body = geometry.bodies[part - 1].tree.bounds().grown(reach);
+    std::vector<std::size_t> neighbours{0};
+    for (std::size_t other = 1; other <= geometry.bodies.size(); ++other) {
+        const Body& candidate = geometry.bodies[other - 1];
+        if (other != part && candidate.is_visible && candidate.tree.bounds().overlaps(around_body))
+            neighbours.push_back(other);
+    }
+    return neighbours;
+}
+
 }  // namespace
 
 std::vector<BodyContact> find_body_contacts(const Geometry& geometry, std::size_t part,
@@ -36,13 +55,8 @@ std::vector<BodyContact> find_body_contacts(const Geometry& geometry, std::size_
     const TriangleMesh& mesh = geometry.mesh;
     const Body& body = geometry.bodies[part - 1];
     const double reach = 2 * max_sinking * geometry.size;
-    const Box around_body = body.tree.bounds().grown(reach);
-    std::vector<std::size_t> neighbours{0};
-    for (std::size_t other = 1; other <= geometry.bodies.size(); ++other) {
-        const Body& candidate = geometry.bodies[other - 1];
-        if (other != part && candidate.is_visible && candidate.tree.bounds().overlaps(around_body))
-            neighbours.push_back(other);
-    }
+
+    const std::vector<std::size_t> neighbours = parts_near(geometry, part, reach);
     const auto posed = [&](const Triangle& triangle, std::size_t owner) {
         TrianglePoints points = mesh.points(triangle);
         for (Vec& point : points) point -= sinkings[owner];
@@ -64,10 +78,8 @@ std::vector<BodyContact> find_body_contacts(const Geometry& geometry, std::size_
                         if (!box.overlaps(Box::around(against)) ||
                             !coincide(points, against, geometry.tolerance))
                             return;
-                        const bool is_tie = own.back != no_patch || theirs.back != no_patch ||
-                                            glm::dot(normal, area_vector(against)) > 0;
-                        merge_contact(
-                            found, {part, other, normal, is_tie ? 0 : gap_between(points, against), is_tie});
+                        merge_contact(found,
+                                      contact_of(own, theirs, {points, against}, {part, other, normal}));
                     });
             }
         }

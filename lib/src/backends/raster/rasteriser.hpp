@@ -15,9 +15,10 @@ public:
     /// nothing get the ID of their sky patch or, with no sky, all ones.
     void draw(const SceneBuffers& scene, std::span<const View> views, std::uint32_t first_stamp,
               const Sky* sky) const {
+        const std::uint32_t count = to_index(views.size());
         scene.set_views(views, first_stamp);
         scene.bind();
-        draw_bound(to_index(views.size()), sky);
+        draw_bound(count, sky);
         glFlush();
         check("drawing hemicubes");
     }

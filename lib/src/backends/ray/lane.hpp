@@ -61,7 +61,7 @@ public:
     [[nodiscard]] std::span<const std::uint32_t> output() const;
 
 private:
-    struct Room {
+    struct Room {  // NOLINT(bugprone-exception-escape): assigning an OpenCL handle may throw
         cl::Buffer buffer;
         std::size_t bytes = 0;
     };

@@ -6,7 +6,7 @@ namespace nusselt::ocl {
 
 /// A kernel, with a work group that it and its device allow. That never changes, since some drivers compile
 /// anew for each size.
-struct Kernel {
+struct Kernel {  // NOLINT(bugprone-exception-escape): assigning an OpenCL handle may throw
     Kernel(const Queue& queue, const cl::Program& program, const char* function, std::size_t wanted_group);
 
     const char* name;
