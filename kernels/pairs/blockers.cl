@@ -73,12 +73,42 @@ int judge_crossings(const Polygon* a, const Polygon* b, const Polygon* blocker, 
     return all_inside ? 1 : 0;
 }
 
+// Planes around all lines between two polygons, facing out. Each passes through an edge of one and a corner of the other.
+typedef struct {
+    Vec normals[2 * MAX_CORNERS];
+    double offsets[2 * MAX_CORNERS];
+    int count;
+} Shaft;
+
+void add_shaft_sides(const Polygon* own, const Polygon* other, Shaft* shaft) {
+    Vec from = own->corners[own->count - 1];
+    for (int i = 0; i < own->count && own->count > 1; from = own->corners[i++]) {
+        const Vec edge = own->corners[i] - from;
+        Vec normal = cross(edge, other->corners[0] - from);
+        for (int j = 1; j < other->count; ++j) {
+            if (dot(normal, other->corners[j] - from) > 0) normal = cross(edge, other->corners[j] - from);
+        }
+        // Taken from all corners, the offset is safe whatever rounding did to the normal.
+        shaft->offsets[shaft->count] = fmax(heights_of(own, normal, 0).high, heights_of(other, normal, 0).high);
+        shaft->normals[shaft->count++] = normal;
+    }
+}
+
+bool is_outside(const Shaft* shaft, const Polygon* polygon) {
+    for (int i = 0; i < shaft->count; ++i) {
+        if (heights_of(polygon, shaft->normals[i], shaft->offsets[i]).low > 0) return true;
+    }
+    return false;
+}
+
 void find_blockers(World world, const Polygon* a, __global const Facet* from, const Polygon* b,
                    __global const Facet* to, Blockers* found) {
     found->count = 0;
     found->hides_all = found->overflows = false;
     Side sides[6];
     sweep_bounds(a, b, sides);
+    Shaft shaft;
+    shaft.count = 0;
     for (uint place = 0; place < world.node_count;) {
         __global const Node* node = world.nodes + place;
         const bool is_met = is_swept(node, sides);
@@ -92,8 +122,9 @@ void find_blockers(World world, const Polygon* a, __global const Facet* from, co
         const Span over_b = heights_of(b, normal, blocker->offset);
         // A sensor has been moved just clear of what it lies on.
         const double a_slack = a->count == 1 ? 0 : slack;
-        const bool goes_down = over_a.high > a_slack && over_b.low < -slack;
-        const bool goes_up = over_a.low < -a_slack && over_b.high > slack;
+        // Of a closed body, the sides that face the first polygon hide all that the others do.
+        const bool goes_down = (blocker->slot & 1) != 0 && over_a.high > a_slack && over_b.low < -slack;
+        const bool goes_up = (blocker->slot & 2) != 0 && over_a.low < -a_slack && over_b.high > slack;
         if (!goes_down && !goes_up) continue;
 
         Polygon outline;
@@ -102,13 +133,19 @@ void find_blockers(World world, const Polygon* a, __global const Facet* from, co
             heights_of(&outline, vec_at(to->normal), to->offset).high <= slack) {
             continue;
         }
+        if (shaft.count == 0) {
+            add_shaft_sides(a, b, &shaft);
+            add_shaft_sides(b, a, &shaft);
+        }
+        if (is_outside(&shaft, &outline)) continue;
         if ((over_a.low >= -a_slack && over_b.high <= slack) || (over_a.high <= a_slack && over_b.low >= -slack)) {
             const int verdict = judge_crossings(a, b, &outline, normal, blocker->offset);
             if (verdict < 0) continue;
             found->hides_all = verdict > 0;
             if (found->hides_all) return;
         }
-        found->overflows = found->overflows || found->count == MAX_BLOCKERS;
-        if (!found->overflows) found->numbers[found->count++] = node->blocker;
+        found->overflows = found->count == MAX_BLOCKERS;
+        if (found->overflows) return;
+        found->numbers[found->count++] = node->blocker;
     }
 }

@@ -6,10 +6,15 @@ typedef double3 Vec;
 #define lesser fmin
 
 #define MAX_CORNERS 12
-#define MAX_BLOCKERS 24
+#define MAX_BLOCKERS 64
+#define MAX_EDGES 224
 #define MAX_PIECES 10
-#define MAX_CELLS 96
-#define IS_LAST_RESORT false
+#define MAX_PLANES 96
+#define MAX_POINTS 512
+#define MAX_TESTS 400000
+#define LANES 1
+#define ON_LANES
+#define bits_of as_uint
 #define NO_BLOCKER 0xFFFFFFFFu
 
 typedef struct {
@@ -23,6 +28,10 @@ typedef struct {
     uint count;
     uint slot;
     uint is_parallelogram;
+    float share;
+    uint is_enclosed;
+    uint stream;
+    uint unused;
 } Facet;
 
 typedef struct {
@@ -34,6 +43,14 @@ typedef struct {
 typedef struct {
     double value;
     float error;
-    ushort headroom;
-    ushort stamp;
+    float spread;
+    float unseen;
+    uint stamp;
 } Outcome;
+
+typedef struct {
+    double tolerance;
+    double student;
+    double rarity;
+    ulong seed;
+} Aim;

@@ -12,6 +12,7 @@ typedef struct {
     __global const Facet* blockers;
     __global const Node* nodes;
     uint node_count;
+    __global const uint* sobol;  // Direction numbers, four dimensions each.
 } World;
 
 Vec vec_at(__global const double* three) {

@@ -6,6 +6,7 @@ typedef struct {
     __global const Facet* facet;
     Vec eye_normal;
     const Blockers* blockers;
+    bool is_backward;  // The eyes are on the target, and light still goes from the source.
 } Sight;
 
 typedef struct {
@@ -19,6 +20,7 @@ int cone_of(World world, Sight sight, __global const Facet* blocker, Vec eye, Ve
     Polygon near;
     load_polygon(world, blocker, eye, &whole);
     const double side = dot(vec_at(blocker->normal), whole.corners[0]);
+    if ((blocker->slot & ((side < 0) != sight.is_backward ? 1 : 2)) == 0) return 0;
     const Vec normal = vec_at(sight.facet->normal);
     // What lies beyond the polygon casts no shadow on it.
     clip(&whole, normal, sight.facet->offset - dot(normal, eye), sight.facet->slack, &near);
@@ -36,6 +38,47 @@ double rounding_of(Vec plane, double reach) {
     return 1e-13 * reach * (fabs(plane.x) + fabs(plane.y) + fabs(plane.z));
 }
 
+// The cones that reach a polygon, with only the planes that cut it.
+typedef struct {
+    Vec planes[MAX_PLANES];
+    int starts[MAX_BLOCKERS + 1];
+    int count;
+} Cones;
+
+// Which planes cut a polygon, a bit for each; or -1 if it lies outside one.
+int find_cuts(const Polygon* polygon, const Vec* planes, int count, double reach) {
+    int cuts = 0;
+    for (int i = 0; i < count; ++i) {
+        const Span span = heights_of(polygon, planes[i], 0);
+        if (span.high <= rounding_of(planes[i], reach)) return -1;
+        if (span.low < -rounding_of(planes[i], reach)) cuts |= 1 << i;
+    }
+    return cuts;
+}
+
+// Returns false if there is no room.
+bool find_cones(World world, Sight sight, Vec eye, const Polygon* whole, double reach, Cones* cones) {
+    cones->count = cones->starts[0] = 0;
+    for (int i = 0, end = 0; i < sight.blockers->count; ++i) {
+        if (end + MAX_CORNERS > MAX_PLANES) return false;
+        Vec* planes = cones->planes + end;
+        const int count = cone_of(world, sight, world.blockers + sight.blockers->numbers[i], eye, planes);
+        const int cuts = count == 0 ? -1 : find_cuts(whole, planes, count, reach);
+        if (cuts < 0) continue;
+        for (int plane = 0; plane < count; ++plane) {
+            if ((cuts >> plane) % 2 == 1) cones->planes[end++] = planes[plane];
+        }
+        cones->starts[++cones->count] = end;
+        // One that hides all is enough.
+        if (cuts == 0) {
+            cones->count = 1;
+            cones->starts[1] = 0;
+            break;
+        }
+    }
+    return true;
+}
+
 // Each blocker splits a piece into its shadow and some convex rests, which the later blockers then split.
 Factors factors_at(World world, Sight sight, Vec eye) {
     Polygon pieces[MAX_PIECES];
@@ -48,24 +91,19 @@ Factors factors_at(World world, Sight sight, Vec eye) {
     Factors factors = {0, fmax(factor_from_origin(sight.eye_normal, &pieces[0]), 0.0)};
     const Factors no_room = {0, -1};
 
+    Cones cones;
+    if (!find_cones(world, sight, eye, &pieces[0], reach, &cones)) return no_room;
     bool is_whole = true;
     for (int top = 0; top >= 0;) {
-        if (next_blockers[top] == sight.blockers->count) {
+        if (next_blockers[top] == cones.count) {
             factors.seen += is_whole ? factors.open : factor_from_origin(sight.eye_normal, &pieces[top]);
             --top;
             continue;
         }
         const int next = ++next_blockers[top];
-        Vec planes[MAX_CORNERS];
-        const int count = cone_of(world, sight, world.blockers + sight.blockers->numbers[next - 1], eye, planes);
-        uint cutting = 0;
-        bool misses = count == 0;
-        for (int i = 0; i < count && !misses; ++i) {
-            const Span span = heights_of(&pieces[top], planes[i], 0);
-            misses = span.high <= rounding_of(planes[i], reach);
-            if (span.low < -rounding_of(planes[i], reach)) cutting |= 1U << i;
-        }
-        if (misses) continue;
+        const Vec* planes = cones.planes + cones.starts[next - 1];
+        int cutting = find_cuts(&pieces[top], planes, cones.starts[next] - cones.starts[next - 1], reach);
+        if (cutting < 0) continue;
 
         is_whole = false;
         Polygon rest[2];

@@ -3,6 +3,7 @@
 #include "base/non_copyable.hpp"
 #include "job/prepared.hpp"
 #include "job/rows/row_assembler.hpp"
+#include "job/sampling/confidence.hpp"
 #include "job/sampling/receivers.hpp"
 #include "job/shade.hpp"
 #include "scene/sky.hpp"
@@ -82,6 +83,10 @@ public:
     [[nodiscard]] std::size_t views_of(std::size_t whole_row, const Effort& effort) const;
     /// Differs between jobs whose effort differs, on one scene.
     [[nodiscard]] std::string effort_key() const;
+    /// For a tolerance. A row has few entries that are larger than `least`, however many columns it has.
+    [[nodiscard]] Confidence confidence(double least) const {
+        return Confidence(static_cast<double>(receivers_.size()) * std::min(columns_.count + 3.0, 1 / least));
+    }
     /// About how many rays all rows would take, selected or not.
     [[nodiscard]] double whole_ray_count() const;
 

@@ -12,7 +12,7 @@ namespace nusselt::contour {
 namespace {
 
 // For each pair in flight: its outcome, and its place in a row.
-constexpr std::size_t bytes_per_pair = 64;
+constexpr std::size_t bytes_per_pair = 72;
 constexpr std::size_t default_budget = 128 * mebibyte;
 constexpr std::size_t max_sources_in_launch = 65535;
 constexpr int max_rounds = 4;
@@ -23,6 +23,8 @@ struct Integrator {
         : columns(task.job.columns()),
           facets(task),
           tolerance(*task.job.options().tolerance),
+          confidence(task.job.confidence(tolerance)),
+          seed(task.job.options().seed),
           width(std::max<std::size_t>(facets.targets.size(), 1)),
           max_sources(std::clamp<std::size_t>(
               budget / task.batch_divisor / (bytes_per_pair * std::max<std::size_t>(width, columns.count)), 1,
@@ -34,17 +36,20 @@ struct Integrator {
 
     void integrate(std::span<const Facet> sources, double pair_tolerance, StepTimes& times) {
         const auto own = std::span(outcomes).first(sources.size() * facets.targets.size());
+        const Aim aim(pair_tolerance, confidence, seed);
         if (device) {
-            timed(times["pairs_on_device"], [&] { device->integrate(sources, pair_tolerance, own); });
+            timed(times["pairs_on_device"], [&] { device->integrate(sources, aim, own); });
         } else {
-            std::fill(own.begin(), own.end(), Outcome{0, -1, 0, 0});
+            std::fill(own.begin(), own.end(), Outcome{0, -1, 0, 0, 0});
         }
-        timed(times["pairs_on_host"], [&] { finish_pairs(facets, sources, pair_tolerance, own); });
+        timed(times["pairs_on_host"], [&] { finish_pairs(facets, sources, aim, confidence, own); });
     }
 
     Columns columns;
     Facets facets;
     double tolerance;
+    Confidence confidence;
+    std::uint64_t seed;
     std::size_t width;
     std::size_t max_sources;
     std::vector<Outcome> outcomes;
@@ -142,11 +147,10 @@ void tighten(Integrator& integrator, Row row, const Pace& pace, const Progress& 
                 [&](const Row& better, const Pace& /*pace*/) { row = better; }, times)
             .run(1, heed_stop);
     };
-    // So small a leak is more often a sliver of light between the samples than a crack.
-    if (row.escaped > 0.1 * integrator.tolerance && row.escaped < 10 * integrator.tolerance) redo_with(0.03);
+
     for (int round = 1; round < max_rounds && row.error > integrator.tolerance; ++round) {
         const double before = row.error;
-        redo_with(std::max(0.6 * integrator.tolerance / before, 0.1));
+        redo_with(std::max(0.8 * integrator.tolerance / before, 0.1));
         if (row.error > 0.9 * before) break;
     }
     sink(row);

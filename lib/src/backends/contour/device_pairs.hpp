@@ -16,7 +16,7 @@ public:
                 std::size_t max_sources);
 
     /// As finish_pairs(), but some may be left unfinished.
-    void integrate(std::span<const Facet> sources, double tolerance, std::span<Outcome> outcomes);
+    void integrate(std::span<const Facet> sources, const Aim& aim, std::span<Outcome> outcomes);
 
 private:
     const ocl::Queue& queue_;
@@ -27,8 +27,9 @@ private:
     cl::Buffer blockers_;
     cl::Buffer nodes_;
     cl::Buffer targets_;
+    cl::Buffer sobol_;
     cl::Buffer outcomes_;
-    std::uint16_t stamp_ = 0;
+    std::uint32_t stamp_ = 0;
 };
 
 }  // namespace nusselt::contour

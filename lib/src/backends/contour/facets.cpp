@@ -1,7 +1,9 @@
 #include "backends/contour/facets.hpp"
 
 #include "backends/contour/merge.hpp"
+#include "geometry/enclosures.hpp"
 
+#include <fmt/core.h>
 #include <numeric>
 
 namespace nusselt::contour {
@@ -16,46 +18,58 @@ Corners reversed(const Corners& corners) {
     return {corners[0], corners[2], corners[1]};
 }
 
+const Enclosures& enclosures_of(const Job& job) {
+    return *job.prepared()->derived("enclosures",
+                                    [&] { return std::make_shared<Enclosures>(job.geometry()); });
+}
+
 class FacetMaker {
 public:
     FacetMaker(const Job& job, Facets& facets) : job_(job), geometry_(job.geometry()), facets_(facets) {}
 
     void add_sources(std::size_t row) {
-        if (job_.receivers().are_sensors()) {
-            const Site& site = job_.receivers().sensor(row);
-            facets_.sources.push_back(make_facet({&site.eye, 1}, site.normal, 0));
-            return;
+        const std::size_t first = facets_.sources.size();
+        make_sources(row);
+        const auto own = std::span(facets_.sources).subspan(first);
+        double area = 0;
+        for (const Facet& source : own) area += source.area;
+        RowRandom random(0, row);
+        for (Facet& source : own) {
+            source.share = static_cast<float>(source.area / area);
+            source.is_enclosed = is_enclosed(source) ? 1 : 0;
+            source.stream = to_index(random.bits());
         }
-        std::vector<LabelledTriangle> triangles;
-        for (const std::uint32_t patch : job_.receivers().patches_of(row)) {
-            for (const Quad& quad : geometry_.cells_of(patch)) {
-                triangles.push_back({{quad[0], quad[1], quad[2]}, 0});
-                if (quad[3] != quad[0]) triangles.push_back({{quad[0], quad[2], quad[3]}, 0});
-            }
-        }
-        merge_into(facets_.sources, triangles, false);
     }
 
     // The backs of a room's walls are left out, since nothing is there to see them.
-    void add_targets() {
+    void add_targets(const std::vector<bool>& in_view) {
         const std::vector<SideIds> ids = job_.side_ids();
         std::vector<LabelledTriangle> triangles;
         std::vector<LabelledTriangle> backfaces;
         for (std::size_t i = 0; i < ids.size(); ++i) {
             const Triangle& triangle = geometry_.mesh.triangles[i];
-            triangles.push_back({triangle.corners, ids[i].front});
+            if (in_view[2 * i]) triangles.push_back({triangle.corners, ids[i].front});
+            if (!in_view[2 * i + 1]) continue;
             (triangle.back == no_patch ? backfaces : triangles)
                 .push_back({reversed(triangle.corners), ids[i].back});
         }
         merge_into(facets_.targets, triangles, false);
         merge_into(facets_.targets, backfaces, true);
+        std::vector<std::uint32_t> counts(job_.columns().slots().count());
+        for (const Facet& target : facets_.targets) ++counts[target.slot];
+        std::uint32_t number = 0;
+        for (Facet& target : facets_.targets) {
+            target.share = 1 / static_cast<float>(counts[target.slot]);
+            target.stream = number++;
+        }
     }
 
-    void add_blockers() {
+    void add_blockers(const std::vector<bool>& in_view) {
         std::vector<LabelledTriangle> triangles;
-        triangles.reserve(geometry_.mesh.triangles.size());
-        for (const Triangle& triangle : geometry_.mesh.triangles)
-            triangles.push_back({reversed(triangle.corners), 0});
+        for (std::size_t i = 0; i < geometry_.mesh.triangles.size(); ++i) {
+            const std::uint32_t sides = (in_view[2 * i + 1] ? 1 : 0) + (in_view[2 * i] ? 2 : 0);
+            if (sides != 0) triangles.push_back({reversed(geometry_.mesh.triangles[i].corners), sides});
+        }
         merge_into(facets_.blockers, triangles, true);
         std::vector<Box> boxes;
         std::vector<Vec> centres;
@@ -74,6 +88,22 @@ public:
     }
 
 private:
+    void make_sources(std::size_t row) {
+        if (job_.receivers().are_sensors()) {
+            const Site& site = job_.receivers().sensor(row);
+            facets_.sources.push_back(make_facet({&site.eye, 1}, site.normal, 0));
+            return;
+        }
+        std::vector<LabelledTriangle> triangles;
+        for (const std::uint32_t patch : job_.receivers().patches_of(row)) {
+            for (const Quad& quad : geometry_.cells_of(patch)) {
+                triangles.push_back({{quad[0], quad[1], quad[2]}, 0});
+                if (quad[3] != quad[0]) triangles.push_back({{quad[0], quad[2], quad[3]}, 0});
+            }
+        }
+        merge_into(facets_.sources, triangles, false);
+    }
+
     void merge_into(std::vector<Facet>& facets, std::span<const LabelledTriangle> triangles,
                     bool only_if_faced) {
         merge_coplanar(geometry_.mesh, geometry_.tolerance, triangles, Facet::max_corners,
@@ -108,6 +138,23 @@ private:
                 is_parallelogram ? 1U : 0U};
     }
 
+    // It may pass through an enclosure, and so is tried at each corner.
+    [[nodiscard]] bool is_enclosed(const Facet& source) const {
+        const Enclosures& enclosures = enclosures_of(job_);
+        const Vec centre = vec_of(source.centre);
+        if (source.count == 1) return enclosures.hold(centre);
+        const Vec lift = 2 * source.slack * vec_of(source.normal);
+        const auto holds_corner = [&](const Vec3& point) {
+            const Vec corner = to_vec(point);
+            return enclosures.hold(
+                glm::mix(corner, centre, std::min(20 * source.slack / glm::distance(corner, centre), 1.0)) +
+                lift);
+        };
+        return enclosures.hold(centre + lift) &&
+               std::ranges::all_of(std::span(facets_.points).subspan(source.first, source.count),
+                                   holds_corner);
+    }
+
     // Whether any vertex lies in front of it. Sensors may be anywhere.
     [[nodiscard]] bool is_faced(const Facet& facet) const {
         const Vec normal = vec_of(facet.normal);
@@ -130,12 +177,29 @@ private:
     Facets& facets_;
 };
 
+// Everything but the sources.
+Facets make_scenery(const Job& job) {
+    std::vector<Vec> sensors;
+    for (std::size_t i = 0; job.receivers().are_sensors() && i < job.receivers().size(); ++i)
+        sensors.push_back(job.receivers().sensor(i).eye);
+    const std::vector<bool> in_view = enclosures_of(job).find_sides_in_view(sensors);
+    Facets scenery;
+    FacetMaker maker(job, scenery);
+    maker.add_targets(in_view);
+    maker.add_blockers(in_view);
+    return scenery;
+}
+
 }  // namespace
 
 Facets::Facets(const Task& task) {
-    FacetMaker maker(task.job, *this);
-    maker.add_targets();
-    maker.add_blockers();
+    const Job& job = task.job;
+    // Sensors differ from job to job, and may be anywhere.
+    *this = job.receivers().are_sensors()
+                ? make_scenery(job)
+                : job.prepared()->derived(fmt::format("facets {}", static_cast<int>(job.options().by)),
+                                          [&] { return make_scenery(job); });
+    FacetMaker maker(job, *this);
     for (std::size_t row = 0; row < task.row_count(); ++row) {
         maker.add_sources(task.whole_index(row));
         source_starts.push_back(sources.size());

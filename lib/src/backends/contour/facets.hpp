@@ -19,8 +19,14 @@ struct Facet {
     double slack;         ///< What is nearer to its plane lies in it.
     std::uint32_t first;  ///< Its first point.
     std::uint32_t count;
-    std::uint32_t slot;  ///< What a target counts as. On a device, a source's stamp.
+    std::uint32_t slot;  ///< What a target counts as. A blocker's sides in view: 1 for its front, 2 for its
+                         ///< back. On a device, a source's stamp.
     std::uint32_t is_parallelogram;
+    float share = 1;  ///< A source's part of the area of its row; one over the number of targets in a column.
+    std::uint32_t is_enclosed =
+        0;  ///< Nothing can escape from this source, so no sum over all its targets is needed.
+    std::uint32_t stream = 0;  ///< Of random numbers.
+    std::uint32_t unused = 0;
 };
 
 /// Of a tree of boxes, in depth-first order.
@@ -37,17 +43,27 @@ struct Node {
 /// Of one pair.
 struct Outcome {
     double value;
-    float error;  ///< Below zero if the pair is unfinished.
-    /// 0 for an open pair. Else, from 1 to 65535, how much of its error it may rise before it would pass its
-    /// open value.
-    std::uint16_t headroom;
-    std::uint16_t stamp;
+    float error;   ///< Of its quadrature. Below zero if the pair is unfinished.
+    float spread;  ///< This and the next are of its samples; see error_bound().
+    float unseen;
+    std::uint32_t stamp;
+};
+
+/// How well the entries of a row must be known.
+struct Aim {
+    Aim(double given_tolerance, const Confidence& confidence, std::uint64_t job_seed);
+
+    double tolerance;
+    double student;
+    double rarity;
+    std::uint64_t seed;
 };
 
 /// Neighbours in one plane that count as the same thing are merged, which saves most of the work.
 struct Facets {
     /// The sources are those of the task's rows.
     explicit Facets(const Task& task);
+    Facets() = default;
 
     std::vector<Vec3> points;
     std::vector<Facet> sources;
@@ -59,7 +75,7 @@ struct Facets {
 
 /// Works out each unfinished outcome, with OpenMP. They are those of each source in turn, to every target.
 /// One that finds no room even here gets an error of one.
-void finish_pairs(const Facets& facets, std::span<const Facet> sources, double tolerance,
-                  std::span<Outcome> outcomes);
+void finish_pairs(const Facets& facets, std::span<const Facet> sources, const Aim& aim,
+                  const Confidence& confidence, std::span<Outcome> outcomes);
 
 }  // namespace nusselt::contour

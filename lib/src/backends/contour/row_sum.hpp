@@ -19,21 +19,34 @@ public:
     Row finish();
 
 private:
+    // Times the area of the sources.
     struct Entry {
         double value = 0;
-        double open_error = 0;
-        double shaded_square = 0;
-        double may_fall = 0;  // What the errors of its shaded pairs allow.
-        double may_rise = 0;
+        double quadrature_error = 0;
+        double spread_squared = 0;
+        double unseen = 0;
 
-        [[nodiscard]] double error() const { return open_error + std::sqrt(shaded_square); }
+        void add(double area, const Outcome& outcome);
+        [[nodiscard]] double error() const {
+            return quadrature_error + error_bound(std::sqrt(spread_squared), unseen);
+        }
     };
 
-    double close();
+    // The sums over all targets, of some sources.
+    struct Total {
+        double area = 0;
+        Entry sum;
+
+        [[nodiscard]] double gap() const { return area - sum.value; }
+    };
+
+    [[nodiscard]] Entry find_escaped() const;
+    void close(double gap);
 
     Columns columns_;
     std::vector<Entry> entries_;
-    double area_ = 0;
+    Total enclosed_;
+    Total exposed_;
     std::vector<std::uint32_t> kept_columns_;
     std::vector<double> factors_;
 };

@@ -1,0 +1,223 @@
+#pragma once
+
+#include "backends/contour/pair_kernels.hpp"
+
+namespace nusselt::contour {
+
+namespace {  // NOLINT(cert-dcl59-cpp): as the kernels that it uses
+
+/// The share of a pair's exchange that gets past its blockers: what points on one polygon, the eyes, see of
+/// the other with the shadows clipped out exactly, over what they would see with nothing between.
+///
+/// The eyes are divided into cells by geometry alone, most finely near the blockers. Each cell then gets two
+/// independent random estimates. So the result has no bias, and the differences give an error that no choice
+/// of cells has flattered.
+class ClippedShare {
+public:
+    ClippedShare(const World& world, const ShadedPair& pair, const Aim& aim, const Confidence& confidence)
+        : world_(world), pair_(pair), aim_(aim), confidence_(confidence), random_(pair.random, 0) {
+        const bool on_first = are_eyes_on_first();
+        own_ = on_first ? pair.from : pair.to;
+        sight_ = {on_first ? &pair.b : &pair.a, on_first ? pair.to : pair.from, vec_at(own_->normal),
+                  &pair.blockers, !on_first};
+        add_edges(*sight_.polygon, target_edges_);
+        cut_along_blockers(on_first ? pair.a : pair.b);
+    }
+
+    /// Its value is below zero if the shadows found no room.
+    Share integrate() {
+        double max_unseen = 1 / excess_of(&pair_, aim_, {0, 0, 1});
+        for (;;) {
+            const Share share = sample(max_unseen * pair_.open * pair_.from->area);
+            const double excess = excess_of(&pair_, aim_, share);
+            if (share.value < 0 || excess <= 1 || sums_.cells > max_cells / 4) return share;
+            max_unseen = std::min(max_unseen, share.unseen) * std::clamp(0.6 / excess, 1.0 / 32, 0.5);
+        }
+    }
+
+private:
+    static constexpr int min_depth = 4;
+    static constexpr int max_depth = 44;
+    static constexpr std::size_t max_cells = 1 << 22;
+    static constexpr std::size_t max_cuts = 64;
+
+    using Corners = std::array<Vec, 4>;
+    using Edge = std::array<Vec, 2>;
+
+    // Over all cells. The differences are between the two estimates of a cell.
+    struct Sums {
+        Factors total{0, 0};
+        glm::dvec3 products{0};  // Of the differences: seen by seen, seen by open, open by open.
+        double squares = 0;
+        double fourth_powers = 0;
+        double unseen = 0;
+        std::size_t cells = 0;
+        bool overflows = false;
+    };
+
+    static void add_edges(const Polygon& polygon, std::vector<Edge>& edges) {
+        for (int i = 0; i < polygon.count; ++i) {
+            const Vec step = polygon.corners[(i + 1) % polygon.count] - polygon.corners[i];
+            if (glm::dot(step, step) > 0) edges.push_back({polygon.corners[i], step});
+        }
+    }
+
+    static double distance_to(std::span<const Edge> edges, const Vec& point) {
+        double least = 1e300;
+        for (const auto& [start, step] : edges) {
+            const Vec off = point - start -
+                            step * std::clamp(glm::dot(point - start, step) / glm::dot(step, step), 0.0, 1.0);
+            least = std::min(least, glm::dot(off, off));
+        }
+        return std::sqrt(least);
+    }
+
+    [[nodiscard]] std::span<const uint> blockers() const {
+        return std::span(pair_.blockers.numbers).first(pair_.blockers.count);
+    }
+
+    // Shadows move least when the eyes are on the polygon that looks smaller from the blockers.
+    [[nodiscard]] bool are_eyes_on_first() const {
+        const Facet& a = *pair_.from;
+        const Facet& b = *pair_.to;
+        double a_size = 0;
+        double b_size = 0;
+        for (const uint number : blockers()) {
+            const Facet& blocker = world_.blockers[number];
+            const auto height_of = [&](const Facet& facet) {
+                return std::abs(glm::dot(vec_at(blocker.normal), vec_at(facet.centre)) - blocker.offset) +
+                       0.1 * facet.radius;
+            };
+            a_size = std::max(a_size, a.radius * (1 + height_of(b) / height_of(a)));
+            b_size = std::max(b_size, b.radius * (1 + height_of(a) / height_of(b)));
+        }
+        return a_size <= b_size;
+    }
+
+    // The view jumps where a blocker stands on the eyes.
+    void cut_along_blockers(const Polygon& eyes) {
+        std::vector<Polygon> parts{eyes};
+        for (const uint number : blockers()) {
+            const Facet& blocker = world_.blockers[number];
+            Polygon outline;
+            load_polygon(world_, &blocker, Vec(0), &outline);
+            add_edges(outline, blocker_edges_);
+            if (heights_of(&outline, sight_.eye_normal, own_->offset).low > 0.01 * own_->radius) continue;
+            for (std::size_t i = 0, count = parts.size(); i < count && parts.size() < max_cuts; ++i) {
+                Polygon above;
+                Polygon below;
+                if (!clip(&parts[i], vec_at(blocker.normal), blocker.offset, own_->slack, &above) ||
+                    !clip(&parts[i], -vec_at(blocker.normal), -blocker.offset, own_->slack, &below) ||
+                    above.count < 3 || below.count < 3)
+                    continue;
+                parts[i] = above;
+                parts.push_back(below);
+            }
+        }
+        for (const Polygon& part : parts) {
+            for (int number = 1; number + 1 < part.count; number += 2)
+                quad_of(&part, number, quads_.emplace_back().data());
+        }
+    }
+
+    Share sample(double max_unseen) {
+        sums_ = {};
+        for (const Corners& quad : quads_) add_cell(quad, max_unseen, 0);
+        if (sums_.overflows) return {-1, 0, 0};
+        if (!(sums_.total.open > 0)) return {0, 0, 1};
+        const double share = std::min(sums_.total.seen / sums_.total.open, 1.0);
+        const double variance = std::max(glm::dot(sums_.products, {1, -2 * share, share * share}), 0.0) / 4;
+        // Satterthwaite's, at about half of what normal errors would give.
+        const double degrees_of_freedom =
+            1.5 * sums_.squares * sums_.squares / (sums_.fourth_powers + 1e-300);
+        return {share,
+                std::min(confidence_.student(degrees_of_freedom + 2) * std::sqrt(variance) / sums_.total.open,
+                         1.0),
+                sums_.unseen / (pair_.open * pair_.from->area)};
+    }
+
+    // How much exchange could lie between a cell's samples. Near a blocker that is as for any random points.
+    // Farther off the view changes gradually, over the width of a penumbra.
+    [[nodiscard]] double unseen_in(const Corners& cell, double area) const {
+        const Vec centre = (cell[0] + cell[1] + cell[2] + cell[3]) / 4.0;
+        const double size = std::max(glm::distance(cell[0], cell[2]), glm::distance(cell[1], cell[3]));
+        const Facet& target = *sight_.facet;
+        const double away = glm::distance(centre, vec_at(target.centre));
+        const double gap = std::max(away - target.radius - size / 2, 1e-30);
+        double factor = std::min(target.area / (M_PI * gap * gap), 1.0);
+        if (size < distance_to(target_edges_, centre)) {
+            Polygon seen = *sight_.polygon;
+            for (int i = 0; i < seen.count; ++i) seen.corners[i] -= centre;
+            factor = std::min(factor, 1.5 * std::abs(factor_from_origin(sight_.eye_normal, &seen)));
+        }
+        const double penumbra =
+            distance_to(blocker_edges_, centre) * std::min(target.area / (target.radius * away), 1.0);
+        const double widths = size / (penumbra + 1e-300);
+        return area * factor * std::min(aim_.rarity / 4, 0.5 * widths * (1 + widths));
+    }
+
+    void add_cell(const Corners& cell, double max_unseen, int depth) {  // NOLINT(misc-no-recursion)
+        const double area = 0.5 * glm::length(glm::cross(cell[2] - cell[0], cell[3] - cell[1]));
+        if (!(area > 0) || sums_.overflows) return;
+        if (area * (1 << min_depth) <= 1.01 * own_->area) {
+            const double unseen = unseen_in(cell, area);
+            if (unseen <= max_unseen || depth == max_depth || sums_.cells > max_cells)
+                return sample_cell(cell, unseen);
+        }
+        const bool is_longer_along = glm::length(cell[1] - cell[0] + cell[2] - cell[3]) >
+                                     glm::length(cell[3] - cell[0] + cell[2] - cell[1]);
+        const Corners turned = is_longer_along ? cell : Corners{cell[1], cell[2], cell[3], cell[0]};
+        const Vec near = (turned[0] + turned[1]) / 2.0;
+        const Vec far = (turned[3] + turned[2]) / 2.0;
+        add_cell({turned[0], near, far, turned[3]}, max_unseen, depth + 1);
+        add_cell({near, turned[1], turned[2], far}, max_unseen, depth + 1);
+    }
+
+    // A random point and its mirror image, whose mean is exact for any slope.
+    Factors estimate(const Corners& cell) {
+        const double u = random_.uniform();
+        const double v = random_.uniform();
+        Factors sum{0, 0};
+        for (const bool is_mirrored : {false, true}) {
+            double weight = 0.5;
+            const Vec eye = point_on(cell.data(), sight_.eye_normal, is_mirrored ? 1 - u : u,
+                                     is_mirrored ? 1 - v : v, &weight);
+            const Factors here = factors_at(world_, sight_, eye);
+            sums_.overflows |= here.open < 0;
+            sum = {sum.seen + weight * here.seen, sum.open + weight * here.open};
+        }
+        return sum;
+    }
+
+    void sample_cell(const Corners& cell, double unseen) {
+        const Factors first = estimate(cell);
+        const Factors second = estimate(cell);
+        sums_.total.seen += (first.seen + second.seen) / 2;
+        sums_.total.open += (first.open + second.open) / 2;
+        const double seen = first.seen - second.seen;
+        const double open = first.open - second.open;
+        sums_.products += glm::dvec3(seen * seen, seen * open, open * open);
+        // Scaled, so that the fourth power stays in range.
+        const double off = (seen - open * sums_.total.seen / (sums_.total.open + 1e-300)) / own_->area;
+        sums_.squares += off * off;
+        sums_.fourth_powers += off * off * off * off;
+        sums_.unseen = std::max(sums_.unseen, unseen);
+        ++sums_.cells;
+    }
+
+    const World& world_;
+    const ShadedPair& pair_;
+    const Aim& aim_;
+    const Confidence& confidence_;
+    RowRandom random_;
+    const Facet* own_;
+    Sight sight_{};
+    std::vector<Corners> quads_;
+    std::vector<Edge> blocker_edges_;
+    std::vector<Edge> target_edges_;
+    Sums sums_;
+};
+
+}  // namespace
+
+}  // namespace nusselt::contour

@@ -1,0 +1,74 @@
+// kernels/pairs as C++, with far more room than kernels/pairs/device.cl gives. Only pairs.cpp may include
+// this.
+#pragma once
+
+#include "backends/contour/facets.hpp"
+
+#include <bit>
+#include <cmath>
+
+namespace nusselt::contour {
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, cert-dcl59-cpp,
+// misc-definitions-in-headers)
+namespace {
+
+#define __global
+#define VEC Vec
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define ON_LANES __attribute__((flatten, target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define ON_LANES
+#endif
+using uint = std::uint32_t;
+using ushort = std::uint16_t;
+using ulong = std::uint64_t;
+using std::fabs;
+using std::fma;
+using std::sqrt;
+constexpr int MAX_CORNERS = 30;
+constexpr int MAX_BLOCKERS = 8192;
+constexpr int MAX_EDGES = 8192;
+constexpr int MAX_PIECES = 256;
+constexpr int MAX_PLANES = 16384;
+constexpr double MAX_POINTS = 4096;  // Of each scrambling. Beyond that, clipping shadows is quicker.
+constexpr double MAX_TESTS = 1e30;
+constexpr int LANES = 32;
+constexpr std::uint32_t NO_BLOCKER = Node::no_blocker;
+
+uint bits_of(float number) {
+    return std::bit_cast<uint>(number);
+}
+
+Vec lesser(const Vec& a, const Vec& b) {
+    return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
+}
+
+// The library's own are calls, which mind NaN.
+double fmin(double a, double b) {
+    return std::min(a, b);
+}
+
+double fmax(double a, double b) {
+    return std::max(a, b);
+}
+
+// clang-format off
+#include "kernels/pairs/polygon.cl"
+#include "kernels/pairs/open_pair.cl"
+#include "kernels/pairs/blockers.cl"
+#include "kernels/pairs/shadows.cl"
+#include "kernels/pairs/shaded_pair.cl"
+#include "kernels/pairs/segments.cl"
+#include "kernels/pairs/pair.cl"
+// clang-format on
+
+#undef ON_LANES
+#undef VEC
+#undef __global
+
+}  // namespace
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming, cert-dcl59-cpp,
+// misc-definitions-in-headers)
+
+}  // namespace nusselt::contour
