@@ -83,7 +83,7 @@ CLI::App& add_table_command(CLI::App& app, Command which, const std::string& nam
 
 void add_tolerance(CLI::App& command, Arguments& arguments) {
     add_number<double>(command, "--tolerance", arguments.factors.tolerance, "E",
-                       "Integrate until each entry's estimated error is under this");
+                       "Work until no form factor is off by more than this");
 }
 
 void add_sky_command(CLI::App& app, Arguments& arguments) {
@@ -92,6 +92,7 @@ void add_sky_command(CLI::App& app, Arguments& arguments) {
     sky.get_option("--output")
         ->description(
             ".csv, .npz, .mtx, .dmx (Radiance), .png, .glb, or - for CSV here (default: a summary)");
+    add_tolerance(sky, arguments);
     add_solar_options(under("Sun and sky", sky), arguments.solar);
     sky.add_flag_callback(
            "--hourly", [&] { arguments.solar.options.detail = SolarDetail::steps; },

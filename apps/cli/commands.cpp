@@ -25,6 +25,10 @@ public:
         if (ranks.own() > 0 && !arguments_.factors.checkpoint.empty())
             arguments_.factors.checkpoint += fmt::format(".{}", ranks.own());
         if (is_first()) arguments_.factors.progress = [this](double progress) { bar_.show(progress); };
+        arguments_.factors.warn = [this](const std::string& warning) {
+            bar_.erase();
+            warn({&warning, 1});
+        };
         const std::vector<std::string>& devices = arguments_.devices;
         if (!devices.empty()) arguments_.engine.device = devices[ranks.own_on_machine() % devices.size()];
         if (devices.size() > ranks.count()) {

@@ -13,11 +13,10 @@ public:
     ~ProgressBar() { erase(); }
 
     void show(double progress);
+    void erase();
 
 private:
     using Clock = std::chrono::steady_clock;
-
-    void erase();
 
     bool on_terminal_;
     bool visible_ = false;

@@ -140,10 +140,13 @@ void print_sky_summary(const SolarExposure& exposure, SkyDome dome, std::ostream
 }
 
 void print_path(const Report& report, std::ostream& out) {
-    const std::string effort =
-        report.error_estimate ? fmt::format("estimated error {:.1e}", *report.error_estimate)
-                              : fmt::format("{} views at resolution {}", report.views, report.resolution);
-    out << fmt::format("{} patches, {}, {:.2f} s\n", report.patches, effort, report.seconds.at("total"));
+    std::string effort;
+    if (report.resolution > 0)
+        effort = fmt::format("{} views at resolution {}, ", report.views, report.resolution);
+    if (report.error_estimate)
+        effort += fmt::format("{} {:.1e}, ", report.resolution > 0 ? "estimated error" : "error under",
+                              *report.error_estimate);
+    out << fmt::format("{} patches, {}{:.2f} s\n", report.patches, effort, report.seconds.at("total"));
     if (const auto& done = report.enforcement) {
         out << fmt::format(
             "reciprocity {:.1e} before and {:.1e} after, closure {:.1e} and {:.1e}; no entry moved by over "

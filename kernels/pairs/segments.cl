@@ -190,10 +190,30 @@ Share share_of(const Weights* weights, Aim aim) {
     return share;
 }
 
-// Where the polygons nearly touch, a few short segments would carry most of the weight, and samples would miss them.
-bool are_apart(const ShadedPair* pair) {
+double gap_along(const ShadedPair* pair, Vec axis) {
+    const Span a = heights_of(&pair->a, axis, 0);
+    const Span b = heights_of(&pair->b, axis, 0);
+    return fmax(b.low - a.high, a.low - b.high) / (length(axis) + 1e-300);
+}
+
+double gap_beyond_edges(const ShadedPair* pair, const Polygon* polygon, Vec normal) {
+    double gap = gap_along(pair, normal);
+    for (int i = 0; i < polygon->count; ++i)
+        gap = fmax(gap, gap_along(pair, cross(normal, polygon->corners[(i + 1) % polygon->count] - polygon->corners[i])));
+    return gap;
+}
+
+// Where the polygons come close, a few short segments carry much of the weight. So many points will include some.
+double points_for_the_peak(const ShadedPair* pair) {
     const Vec apart = vec_at(pair->to->centre) - vec_at(pair->from->centre);
-    return heights_of(&pair->b, apart, 0).low - heights_of(&pair->a, apart, 0).high > 0.2 * dot(apart, apart);
+    double gap = fmax(gap_along(pair, apart), 1e-30);
+    if (gap * gap > 0.25 * dot(apart, apart)) return 1;
+    const Vec a_normal = vec_at(pair->from->normal);
+    const Vec b_normal = vec_at(pair->to->normal);
+    gap = fmax(gap, fmax(gap_beyond_edges(pair, &pair->a, a_normal), gap_beyond_edges(pair, &pair->b, b_normal)));
+    const double cosines = fmin(heights_of(&pair->b, a_normal, pair->from->offset).high / gap, 1.0) *
+                           fmin(heights_of(&pair->a, b_normal, pair->to->offset).high / gap, 1.0);
+    return cosines * pair->to->area / (M_PI * gap * gap * pair->open) / SCRAMBLINGS;
 }
 
 // The value is below zero if this would take more than `max_points` for each scrambling, or more room or time than there is.
@@ -201,7 +221,9 @@ Share share_by_segments(World world, const ShadedPair* pair, Aim aim, double max
     const Share given_up = {-1, 0, 0};
     const Share one_each = {0, 0, aim.rarity / SCRAMBLINGS};
     double wanted = excess_of(pair, aim, one_each);
-    if (wanted > max_points || (!are_apart(pair) && wanted > 0.03)) return given_up;
+    // A pair that is far smaller than its allowance may be wrong altogether.
+    if (wanted > 0.03 * aim.rarity / SCRAMBLINGS) wanted = fmax(wanted, points_for_the_peak(pair));
+    if (wanted > max_points) return given_up;
 
     const Vec origin = vec_at((pair->from->radius < pair->to->radius ? pair->from : pair->to)->centre);
     const double scale = 1 / length(vec_at(pair->to->centre) - vec_at(pair->from->centre));

@@ -60,9 +60,10 @@ class Engine:
 
     def sky_factors(self, scene: Scene | File, *, by: By = "face", sensors: ArrayLike | None = None,
                     dome: str = "tregenza", resolution: int | None = None, samples: int | None = None, seed: int = 0,
-                    progress: Progress = None, checkpoint: File | None = None) -> SkyFactors:
+                    progress: Progress = None, checkpoint: File | None = None,
+                    tolerance: float | None = None) -> SkyFactors:
         options = convert.options(by, sensors, resolution, samples, seed, checkpoint)
-        options.dome = convert.dome(dome)
+        options.dome, options.tolerance = convert.dome(dome), convert.positive("tolerance", tolerance)
         found = self._run(_c.library.nusselt_sky_factors, scene, progress, options)
         return SkyFactors(**found.rows(), matrix=found.matrix(), sky_view_factors=found.values("sky_view_factor"))
 

@@ -8,18 +8,37 @@ namespace nusselt::test {
 namespace {
 
 TEST(SquareRule, HasAnyCountAndIntegratesSmoothFunctions) {
+    RowRandom random(0, 0);
     for (std::size_t count = 4; count < 300; ++count) {
-        const auto points = square_rule(count, 1);
+        const auto points = square_rule(count, random);
         ASSERT_EQ(points.size(), count);
-        double one = 0;
         double integral = 0;
-        for (const auto& [p, weight] : points) {
-            one += weight;
-            integral += weight * std::exp(p.x + p.y);
+        for (const Vec2& p : points) integral += std::exp(p.x + p.y) / static_cast<double>(count);
+        EXPECT_NEAR(integral, std::pow(std::exp(1.0) - 1, 2), 20 / std::pow(count, 2)) << count;
+    }
+}
+
+TEST(Sites, HaveNoBias) {
+    Mesh mesh;
+    add_face(mesh, "square", {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}});
+    add_face(mesh, "triangle", {{0, 0, 1}, {1, 0, 1}, {0, 1, 1}});
+    add_face(mesh, "trapezium", {{0, 0, 2}, {1, 0, 2}, {1, 1, 2}, {0, 3, 2}});
+    const Geometry geometry = build_scene(mesh, {}).geometry;
+    // The share of each that lies left of x = 0.3.
+    const std::array known{0.3, 0.51, 0.405};
+    for (std::uint32_t patch = 0; patch < 3; ++patch) {
+        for (const std::size_t count : {1, 2, 9, 16}) {
+            std::vector<Site> sites;
+            RowRandom random(count, patch);
+            while (sites.size() < 40000) place_sites(geometry, {&patch, 1}, count, random, sites);
+            double left = 0;
+            double all = 0;
+            for (const Site& site : sites) {
+                left += site.eye.x + geometry.origin.x < 0.3 ? site.area : 0;
+                all += site.area;
+            }
+            EXPECT_NEAR(left / all, known[patch], 0.01) << patch << ' ' << count;
         }
-        EXPECT_NEAR(one, 1, 1e-12);
-        const double second_order = 20 / std::pow(count, 2);
-        EXPECT_NEAR(integral, std::pow(std::exp(1.0) - 1, 2), std::min(2e-3, second_order)) << count;
     }
 }
 
@@ -41,7 +60,7 @@ TEST(Sites, StandForTheAreaAndItsCentroid) {
             moment += site.area * eye.x;
         }
         EXPECT_NEAR(area, 0.75, 1e-12);
-        EXPECT_NEAR(moment / area, 5.0 / 12, count == 1 ? 5e-3 : 1e-4) << count;
+        EXPECT_NEAR(moment / area, 5.0 / 12, 0.6 / static_cast<double>(count)) << count;
     }
 }
 

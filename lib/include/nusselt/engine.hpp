@@ -89,8 +89,9 @@ struct FactorOptions {
     RowRange rows{};
     /// If set, nothing escapes: the ground and the patches of this dome are columns too, after the surfaces.
     std::optional<SkyDome> dome{};
-    /// If set, from 1e-12 to 1: pairs of surfaces are integrated, not sampled, until each entry's estimated
-    /// error is under this. It goes with no resolution, samples or dome.
+    /// If set, from 1e-12 to 1: the library works until no entry, `escaped` and `backface` included, is off
+    /// by more than this,
+    /// with a confidence of 99% for the whole matrix. It goes with no resolution or samples.
     std::optional<double> tolerance{};
     /// R: a view is 3R² pixels or rays. Even, 2 to 4096. Unset: the library chooses.
     std::optional<int> resolution{};
@@ -103,6 +104,8 @@ struct FactorOptions {
     std::filesystem::path checkpoint{};
     /// If set, the numbers of the rows to compute, in any order. `rows` then picks among these.
     std::optional<std::vector<std::size_t>> row_list{};
+    /// Hears a warning as soon as it is known, on the calling thread. The report has them all at the end.
+    std::function<void(const std::string&)> warn{};
 };
 
 /// What stands behind each row that these options select.

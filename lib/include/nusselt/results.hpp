@@ -43,9 +43,11 @@ struct Report {
     std::uint64_t views = 0;
     int resolution = 0;
     int threads = 0;
-    std::size_t resumed_rows = 0;            ///< Taken from the checkpoint.
-    std::uint64_t invalid_pixels = 0;        ///< Pixels whose ID was out of range.
-    std::optional<double> error_estimate{};  ///< With a tolerance: the worst of any row.
+    std::size_t resumed_rows = 0;      ///< Taken from the checkpoint.
+    std::uint64_t invalid_pixels = 0;  ///< Pixels whose ID was out of range.
+    /// Of the worst form factor. With a tolerance, a bound that holds 99 times in 100; otherwise a rough
+    /// estimate.
+    std::optional<double> error_estimate{};
     std::optional<Enforcement> enforcement{};
     std::string matrix{};  ///< Where a radiosity solver keeps its form factors; else empty.
     int iterations = 0;    ///< Of that solver.
@@ -67,7 +69,7 @@ struct Row {
     double escaped = 0;   ///< Hit nothing.
     double backface = 0;  ///< Hit the back of a face.
     double blocked = 0;   ///< Hit a blocker, on either side.
-    double error = 0;     ///< With a tolerance: the estimate for its worst entry, `escaped` aside.
+    double error = 0;     ///< With a tolerance: the bound for its worst entry, the three shares included.
 };
 
 /// Takes rows in order, on the calling thread.

@@ -9,6 +9,13 @@ namespace nusselt::c {
 
 namespace {
 
+FactorOptions sky_options_of(const nusselt_options* pointer) {
+    const nusselt_options given = settled(pointer);
+    if (given.enforce != 0)
+        fail(ErrorCode::bad_input, "enforcement is only for form factors between surfaces");
+    return factor_options_of(given);
+}
+
 // For work that is only ever sampled.
 FactorOptions sampling_options_of(const nusselt_options* pointer) {
     const nusselt_options given = settled(pointer);
@@ -124,7 +131,7 @@ nusselt_status nusselt_sky_factors(nusselt_engine* engine, const nusselt_scene* 
                                    const nusselt_options* options, nusselt_result** result) {
     return c::create(result, [&] {
         return new nusselt_result(
-            c::engine_in(engine).sky_factors(c::scene_in(scene), c::sampling_options_of(options)));
+            c::engine_in(engine).sky_factors(c::scene_in(scene), c::sky_options_of(options)));
     });
 }
 

@@ -1,6 +1,5 @@
 #include "engine/backend_chooser.hpp"
 
-#include "backends/beams/beam_backend.hpp"
 #include "backends/contour/contour_backend.hpp"
 #include "backends/embree/embree_backend.hpp"
 #include "backends/raster/raster_backend.hpp"
@@ -35,6 +34,8 @@ constexpr double seconds_to_start_gpu = 0.3;
 constexpr double seconds_to_set_up_gpu = 0.005;
 // That of a large GPU, so that one that has not been measured gets its turn.
 constexpr double untried_gpu_speed = 400;
+// How much more a GPU gains on rays than on pairs, where the host does a part.
+constexpr double rays_over_pairs = 20;
 
 int working_cores() {
     return std::min(omp_get_max_threads(), usable_cores());
@@ -45,8 +46,17 @@ void warn_of_precision(const Job& job, const BackendType& type, const rays::Floa
     const bool is_shade = job.kind() == JobKind::shade;
     const std::size_t rows = is_shade || fitness.is_sound() ? fitness.lost_rows : fitness.blurred_rows;
     if (rows == 0 || !(is_shade || type.has_single_precision)) return;
+    if (job.options().tolerance) {
+        report.warnings.push_back(
+            fmt::format("{} may miss the tolerance: rays have single precision, and such a row is too narrow "
+                        "or too near to other faces for its distance from the middle of the scene",
+                        counted(rows, "row")));
+        return;
+    }
+    const bool are_sensors = job.receivers().are_sensors();
     report.warnings.push_back(fmt::format(
-        "{} too small for {} at that distance from the middle of the scene{}", counted(rows, "row"),
+        "{} too {} for {} at that distance from the middle of the scene{}",
+        counted(rows, are_sensors ? "sensor" : "row"), are_sensors ? "near to other faces" : "small",
         is_shade ? "accurate shade" : "rays", is_shade ? "" : "; the engine raster keeps the precision"));
 }
 
@@ -83,10 +93,10 @@ EngineKind BackendChooser::asked_for(const Job& job) const {
 }
 
 std::string BackendChooser::why_named(const Job& job) const {
-    if (job.kind() != JobKind::contours && asked_for(job) == options_.engine) return named_because_;
+    if (asked_for(job) == options_.engine) return named_because_;
     return fmt::format("{}, and this is closest to the options given",
-                       job.kind() == JobKind::contours ? "a tolerance was given"
-                                                       : "sensors have no area to count pixels on");
+                       job.options().tolerance ? "hemicubes cannot reach a tolerance"
+                                               : "sensors have no area to count pixels on");
 }
 
 Backend* BackendChooser::try_to_start(const Path& path, bool is_named) {
@@ -166,9 +176,7 @@ std::vector<BackendChooser::Choice> BackendChooser::rank(const Job& job, bool fl
     const auto add_path = [&](const Path& path, const std::string& reason, bool is_by_speed) {
         const auto is_same = [&](const Choice& other) { return other.path == path; };
         if (path.type != nullptr && std::none_of(ranking.begin(), ranking.end(), is_same))
-            ranking.push_back(
-                {path, (job.kind() == JobKind::contours ? "a tolerance was given, and " : "") + reason,
-                 is_by_speed});
+            ranking.push_back({path, reason, is_by_speed});
     };
     const auto add = [&](EngineKind engine, const std::string& reason) {
         add_path({type_for(engine, job)}, reason, false);
@@ -201,14 +209,67 @@ std::vector<BackendChooser::Choice> BackendChooser::rank(const Job& job, bool fl
     return ranking;
 }
 
+// The estimates are too rough to time a path against. For a named engine they depend on nothing but the job
+// and the device.
+std::vector<BackendChooser::Choice> BackendChooser::rank_for_tolerance(const Job& job,
+                                                                       const rays::FloatFitness& fitness) {
+    const EngineKind named = asked_for(job);
+    const bool is_named = named != EngineKind::automatic;
+    const double by_pairs =
+        job.sky() == nullptr ? core_seconds_by_pairs(job) : std::numeric_limits<double>::infinity();
+    const double by_rays = core_seconds(job);
+    // Pairs are the more exact, most of all where floats are not enough.
+    const double handicap = by_pairs < 1 ? 1e9 : fitness.blurred_rows > 0 ? 10 : 1;
+    std::vector<std::pair<double, Choice>> ranking;
+    const auto add = [&](EngineKind engine, std::size_t gpu, double ray_speed, double pair_speed) {
+        for (const BackendType* type : backend_types) {
+            if (type->engine != engine || !type->can_do(job)) continue;
+            const Path path{type, gpu};
+            const double seconds = type->integrates ? by_pairs / pair_speed : by_rays / ray_speed;
+            const std::string reason = fmt::format("{} should reach the tolerance soonest{}",
+                                                   type->integrates ? "integrating pairs" : "tracing rays",
+                                                   is_named ? " with the engine that was asked for" : "");
+            ranking.push_back(
+                {seconds * (type->integrates ? 1 : handicap) + (is_named ? 0 : seconds_to_start(path)),
+                 {path, reason, false, seconds}});
+        }
+    };
+    if (is_named) {
+        const Backend* tracer =
+            try_to_start({named == EngineKind::ray ? &ocl::ray_backend : &embree::backend}, true);
+        const bool is_on_gpu = tracer != nullptr && tracer->is_on_gpu();
+        add(named, 0, is_on_gpu ? untried_gpu_speed : 1,
+            is_on_gpu ? 2 * untried_gpu_speed / rays_over_pairs : 1);
+    } else {
+        add(EngineKind::embree, 0, working_cores(), working_cores());
+        const bool is_long = std::min(by_pairs, by_rays) / working_cores() > seconds_to_start_gpu;
+        for (std::size_t gpu = 0; is_long && gpu < std::max<std::size_t>(gpus().size(), 1); ++gpu) {
+            const double speed =
+                speeds_.of(speed_key(job, {&ocl::ray_backend, gpu})).value_or(untried_gpu_speed);
+            add(EngineKind::ray, gpu, speed, speed / rays_over_pairs + working_cores() / 2.0);
+        }
+    }
+    std::stable_sort(ranking.begin(), ranking.end(),
+                     [](const auto& a, const auto& b) { return a.first < b.first; });
+    std::vector<Choice> choices;
+    for (const auto& [seconds, choice] : ranking) choices.push_back(choice);
+    if (const char* m = std::getenv("METHOD"))
+        std::erase_if(choices, [&](const Choice& c) { return c.path.type->integrates != (m[0] == 'p'); });
+    if (std::getenv("COSTS"))
+        fmt::print(stderr, "pairs {} rays {} blurred {}\n", by_pairs, by_rays, fitness.blurred_rows);
+    return choices;
+}
+
 Backend& BackendChooser::choose(const Job& job, Report& report, EngineKind begun_by) {
     const EngineKind named = asked_for(job);
     const bool is_named = named != EngineKind::automatic;
-    const bool may_use_floats =
-        job.kind() == JobKind::shade || (job.kind() != JobKind::contours && named != EngineKind::raster);
+    const bool may_use_floats = job.kind() == JobKind::shade || named != EngineKind::raster;
     const rays::FloatFitness fitness = may_use_floats ? rays::float_fitness(job) : rays::FloatFitness{};
-    for (const Choice& choice : is_named ? std::vector<Choice>{{{type_for(named, job)}, why_named(job)}}
-                                         : rank(job, fitness.is_sound(), begun_by)) {
+    const std::vector<Choice> choices = job.options().tolerance ? rank_for_tolerance(job, fitness)
+                                        : is_named
+                                            ? std::vector<Choice>{{{type_for(named, job)}, why_named(job)}}
+                                            : rank(job, fitness.is_sound(), begun_by);
+    for (const Choice& choice : choices) {
         chosen_ = choice;
         Backend* backend = try_to_start(choice.path, is_named);
         if (backend == nullptr) {
@@ -234,6 +295,7 @@ Backend& BackendChooser::choose(const Job& job, Report& report, EngineKind begun
 
 void BackendChooser::test_chosen(JobKind kind, std::size_t batch_divisor) {
     Candidate& candidate = candidates_.at(chosen_.path);
+    if (chosen_.path.type->integrates) kind = JobKind::contours;
     if (candidate.passed.contains(kind)) return;
     self_test(*candidate.backend, kind, batch_divisor);
     candidate.passed.insert(kind);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/beams/float_fitness.hpp"
 #include "engine/speeds.hpp"
 #include "job/backend.hpp"
 
@@ -27,6 +28,9 @@ public:
     // These are about the last choice.
     /// Runs its self-test, unless it has passed since it started.
     void test_chosen(JobKind kind, std::size_t batch_divisor);
+    [[nodiscard]] const BackendType& chosen_type() const { return *chosen_.path.type; }
+    /// Only with a tolerance: roughly how long the whole job takes.
+    [[nodiscard]] double chosen_seconds() const { return chosen_.expected_seconds; }
     /// Destroys its contexts. With `for_good`, that path is not started again.
     void drop_chosen(bool for_good);
     /// Hears that it did so much work, in core_seconds(), in so many seconds. If the choice was by speed, and
@@ -50,6 +54,7 @@ private:
         Path path;
         std::string reason;
         bool is_by_speed = false;
+        double expected_seconds = 0;
     };
 
     struct Candidate {
@@ -63,6 +68,8 @@ private:
     /// Null if it cannot start, which is tried only once.
     Backend* try_to_start(const Path& path, bool is_named);
     [[nodiscard]] std::string why_named(const Job& job) const;
+    /// With a tolerance, the paths of the engine that is named or of all, from best to worst.
+    [[nodiscard]] std::vector<Choice> rank_for_tolerance(const Job& job, const rays::FloatFitness& fitness);
     /// From best to worst.
     [[nodiscard]] std::vector<Choice> rank(const Job& job, bool floats_will_do, EngineKind begun_by);
     /// Whether OpenGL has a GPU, where OpenCL has none or would be slower.

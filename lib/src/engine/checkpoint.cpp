@@ -17,6 +17,8 @@ namespace {
 
 constexpr std::string_view signature = "nusselt checkpoint ";
 constexpr std::string_view version = "1";
+// Follows the engine of a block. The first release wrote none.
+constexpr std::string_view methods_mark = ", methods 2";
 constexpr std::size_t max_header_bytes = 4096;
 constexpr std::size_t block_lead_bytes = sizeof(std::uint64_t) + sizeof(std::uint32_t);
 constexpr std::size_t roomy_block = 16 * mebibyte;
@@ -46,8 +48,9 @@ std::string take_line(std::string_view& text) {
 
 }  // namespace
 
-Checkpoint::Checkpoint(std::filesystem::path file, const Settings& settings, std::size_t column_count)
-    : file_(std::move(file)), column_count_(column_count) {
+Checkpoint::Checkpoint(std::filesystem::path file, const Settings& settings, std::size_t column_count,
+                       FaultFinder find_fault)
+    : file_(std::move(file)), column_count_(column_count), find_fault_(std::move(find_fault)) {
     std::error_code ignored;
     if (std::filesystem::exists(file_, ignored) && !std::filesystem::is_regular_file(file_, ignored))
         reject(file_, "a checkpoint must be an ordinary file");
@@ -61,7 +64,7 @@ Checkpoint::Checkpoint(std::filesystem::path file, const Settings& settings, std
     const long first_block = std::ftell(stream_.get());
     if (const std::optional<std::string> block = read_block()) {
         std::string_view rest = *block;
-        first_engine_ = take_line(rest);
+        first_engine_ = take_engine(rest).value_or("");
         first_path_ = take_line(rest);
     }
     std::fseek(stream_.get(), first_block, SEEK_SET);
@@ -110,6 +113,13 @@ std::optional<std::string> Checkpoint::read_block() {
     return block;
 }
 
+std::optional<std::string> Checkpoint::take_engine(std::string_view& block) {
+    const std::string line = take_line(block);
+    const std::size_t mark = line.find(',');
+    if (mark == std::string::npos) fault_ = find_fault_(line);
+    return mark != std::string::npos || fault_.empty() ? std::optional(line.substr(0, mark)) : std::nullopt;
+}
+
 void Checkpoint::replay(std::size_t max_rows, const RowSink& sink) {
     std::vector<std::uint32_t> columns;
     std::vector<double> shares;
@@ -120,7 +130,7 @@ void Checkpoint::replay(std::size_t max_rows, const RowSink& sink) {
     };
     while (const std::optional<std::string> block = read_block()) {
         std::string_view rest = *block;
-        take_line(rest);
+        if (!take_engine(rest)) break;
         take_line(rest);
         while (!rest.empty()) {
             require(rest.size() >= row_lead_bytes && max_rows-- > 0);
@@ -143,7 +153,7 @@ void Checkpoint::replay(std::size_t max_rows, const RowSink& sink) {
 
 void Checkpoint::set_path(const std::string& engine, const std::string& path) {
     save();
-    label_ = fmt::format("{}\n{}\n", engine, path);
+    label_ = fmt::format("{}{}\n{}\n", engine, methods_mark, path);
 }
 
 void Checkpoint::add(const Row& row) {

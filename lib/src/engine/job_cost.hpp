@@ -10,6 +10,8 @@ namespace nusselt {
 double core_seconds(const Job& job);
 /// The same for only the rows of a task.
 double core_seconds(const Task& task);
+/// The same for a job with a tolerance, if it is integrated pair by pair instead of traced.
+double core_seconds_by_pairs(const Job& job);
 
 double shade_seconds_by_gpu_rays(const Job& job);
 double shade_seconds_by_drawing(const Job& job);

@@ -4,8 +4,10 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "engine/checkpoint.hpp"
+#include "engine/forecast.hpp"
 #include "engine/job_cost.hpp"
 #include "engine/leak_watch.hpp"
+#include "engine/noise.hpp"
 #include "engine/recovery.hpp"
 #include "engine/task_clock.hpp"
 #include "option_names.hpp"
@@ -20,6 +22,19 @@ namespace {
 // A path is judged once it has worked for this long, and a shorter task is not measured at all.
 constexpr double min_timed_seconds = 0.25;
 constexpr int max_changes_of_mind = 4;
+constexpr double seconds_worth_a_forecast = 3;
+constexpr std::size_t rows_gauged_for_noise = 256;
+
+// What is wrong with the rows that a first release saved for this job; empty if nothing is.
+std::string fault_of_first_release(const Job& job, EngineKind asked_for, std::string_view engine) {
+    if (job.options().tolerance) return "could miss the tolerance";
+    if (job.kind() == JobKind::shade) return {};
+    const bool was_drawn = engine == name_of(EngineKind::raster);
+    if (!job.receivers().are_sensors()) return was_drawn ? "placed its hemicubes with a bias" : "";
+    const bool can_do_better =
+        !was_drawn && asked_for == EngineKind::automatic && !rays::float_fitness(job).is_sound();
+    return can_do_better ? "lost precision for these sensors" : "";
+}
 
 class JobRun final : public Resumable {
 public:
@@ -34,7 +49,10 @@ public:
           leaks_(job) {
         if (!job.options().checkpoint.empty())
             checkpoint_.emplace(job.options().checkpoint, identity_of(job, chooser.asked_for(job)),
-                                job.columns().count);
+                                job.columns().count,
+                                [&job, asked_for = chooser.asked_for(job)](std::string_view engine) {
+                                    return fault_of_first_release(job, asked_for, engine);
+                                });
     }
 
     void run() {
@@ -44,7 +62,8 @@ public:
             report_.warnings.insert(report_.warnings.end(), more.begin(), more.end());
 
         report_.fallbacks.insert(report_.fallbacks.end(), faults.begin(), faults.end());
-        if (job_.kind() == JobKind::contours) {
+        if (job_.kind() != JobKind::shade) report_.error_estimate = worst_error_;
+        if (job_.options().tolerance) {
             describe_errors();
         } else if (job_.kind() == JobKind::shade) {
             report_.views = job_.shade().sources.directions.size();
@@ -65,13 +84,15 @@ private:
                                         .value_or(EngineKind::automatic));
 
         report_.seconds["start"] += watch.lap();
+        for (const std::string& warning : report_.warnings) warn(warning);
         return path_name(report_);
     }
 
     void go_on(std::size_t batch_divisor) override {
         Stopwatch watch;
         chooser_.test_chosen(job_.kind(), batch_divisor);
-        is_multiplied_there_ = operand_ != nullptr && backend_->multiplies() && !checkpoint_;
+        is_multiplied_there_ =
+            operand_ != nullptr && backend_->multiplies() && !checkpoint_ && !job_.options().tolerance;
         if (is_multiplied_there_) {
             chooser_.test_chosen(JobKind::product, batch_divisor);
             matrix_ = nullptr;
@@ -99,7 +120,7 @@ private:
             if (first_share == 0) std::tie(first_share, first_seconds) = std::pair(share, clock.seconds());
             const double seconds = clock.seconds() - first_seconds;
             // Hits that are kept make a product quicker than any tracing.
-            if (seconds < min_timed_seconds || share <= first_share ||
+            if (job_.options().tolerance || seconds < min_timed_seconds || share <= first_share ||
                 (is_multiplied_there_ && !operand_->hits_key.empty()))
                 return;
             if (!work) work = core_seconds(task);
@@ -108,8 +129,10 @@ private:
                 chooser_.time_chosen(job_, (share - first_share) * *work, seconds, (1 - share) * *work);
             if (line && changes_of_mind_++ < max_changes_of_mind) throw Outpaced(*line);
         };
+        Forecast forecast;
         task.progress = [&](double share) {
-            const double done = static_cast<double>(first) + share * static_cast<double>(row_count_ - first);
+            const double done = static_cast<double>(first) +
+                                forecast.time_for(share) * static_cast<double>(row_count_ - first);
             clock.exclude([&] {
                 outside_the_path([&] { announce(std::min(done / static_cast<double>(row_count_), 0.9999)); });
             });
@@ -121,10 +144,16 @@ private:
                 pass_on(row);
             });
         };
-        // Contours have no step of their own for handing over rows.
-        const auto take_untimed = [&](const Row& row) { clock.exclude([&] { take(row); }); };
-        backend_->run(task, job_.kind() == JobKind::contours ? RowSink(take_untimed) : RowSink(take),
-                      report_);
+        if (job_.options().progress &&
+            chooser_.chosen_seconds() * static_cast<double>(task.row_count()) >
+                seconds_worth_a_forecast * static_cast<double>(job_.receivers().size())) {
+            forecast = timed(report_.seconds["forecast"], [&] {
+                return Forecast(task, *backend_, [&](const Row& row) {
+                    outside_the_path([&] { warn_if_rough(row, task.whole_index(row.index)); });
+                });
+            });
+        }
+        backend_->run(task, take, report_);
         judge(1);
     }
 
@@ -145,24 +174,54 @@ private:
         if (!checkpoint_) return;
         outside_the_path([&] { checkpoint_->replay(row_count_, [&](const Row& row) { pass_on(row); }); });
         report_.resumed_rows = rows_done_;
+        if (!checkpoint_->fault().empty()) {
+            resume_warnings_.push_back(fmt::format(
+                "the checkpoint's rows from {} on are done again, since the release that saved them {}",
+                rows_done_, checkpoint_->fault()));
+            outside_the_path([&] { warn(resume_warnings_.back()); });
+        }
         if (rows_done_ == 0 || rows_done_ == row_count_ || checkpoint_->path() == path_name(report_)) return;
         resume_warnings_.push_back(fmt::format(
             "{} of the checkpoint came from {}, so the last digits may differ from an unbroken run's",
             counted(rows_done_, "row"), checkpoint_->path()));
     }
 
-    void describe_errors() {
-        report_.error_estimate = worst_error_;
-        if (rough_rows_.empty()) return;
+    void warn(const std::string& warning) {
+        if (job_.options().warn && early_warnings_.insert(warning).second) job_.options().warn(warning);
+    }
 
-        const auto name = [&](std::size_t i) {
-            const std::size_t index = job_.whole_index(rough_rows_[i]);
-            return job_.receivers().are_sensors() ? sensor_name(index)
-                                                  : job_.prepared()->names(job_.options().by)[index];
-        };
-        report_.warnings.push_back(fmt::format("{} did not reach the tolerance, and may be off by {:.1e}: {}",
-                                               counted(rough_rows_.size(), "row"), worst_error_,
-                                               list_some(rough_rows_.size(), name)));
+    [[nodiscard]] std::string name_of_row(std::size_t index) const {
+        return job_.receivers().are_sensors() ? sensor_name(index)
+                                              : job_.prepared()->names(job_.options().by)[index];
+    }
+
+    [[nodiscard]] std::string_view why_rough() const {
+        return chooser_.chosen_type().integrates
+                   ? "rounding, gaps between faces that count as touching, or too many blockers prevent it"
+                   : "rays have single precision";
+    }
+
+    void warn_if_rough(const Row& row, std::size_t index) {
+        if (row.error <= job_.options().tolerance.value_or(1) ||
+            std::exchange(has_warned_of_rough_row_, true))
+            return;
+        warn(fmt::format("the row {} cannot reach the tolerance, and others may not: {}", name_of_row(index),
+                         why_rough()));
+    }
+
+    void describe_errors() {
+        if (rough_rows_.empty()) return;
+        const auto name = [&](std::size_t i) { return name_of_row(job_.whole_index(rough_rows_[i])); };
+        report_.warnings.push_back(
+            fmt::format("{} did not reach the tolerance, since {}, and may be off by {:.1e}: {}",
+                        counted(rough_rows_.size(), "row"), why_rough(), worst_error_,
+                        list_some(rough_rows_.size(), name)));
+    }
+
+    [[nodiscard]] double error_of(const Row& row) const {
+        if (job_.options().tolerance || job_.kind() == JobKind::shade) return row.error;
+        if (rows_done_ < next_gauged_row_) return 0;
+        return estimate_noise(job_, effort_, chooser_.chosen_type().engine == EngineKind::raster, row);
     }
 
     void pass_on(Row row) {
@@ -171,8 +230,12 @@ private:
                        row.factors.size(), job_.columns().count);
         row.index = job_.whole_index(rows_done_++);
         leaks_.add(row);
-        worst_error_ = std::max(worst_error_, row.error);
-        if (row.error > job_.options().tolerance.value_or(1)) rough_rows_.push_back(rows_done_ - 1);
+        worst_error_ = std::max(worst_error_, error_of(row));
+        if (rows_done_ >= next_gauged_row_) next_gauged_row_ += row_count_ / rows_gauged_for_noise + 1;
+        if (row.error > job_.options().tolerance.value_or(1)) {
+            rough_rows_.push_back(rows_done_ - 1);
+            warn_if_rough(row, row.index);
+        }
         if (matrix_ != nullptr) {
             matrix_->columns.insert(matrix_->columns.end(), row.columns.begin(), row.columns.end());
             matrix_->values.insert(matrix_->values.end(), row.factors.begin(), row.factors.end());
@@ -224,6 +287,9 @@ private:
     double progress_ = 0;
     double worst_error_ = 0;
     std::vector<std::size_t> rough_rows_;
+    bool has_warned_of_rough_row_ = false;
+    std::set<std::string> early_warnings_;
+    std::size_t next_gauged_row_ = 0;
 };
 
 }  // namespace
@@ -245,7 +311,8 @@ void multiply_row(std::span<const std::uint32_t> columns, std::span<const double
 void check_checkpoint(const Job& job, const BackendChooser& chooser) {
     if (job.options().checkpoint.empty()) return;
     const io::Checkpoint trial(job.options().checkpoint, identity_of(job, chooser.asked_for(job)),
-                               job.columns().count);
+                               job.columns().count,
+                               [](std::string_view /*engine*/) { return std::string(); });
 }
 
 }  // namespace nusselt

@@ -33,13 +33,15 @@ struct Startup {
 /// What is known of a backend before it starts.
 struct BackendType {
     [[nodiscard]] bool can_do(const Job& job) const {
-        return integrates == (job.kind() == JobKind::contours) &&
+        if (job.options().tolerance) return integrates ? job.sky() == nullptr : traces_passes;
+        return !integrates &&
                (shades_sensors || job.kind() != JobKind::shade || !job.receivers().are_sensors());
     }
 
-    std::string_view id;      ///< As messages spell it.
-    EngineKind engine;        ///< What a caller names to get it.
-    bool integrates = false;  ///< It does jobs with a tolerance, and no others.
+    std::string_view id;         ///< As messages spell it.
+    EngineKind engine;           ///< What a caller names to get it.
+    bool integrates = false;     ///< It works pair by pair, and only to a tolerance.
+    bool traces_passes = false;  ///< It can reach a tolerance by sampling.
     bool shades_sensors = false;
     bool has_single_precision = false;  ///< Rows that are small, far from the middle of the scene, suffer.
     /// Throws Error (path_unavailable).

@@ -17,7 +17,7 @@ constexpr int default_sensor_resolution = 256;
 // For shade, each direction takes other points, so a few go a long way.
 constexpr double views_per_point = 16;
 
-void check_options(const FactorOptions& options, bool dome) {
+void check_options(const FactorOptions& options) {
     if (options.resolution) check_resolution(*options.resolution);
     if (options.samples && (*options.samples < 1 || *options.samples > max_samples)) {
         fail(ErrorCode::bad_input, "the number of samples must be from 1 to {}, not {}", max_samples,
@@ -25,10 +25,9 @@ void check_options(const FactorOptions& options, bool dome) {
     }
     if (options.tolerance && !(*options.tolerance >= 1e-12 && *options.tolerance <= 1))
         fail(ErrorCode::bad_input, "the tolerance must be from 1e-12 to 1, not {}", *options.tolerance);
-    if (options.tolerance && (options.resolution || options.samples || options.dome || dome))
+    if (options.tolerance && (options.resolution || options.samples))
         fail(ErrorCode::bad_input,
-             "a tolerance sets the effort itself, so it cannot be combined with a resolution, samples or a "
-             "sky");
+             "a tolerance sets the effort itself, so it cannot be combined with a resolution or samples");
     const RowRange& rows = options.rows;
     if (rows.step == 0 || rows.first > rows.end)
         fail(ErrorCode::bad_input, "rows from {} to {} in steps of {} are not a valid range", rows.first,
@@ -59,7 +58,7 @@ Job::Job(std::shared_ptr<const Prepared> prepared, const FactorOptions& options,
       receivers_(options.sensors ? Receivers(geometry(), *options.sensors)
                                  : Receivers(geometry(), grouping_)),
       selection_(options, receivers_.size()) {
-    check_options(options, dome.has_value());
+    check_options(options);
     if (!options.sensors && grouping_.size() == 0)
         fail(ErrorCode::bad_input,
              "every object is a blocker and there are no sensors, so there are no rows");
@@ -70,6 +69,8 @@ Job::Job(std::shared_ptr<const Prepared> prepared, const FactorOptions& options,
 }
 
 Job::Job(const SceneData& scene, const FactorOptions& options, Shade shade) : Job(scene, options) {
+    if (options.tolerance)
+        fail(ErrorCode::bad_input, "a tolerance is for form factors, not for the sun or a transmittance");
     shade_ = std::move(shade);
     columns_.count = to_index(Insolation::column_count * shade_.sources.bin_count());
     const std::vector<bool> buried = buried_cells(scene);
@@ -107,7 +108,7 @@ std::vector<Target> Job::targets_of(std::size_t whole_row, const std::vector<boo
 
 JobKind Job::kind() const {
     if (!shade_.sources.list.empty()) return JobKind::shade;
-    if (options_.tolerance) return JobKind::contours;
+
     return sky_ ? JobKind::sky : JobKind::surfaces;
 }
 

@@ -16,14 +16,16 @@ namespace nusselt {
 enum class JobKind {
     surfaces,  ///< Sampled factors between surfaces.
     sky,       ///< The same with the patches of a dome among the columns.
-    contours,  ///< Factors integrated to a tolerance.
+    contours,  ///< Only for the self-test: pairs, integrated to a tolerance.
     shade,     ///< What reaches each row from distant sources.
     product,   ///< Only for the self-test: sampled factors, times vectors.
 };
 
 /// How densely a backend samples a job.
 struct Effort {
-    [[nodiscard]] std::size_t directions_per_view() const { return std::size_t{3} * resolution * resolution; }
+    [[nodiscard]] constexpr std::size_t directions_per_view() const {
+        return std::size_t{3} * resolution * resolution;
+    }
 
     int resolution = 0;
     std::span<const std::size_t>
@@ -83,9 +85,12 @@ public:
     [[nodiscard]] std::size_t views_of(std::size_t whole_row, const Effort& effort) const;
     /// Differs between jobs whose effort differs, on one scene.
     [[nodiscard]] std::string effort_key() const;
-    /// For a tolerance. A row has few entries that are larger than `least`, however many columns it has.
+    /// For the entries that are larger than `least`, of which a row has few however many columns it has. Half
+    /// of the chance of
+    /// failure is kept for other sizes.
     [[nodiscard]] Confidence confidence(double least) const {
-        return Confidence(static_cast<double>(receivers_.size()) * std::min(columns_.count + 3.0, 1 / least));
+        return Confidence(2 * static_cast<double>(receivers_.size()) *
+                          std::min(columns_.count + 3.0, 1 / least));
     }
     /// About how many rays all rows would take, selected or not.
     [[nodiscard]] double whole_ray_count() const;

@@ -17,16 +17,30 @@ struct Operand {
     std::string hits_key{};
 };
 
+namespace rays {
+struct BeamPlan;
+}
+
+/// One of several independent estimates of a row, which only the ray backends make.
+struct Pass {
+    std::size_t row;  ///< In the whole matrix.
+    std::size_t views;
+    std::uint64_t number;                          ///< Differs between all passes of a row.
+    std::shared_ptr<const rays::BeamPlan> plan{};  ///< Of the row alone, if it is known.
+};
+
 /// The rows of a job that one backend is to do in one go. They are numbered from zero.
 struct Task {
-    [[nodiscard]] std::size_t row_count() const { return rows.count(job.row_count()); }
+    [[nodiscard]] std::size_t row_count() const {
+        return passes.empty() ? rows.count(job.row_count()) : passes.size();
+    }
     [[nodiscard]] std::size_t whole_index(std::size_t row) const {
-        return job.whole_index(rows.first + row * rows.step);
+        return passes.empty() ? job.whole_index(rows.first + row * rows.step) : passes[row].row;
     }
     [[nodiscard]] RowPlan row_plan(std::size_t row) const {
         const std::size_t index = whole_index(row);
-        return {job.receivers(), index, job.views_of(index, effort), job.options().samples,
-                job.options().seed};
+        return {job.receivers(), index, passes.empty() ? job.views_of(index, effort) : passes[row].views,
+                job.options().samples, job.options().seed};
     }
     [[nodiscard]] std::uint64_t view_count() const {
         std::uint64_t count = 0;
@@ -48,6 +62,7 @@ struct Task {
     Progress progress = [](double /*share*/) {};
     /// Only for a backend that multiplies. The `factors` of each row are then its y, and it has no columns.
     const Operand* operand = nullptr;
+    std::span<const Pass> passes{};  ///< If there are any, they stand in for the rows.
 };
 
 }  // namespace nusselt

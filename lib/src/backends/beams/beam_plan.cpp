@@ -13,6 +13,8 @@ namespace {
 
 // A surface of many cells is divided in chunks of at least this many rays, to keep them coherent.
 constexpr std::size_t rays_per_chunk = 256;
+// For a tolerance, the chance of missing a small part counts for more.
+constexpr std::size_t rays_per_careful_chunk = tile_rays;
 // More points than this outrun the bits of a float.
 constexpr std::size_t max_cell_rays = std::size_t{1} << 30U;
 constexpr std::size_t patches_per_thread = 512;
@@ -39,7 +41,8 @@ public:
         const auto cells = job.geometry().cells_of(emitter.patches[0]);
         if (emitter.patches.size() == 1 && cells.size() == 1) return add_cell(cells[0], emitter.rays);
 
-        const std::size_t chunks = std::max<std::size_t>(emitter.rays / rays_per_chunk, 1);
+        const std::size_t chunks =
+            std::max<std::size_t>(emitter.rays / (is_careful() ? rays_per_careful_chunk : rays_per_chunk), 1);
         const auto rays_of = [&](std::size_t n) {
             return emitter.rays / chunks * n + std::min(n, emitter.rays % chunks);
         };
@@ -57,8 +60,10 @@ public:
     std::vector<Footprint> footprints;
 
 private:
+    [[nodiscard]] bool is_careful() const { return task_->job.options().tolerance.has_value(); }
+
     [[nodiscard]] std::array<RayOrigins, 2> origins_of(const Cell& cell) const {
-        return ray_origins_of(cell, task_->job.geometry(), task_->job.frame());
+        return ray_origins_of(cell, task_->job.geometry(), task_->job.frame(), is_careful());
     }
 
     void add_cell(const Quad& quad, std::size_t rays) {
@@ -136,6 +141,46 @@ std::vector<PlanPart> plan_parts(const Task& task, std::size_t first_row, std::s
 }  // namespace
 
 BeamPlan::BeamPlan(const Task& task, std::size_t first, std::size_t end) : first_row(first) {
+    if (task.passes.empty() || !task.passes[first].plan) {
+        plan_rows(task, end);
+    } else {
+        join_passes(task.passes.subspan(first, end - first));
+    }
+    footprints = *footprint_storage_;
+}
+
+void BeamPlan::join_passes(std::span<const Pass> passes) {
+    std::vector<Footprint> joined;
+    for (const Pass& pass : passes) {
+        row_starts.push_back(to_index(beams.size()));
+        const std::uint64_t salt = RowRandom(pass.number, pass.row).bits();
+        for (PlannedBeam beam : pass.plan->beams) {
+            beam.first_tile = tile_count();
+            beam.stream ^= salt;
+            beam.first_footprint += to_index(joined.size());
+            beams.push_back(beam);
+        }
+        if (passes.size() > 1)
+            joined.insert(joined.end(), pass.plan->footprints.begin(), pass.plan->footprints.end());
+    }
+    row_starts.push_back(to_index(beams.size()));
+    footprint_storage_ = passes.size() > 1 ? std::make_shared<std::vector<Footprint>>(std::move(joined))
+                                           : passes[0].plan->footprint_storage_;
+}
+
+double BeamPlan::largest_draw() const {
+    double total = 0;
+    double largest = 0;
+    for (const PlannedBeam& beam : beams) {
+        const double all = static_cast<double>(beam.weight) * beam.rays;
+        total += all;
+        largest = std::max(largest, beam.footprint_count > 1 ? all : beam.weight);
+    }
+    return total > 0 ? largest / total : 0;
+}
+
+void BeamPlan::plan_rows(const Task& task, std::size_t end) {
+    const std::size_t first = first_row;
     const std::vector<PlanPart> parts = plan_parts(task, first, end);
     std::size_t beam_count = 0;
     std::size_t footprint_count = 0;
@@ -146,18 +191,20 @@ BeamPlan::BeamPlan(const Task& task, std::size_t first, std::size_t end) : first
     std::vector<double> area_per_ray;
     area_per_ray.reserve(beam_count);
     beams.reserve(beam_count);
-    footprints.reserve(footprint_count);
+    const auto all_footprints = std::make_shared<std::vector<Footprint>>();
+    footprint_storage_ = all_footprints;
+    all_footprints->reserve(footprint_count);
     for (const PlanPart& part : parts) {
         for (PlannedBeam beam : part.beams) {
             const std::size_t row = beam.stream;
             row_starts.resize(row - first + 1, to_index(beams.size()));
             beam.first_tile = tile_count();
             beam.stream = (std::uint64_t{task.whole_index(row)} << 32U) + (beams.size() - row_starts.back());
-            beam.first_footprint += to_index(footprints.size());
+            beam.first_footprint += to_index(all_footprints->size());
             beams.push_back(beam);
         }
         area_per_ray.insert(area_per_ray.end(), part.area_per_ray.begin(), part.area_per_ray.end());
-        footprints.insert(footprints.end(), part.footprints.begin(), part.footprints.end());
+        all_footprints->insert(all_footprints->end(), part.footprints.begin(), part.footprints.end());
     }
     row_starts.resize(end - first + 1, to_index(beams.size()));
 
@@ -176,7 +223,7 @@ std::vector<Beam> BeamPlan::make_beams(std::uint64_t seed, std::size_t max_rays)
     for (const PlannedBeam& planned : beams) {
         RowRandom random(seed, planned.stream);
         const std::array bits{random.bits(), random.bits(), random.bits()};
-        const auto own = std::span(footprints).subspan(planned.first_footprint, planned.footprint_count);
+        const auto own = footprints.subspan(planned.first_footprint, planned.footprint_count);
         const Footprint& on = *(std::partition_point(own.begin(), own.end(),
                                                      [&](const Footprint& footprint) {
                                                          return footprint.share_before <= to_index(bits[0]);

@@ -37,6 +37,11 @@ struct BeamPlan {
     [[nodiscard]] std::size_t end_row() const { return first_row + row_starts.size() - 1; }
     [[nodiscard]] std::uint64_t tile_count() const { return beams.empty() ? 0 : beams.back().end_tile(); }
 
+    /// The largest share of its row that stands or falls with one random choice: a ray, or a beam that picks
+    /// a footprint.
+    /// Only for a plan of one row.
+    [[nodiscard]] double largest_draw() const;
+
     /// The beams for a seed, as kernels/cl/beams.cl makes them. None has more than `max_rays`, which are
     /// whole tiles; that limit changes no ray and no weight.
     [[nodiscard]] std::vector<Beam> make_beams(std::uint64_t seed, std::size_t max_rays) const;
@@ -44,7 +49,13 @@ struct BeamPlan {
     std::size_t first_row;
     std::vector<std::uint32_t> row_starts;  ///< The first beam of each row, and then their number.
     std::vector<PlannedBeam> beams;
-    std::vector<Footprint> footprints;
+    std::span<const Footprint> footprints;
+
+private:
+    void plan_rows(const Task& task, std::size_t end);
+    void join_passes(std::span<const Pass> passes);
+
+    std::shared_ptr<const std::vector<Footprint>> footprint_storage_;
 };
 
 }  // namespace nusselt::rays

@@ -1,8 +1,59 @@
-#include "backends/beams/beam_backend.hpp"
+#include "backends/beams/float_fitness.hpp"
+
+#include <fmt/core.h>
+#include "backends/beams/ray_origins.hpp"
+#include "geometry/plane.hpp"
 
 namespace nusselt::rays {
 
 namespace {
+
+// Rays that land on an edge are nudged, and directions are rounded too.
+constexpr double least_rounding_error = 3e-7;
+
+double distance_to_edges(const TrianglePoints& points, const Vec& point) {
+    double least = 1e300;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const Vec step = points[(i + 1) % 3] - points[i];
+        const double along = std::clamp(glm::dot(point - points[i], step) / glm::dot(step, step), 0.0, 1.0);
+        least = std::min(least, glm::distance(points[i] + along * step, point));
+    }
+    return least;
+}
+
+// The angle by which rounding may move the nearest edge in a sensor's view, or `least` if that is more.
+double blur_of_sensor(const Job& job, const Site& sensor, double least) {
+    const Geometry& geometry = job.geometry();
+    const double blur = FloatFrame::blur_at(job.frame().place(sensor.eye)) / job.frame().scale();
+    const Plane own(sensor.eye, sensor.normal);
+    double nearest = blur / least;
+    geometry.search(
+        [&](const Box& box) {
+            return glm::distance(glm::clamp(sensor.eye, box.low, box.high), sensor.eye) < nearest;
+        },
+        [&](std::uint32_t index) {
+            const TrianglePoints points = geometry.mesh.points(geometry.mesh.triangles[index]);
+            const Plane plane(points);
+            const double height = std::abs(plane.height_of(sensor.eye));
+            const bool is_in_view =
+                std::ranges::any_of(points, [&](const Vec& point) { return own.height_of(point) > 0; });
+            // A sensor that lies on a surface has been moved clear of it.
+            if (!is_in_view || height < 60 * geometry.tolerance.at(points)) return;
+            const bool may_swallow = height < 2 * blur && inside_by(points, plane.normal(), sensor.eye) > 0;
+            nearest = std::min(nearest, may_swallow ? height : distance_to_edges(points, sensor.eye));
+        });
+    return nearest > 0 ? std::clamp(blur / nearest, least, 1.0) : least;
+}
+
+// With sensors or a tolerance every row matters, and none is a speck.
+template <typename IsBlurred>
+FloatFitness judge_each(const Job& job, const IsBlurred& is_blurred) {
+    std::size_t count = 0;
+    const std::size_t rows = job.receivers().size();
+#pragma omp parallel for schedule(dynamic, 64) reduction(+ : count) if (rows > 256)
+    for (std::size_t row = 0; row < rows; ++row) count += is_blurred(row) ? 1 : 0;
+    return {count, count, count};
+}
 
 FloatFitness measure_fitness(const Job& job) {
     const Receivers& receivers = job.receivers();
@@ -32,8 +83,38 @@ FloatFitness measure_fitness(const Job& job) {
 
 }  // namespace
 
+// Rays start a little above a surface and inside its edges, which matters against the surface's width.
+double rounding_error(const Job& job, std::size_t whole_row) {
+    if (job.receivers().are_sensors())
+        return blur_of_sensor(job, job.receivers().sensor(whole_row), least_rounding_error);
+    const Geometry& geometry = job.geometry();
+    Box bounds;
+    double area = 0;
+    double lifted = 0;
+    for (const std::uint32_t patch : job.receivers().patches_of(whole_row)) {
+        for (const Quad& quad : geometry.cells_of(patch)) {
+            const Cell cell(geometry.mesh, quad);
+            for (const Vec& corner : cell.corners) bounds.add(corner);
+            area += cell.area();
+            lifted += cell.area() * least_lift(cell, geometry, job.frame()) / job.frame().scale();
+        }
+    }
+    return area > 0 ? std::clamp(lifted / area * glm::length(bounds.size()) / area, least_rounding_error, 1.0)
+                    : 0;
+}
+
 FloatFitness float_fitness(const Job& job) {
-    if (job.receivers().are_sensors()) return {};
+    const std::optional<double>& tolerance = job.options().tolerance;
+    const auto misses_tolerance = [&](std::size_t row) { return rounding_error(job, row) > *tolerance / 2; };
+    if (job.receivers().are_sensors()) {
+        const auto is_blurred = [&](std::size_t row) {
+            return blur_of_sensor(job, job.receivers().sensor(row), 1e-3) > 2e-3;
+        };
+        return tolerance ? judge_each(job, misses_tolerance) : judge_each(job, is_blurred);
+    }
+    if (tolerance)
+        return job.prepared()->derived(fmt::format("fitness {} {}", job.effort_key(), *tolerance),
+                                       [&] { return judge_each(job, misses_tolerance); });
     return job.prepared()->derived("fitness " + job.effort_key(), [&] { return measure_fitness(job); });
 }
 

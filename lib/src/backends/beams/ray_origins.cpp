@@ -8,10 +8,8 @@ namespace {
 // behind it or behind a wall beside it. Clearing the padded boxes as well saves a descent of the BVH.
 double lift_of(const Cell& cell, const Geometry& geometry, const FloatFrame& frame) {
     const double size = longest_edge(cell.first_half());
-    double lift = std::max(lift_share * geometry.tolerance.at(size) * frame.scale(),
-                           std::min(1.5 * frame.padding(), 5e-4 * size * frame.scale()));
-    for (const Vec& corner : cell.corners) lift = std::max(lift, FloatFrame::blur_at(frame.place(corner)));
-    return lift;
+    return std::max(least_lift(cell, geometry, frame),
+                    std::min(1.5 * frame.padding(), 5e-4 * size * frame.scale()));
 }
 
 Beam on_parallelogram(const Cell& cell, double lift, const FloatFrame& frame) {
@@ -44,6 +42,12 @@ Beam on_triangle(TrianglePoints p, const Vec& normal, double lift, const FloatFr
 
 }  // namespace
 
+double least_lift(const Cell& cell, const Geometry& geometry, const FloatFrame& frame) {
+    double lift = lift_share * geometry.tolerance.at(longest_edge(cell.first_half())) * frame.scale();
+    for (const Vec& corner : cell.corners) lift = std::max(lift, FloatFrame::blur_at(frame.place(corner)));
+    return lift;
+}
+
 Beam ray_origin_of(const Site& sensor, const FloatFrame& frame) {
     const Vec eye = frame.place(sensor.eye);
     return {.corner = eye + FloatFrame::blur_at(eye) * sensor.normal, .normal = sensor.normal};
@@ -54,9 +58,9 @@ bool is_split(const Cell& cell, const Geometry& geometry) {
     return !cell.is_triangle() && glm::length(a - b + c - d) > geometry.tolerance.at(cell.first_half());
 }
 
-std::array<RayOrigins, 2> ray_origins_of(const Cell& cell, const Geometry& geometry,
-                                         const FloatFrame& frame) {
-    const double lift = lift_of(cell, geometry, frame);
+std::array<RayOrigins, 2> ray_origins_of(const Cell& cell, const Geometry& geometry, const FloatFrame& frame,
+                                         bool is_careful) {
+    const double lift = is_careful ? least_lift(cell, geometry, frame) : lift_of(cell, geometry, frame);
     if (cell.is_triangle()) return {{{on_triangle(cell.first_half(), cell.normal(), lift, frame), 1}, {}}};
     if (!is_split(cell, geometry)) return {{{on_parallelogram(cell, lift, frame), 1}, {}}};
     const double first = glm::length(area_vector(cell.first_half())) / cell.area();

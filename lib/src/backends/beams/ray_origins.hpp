@@ -18,6 +18,11 @@ Beam ray_origin_of(const Site& sensor, const FloatFrame& frame);
 bool is_split(const Cell& cell, const Geometry& geometry);
 
 /// The second has no share unless the cell is split.
-std::array<RayOrigins, 2> ray_origins_of(const Cell& cell, const Geometry& geometry, const FloatFrame& frame);
+std::array<RayOrigins, 2> ray_origins_of(const Cell& cell, const Geometry& geometry, const FloatFrame& frame,
+                                         bool is_careful = false);
+
+/// In the frame: the least that rays must start above a cell, and half of how far inside its edges. A careful
+/// job gets no more than this.
+double least_lift(const Cell& cell, const Geometry& geometry, const FloatFrame& frame);
 
 }  // namespace nusselt::rays

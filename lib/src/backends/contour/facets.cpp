@@ -143,12 +143,11 @@ private:
         const Enclosures& enclosures = enclosures_of(job_);
         const Vec centre = vec_of(source.centre);
         if (source.count == 1) return enclosures.hold(centre);
-        const Vec lift = 2 * source.slack * vec_of(source.normal);
+        const Vec lift = source.slack * vec_of(source.normal);
+        // Far enough from the edges to stay within a sharp wedge.
+        const double inset = std::min(50 * source.slack * source.radius / source.area, 0.5);
         const auto holds_corner = [&](const Vec3& point) {
-            const Vec corner = to_vec(point);
-            return enclosures.hold(
-                glm::mix(corner, centre, std::min(20 * source.slack / glm::distance(corner, centre), 1.0)) +
-                lift);
+            return enclosures.hold(glm::mix(to_vec(point), centre, inset) + lift);
         };
         return enclosures.hold(centre + lift) &&
                std::ranges::all_of(std::span(facets_.points).subspan(source.first, source.count),

@@ -222,6 +222,7 @@ private:
 
 constexpr BackendType backend{.id = "embree",
                               .engine = EngineKind::embree,
+                              .traces_passes = true,
                               .shades_sensors = true,
                               .has_single_precision = true,
                               .start = [](const Startup& startup) -> std::unique_ptr<Backend> {

@@ -129,6 +129,7 @@ std::unique_ptr<Backend> start_ray_backend(const Startup& startup) {
 
 constexpr BackendType ray_backend{.id = "ray",
                                   .engine = EngineKind::ray,
+                                  .traces_passes = true,
                                   .shades_sensors = true,
                                   .has_single_precision = true,
                                   .start = start_ray_backend};

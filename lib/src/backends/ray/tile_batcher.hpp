@@ -29,8 +29,8 @@ struct TileBatch {
     [[nodiscard]] std::size_t tile_count() const { return work / rays::tile_rays; }
     [[nodiscard]] std::span<const rays::Footprint> footprints() const {
         const std::uint32_t first = beams.front().first_footprint;
-        return std::span(plan->footprints)
-            .subspan(first, beams.back().first_footprint + beams.back().footprint_count - first);
+        return plan->footprints.subspan(first,
+                                        beams.back().first_footprint + beams.back().footprint_count - first);
     }
 
     std::shared_ptr<const rays::BeamPlan> plan;

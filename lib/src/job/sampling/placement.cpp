@@ -2,115 +2,34 @@
 
 #include "job/sampling/division.hpp"
 
-#include <numbers>
-
 namespace nusselt {
 
 namespace {
 
-// A fixed rule errs the same way on every cell of a gear or a column. On a surface of many cells that is not
-// flat, random errors that average out do better.
-bool is_intricate(const Geometry& geometry, std::span<const std::uint32_t> patches) {
-    std::size_t cells = 0;
-    double area = 0;
-    Vec facing{0};
-    for (const std::uint32_t patch : patches) {
-        area += geometry.patches[patch].area;
-        cells += geometry.cells_of(patch).size();
-        for (const Quad& quad : geometry.cells_of(patch)) facing += Cell(geometry.mesh, quad).area_vector();
-    }
-    return cells >= 64 && glm::length(facing) < 0.999 * area;
+// Maps the unit square to a cell, keeping areas in proportion. On any cell but a parallelogram, u sweeps the
+// area from the first corner: over one half and then the other.
+Vec point_on(const Cell& cell, const Vec2& uv) {
+    const auto& [a, b, c, d] = cell.corners;
+    if (glm::length(a - b + c - d) < 1e-9 * glm::distance(a, c)) return cell.at(uv);
+    const double first_share = glm::length(area_vector(cell.first_half())) / cell.area();
+    const Vec on_edge = cell.is_triangle() || uv.x < first_share
+                            ? glm::mix(b, c, uv.x / first_share)
+                            : glm::mix(c, d, (uv.x - first_share) / (1 - first_share));
+    return glm::mix(a, on_edge, std::sqrt(uv.y));
 }
-
-class Placer {
-public:
-    Placer(const Geometry& geometry, RowRandom& random, std::vector<Site>& sites, bool by_chance)
-        : geometry_(geometry), random_(random), sites_(sites), by_chance_(by_chance) {}
-
-    void place(std::span<const Piece> pieces, std::size_t count) {
-        const double area = area_of(pieces);
-        if (!by_chance_) {
-            if (count > 1) return place_on_cell(cell_of(pieces[0]), count);
-            if (pieces.size() == 1) return add(cell_of(pieces[0]), pieces[0].centroid, area);
-            if (place_at_centroid(pieces, area)) return;
-        }
-        scatter(cell_of(draw_by_area(pieces, random_)), count, area);
-    }
-
-private:
-    [[nodiscard]] Cell cell_of(const Piece& piece) const { return {geometry_.mesh, *piece.quad}; }
-
-    void add(const Cell& cell, const Vec& point, double area) {
-        const Vec normal = cell.normal();
-        const double lift = lift_share * geometry_.tolerance.at(cell.first_half());
-        sites_.push_back({point + lift * normal, normal, area});
-    }
-
-    void place_on_cell(const Cell& cell, std::size_t count) {
-        const double aspect = glm::distance(cell.at({0, 0.5}), cell.at({1, 0.5})) /
-                              glm::distance(cell.at({0.5, 0}), cell.at({0.5, 1}));
-        std::vector<SquarePoint> points = square_rule(count, aspect);
-        double sum = 0;
-        for (SquarePoint& point : points) sum += point.weight *= cell.stretch(point.position);
-        for (const SquarePoint& point : points)
-            add(cell, cell.at(point.position), cell.area() * point.weight / sum);
-    }
-
-    // A golden lattice with a random shift, which has no bias. Its first coordinate sweeps the cell's area
-    // from the first corner: over one half and then the other.
-    void scatter(const Cell& cell, std::size_t count, double area) {
-        const auto n = static_cast<double>(count);
-        const double first_share = glm::length(area_vector(cell.first_half())) / cell.area();
-        const Vec2 shift{random_.uniform(), random_.uniform()};
-        for (std::size_t i = 0; i < count; ++i) {
-            const double sweep = (static_cast<double>(i) + shift.x) / n;
-            const double outward =
-                std::sqrt(glm::fract(static_cast<double>(i) * std::numbers::phi + shift.y));
-            const auto& [a, b, c, d] = cell.corners;
-            const Vec on_edge = cell.is_triangle() || sweep < first_share
-                                    ? glm::mix(b, c, sweep / first_share)
-                                    : glm::mix(c, d, (sweep - first_share) / (1 - first_share));
-            add(cell, glm::mix(a, on_edge, outward), area / n);
-        }
-    }
-
-    // A flat part is best seen from its centroid, if that lies on it.
-    bool place_at_centroid(std::span<const Piece> pieces, double area) {
-        const Cell first = cell_of(pieces[0]);
-        const Plane plane(first.corners[0], first.area_vector());
-        const double reach = geometry_.tolerance.at(first.first_half());
-        Vec centroid{0};
-        for (const Piece& piece : pieces) {
-            if (std::abs(plane.height_of(piece.centroid)) > reach) return false;
-            if (glm::dot(cell_of(piece).normal(), plane.normal()) < 1 - 1e-9) return false;
-            centroid += piece.area / area * piece.centroid;
-        }
-        const auto holder = std::find_if(pieces.begin(), pieces.end(), [&](const Piece& piece) {
-            const Cell cell = cell_of(piece);
-            return inside_by(cell.first_half(), plane.normal(), centroid) >= -reach ||
-                   (!cell.is_triangle() && inside_by(cell.second_half(), plane.normal(), centroid) >= -reach);
-        });
-        if (holder == pieces.end()) return false;
-        // A wall may stand on the very edge between two cells.
-        const Cell cell = cell_of(*holder);
-        const Vec point = glm::mix(centroid, holder->centroid, 0.01);
-        add(cell, point - Plane(holder->centroid, cell.normal()).height_of(point) * cell.normal(), area);
-        return true;
-    }
-
-    const Geometry& geometry_;
-    RowRandom& random_;
-    std::vector<Site>& sites_;
-    bool by_chance_;
-};
 
 }  // namespace
 
 void place_sites(const Geometry& geometry, std::span<const std::uint32_t> patches, std::size_t count,
                  RowRandom& random, std::vector<Site>& sites) {
-    Placer placer(geometry, random, sites, is_intricate(geometry, patches));
-    divide_surface(geometry, patches, count,
-                   [&](std::span<const Piece> part, std::size_t share) { placer.place(part, share); });
+    divide_surface(geometry, patches, count, [&](std::span<const Piece> part, std::size_t share) {
+        const Cell cell(geometry.mesh, *draw_by_area(part, random).quad);
+        const Vec normal = cell.normal();
+        const Vec lift = lift_share * geometry.tolerance.at(cell.first_half()) * normal;
+        const double area = area_of(part) / static_cast<double>(share);
+        for (const Vec2& uv : square_rule(share, random))
+            sites.push_back({point_on(cell, uv) + lift, normal, area});
+    });
 }
 
 Site place_sensor(const Geometry& geometry, const Vec& position, const Vec& normal) {

@@ -22,13 +22,8 @@ void place_sites(const Geometry& geometry, std::span<const std::uint32_t> patche
 /// The site of a free point, given relative to the geometry's origin, moved clear of any surface it lies on.
 Site place_sensor(const Geometry& geometry, const Vec& position, const Vec& normal);
 
-struct SquarePoint {
-    Vec2 position;
-    double weight;
-};
-
-/// Exactly `count` points for integrating over the unit square, with weights that sum to one. `aspect` is
-/// how much longer the surface is along u than along v.
-std::vector<SquarePoint> square_rule(std::size_t count, double aspect);
+/// Exactly `count` points of equal weight, for integrating over the unit square without bias: a lattice with
+/// a random shift.
+std::vector<Vec2> square_rule(std::size_t count, RowRandom& random);
 
 }  // namespace nusselt

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "job/task.hpp"
+
+namespace nusselt {
+
+/// Roughly the worst error of any entry in a sampled matrix, if this row is typical of its noisiest. It comes
+/// from the row's largest entry and the known rates of convergence, and costs no samples.
+double estimate_noise(const Job& job, const Effort& effort, bool is_drawn, const Row& row);
+
+}  // namespace nusselt

@@ -1,0 +1,94 @@
+// Both ways to reach a tolerance, against an independent method. NUSSELT_SCENES=100 runs the whole set of
+// scenes.
+#include "backends/contour/contour_backend.hpp"
+#include "backends/embree/embree_backend.hpp"
+#include "backends/ray/ray_backend.hpp"
+#include "base/stopwatch.hpp"
+#include "device/cl/device.hpp"
+#include "support/random_scenes.hpp"
+#include "support/sliced_reference.hpp"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <map>
+
+namespace nusselt::test {
+
+namespace {
+
+struct Record {
+    int scenes = 0;
+    int failed_scenes = 0;
+    int rough_rows = 0;  // They say that they missed the tolerance, and are held to their own bound.
+    double worst = 0;    // Over what is allowed.
+    double seconds = 0;
+};
+
+void try_scene(Backend& backend, const SceneData& scene, const FactorOptions& options,
+               std::span<const ReferenceRow> known, Record& record) {
+    const Job job(scene, options);
+    double worst = 0;
+    const auto compare = [&](const Row& row) {
+        std::vector<double> found(job.columns().count);
+        for (std::size_t i = 0; i < row.columns.size(); ++i) found[row.columns[i]] = row.factors[i];
+        found.insert(found.end(), {row.backface, row.blocked, row.escaped});
+        record.rough_rows += row.error > *options.tolerance ? 1 : 0;
+        for (std::size_t slot = 0; slot < found.size(); ++slot) {
+            const double error = std::abs(found[slot] - known[row.index].slots[slot]) /
+                                 std::max(row.error, *options.tolerance);
+            if (error > 0.8)
+                fmt::print("seed {}, row {}, slot {}: {:.7f} for {:.7f} +- {:.1e}; bound {:.1e}\n",
+                           options.seed, row.index, slot, found[slot], known[row.index].slots[slot],
+                           known[row.index].error, row.error);
+            worst = std::max(worst, error);
+        }
+    };
+    Report ignored;
+    timed(record.seconds, [&] { backend.run({job, job.ray_effort()}, compare, ignored); });
+    ++record.scenes;
+    record.failed_scenes += worst > 1 ? 1 : 0;
+    record.worst = std::max(record.worst, worst);
+}
+
+TEST(Tolerance, HoldsOnRandomScenes) {
+    const char* wanted = std::getenv("NUSSELT_SCENES");  // NOLINT(concurrency-mt-unsafe)
+    const int count = wanted != nullptr ? std::stoi(wanted) : 2;
+    const bool has_gpu = std::ranges::any_of(ocl::list_devices(""), ocl::is_gpu);
+    const EngineOptions defaults;
+    const auto pairs = (has_gpu ? contour::opencl_backend : contour::openmp_backend).start({defaults});
+    const auto rays = (has_gpu ? ocl::ray_backend : embree::backend).start({defaults});
+    std::map<std::string, Record> records;
+    double reference_error = 0;
+    for (int seed = 0; seed < count; ++seed) {
+        SceneOptions roles;
+        if (seed % 4 == 3) roles = {.two_sided = {"plate"}, .blockers = {"wires"}};
+        const SceneData scene = build_scene(random_scene(seed), roles);
+        FactorOptions options{.by = GroupBy::object, .seed = static_cast<std::uint64_t>(seed)};
+        const Job job(scene, options);
+        std::vector<ReferenceRow> known;
+        for (std::size_t row = 0; row < job.row_count(); ++row) {
+            known.push_back(sliced_row(job, row, 3e-5));
+            reference_error = std::max(reference_error, known.back().error);
+        }
+        for (const double tolerance : {1e-3, 1e-4}) {
+            options.tolerance = tolerance;
+            try_scene(*pairs, scene, options, known, records[fmt::format("pairs at {}", tolerance)]);
+            // On a CPU, rays take a minute a scene at the smaller one.
+            if (has_gpu || tolerance == 1e-3)
+                try_scene(*rays, scene, options, known, records[fmt::format("rays at {}", tolerance)]);
+        }
+    }
+    fmt::print("the reference is good to {:.1e}\n", reference_error);
+    for (const auto& [name, record] : records) {
+        fmt::print(
+            "{}: {} of {} scenes fail; the worst error is {:.2f} of what is allowed; {} rows warn; {:.1f} "
+            "s\n",
+            name, record.failed_scenes, record.scenes, record.worst, record.rough_rows, record.seconds);
+        EXPECT_LE(100 * record.failed_scenes, record.scenes) << name;
+    }
+}
+
+}  // namespace
+
+}  // namespace nusselt::test
