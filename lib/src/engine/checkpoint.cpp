@@ -116,7 +116,7 @@ std::optional<std::string> Checkpoint::read_block() {
 std::optional<std::string> Checkpoint::take_engine(std::string_view& block) {
     const std::string line = take_line(block);
     const std::size_t mark = line.find(',');
-    if (mark == std::string::npos) fault_ = find_fault_(line);
+    if (mark == std::string::npos && find_fault_) fault_ = find_fault_(line);
     return mark != std::string::npos || fault_.empty() ? std::optional(line.substr(0, mark)) : std::nullopt;
 }
 

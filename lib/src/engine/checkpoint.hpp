@@ -24,7 +24,7 @@ public:
     /// Opens the file, or makes it. It is refused, and left alone, if it is no checkpoint, has other
     /// settings, or is in use.
     Checkpoint(std::filesystem::path file, const Settings& settings, std::size_t column_count,
-               FaultFinder find_fault);
+               FaultFinder find_fault = {});
 
     /// Of the rows that it held when it was opened; empty if there were none.
     [[nodiscard]] const std::string& engine() const { return first_engine_; }

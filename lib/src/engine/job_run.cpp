@@ -311,8 +311,7 @@ void multiply_row(std::span<const std::uint32_t> columns, std::span<const double
 void check_checkpoint(const Job& job, const BackendChooser& chooser) {
     if (job.options().checkpoint.empty()) return;
     const io::Checkpoint trial(job.options().checkpoint, identity_of(job, chooser.asked_for(job)),
-                               job.columns().count,
-                               [](std::string_view /*engine*/) { return std::string(); });
+                               job.columns().count);
 }
 
 }  // namespace nusselt
