@@ -101,6 +101,43 @@ bool is_outside(const Shaft* shaft, const Polygon* polygon) {
     return false;
 }
 
+// Adds a blocker if it may stand between. Returns false once there is no need to go on. The shaft starts with no sides.
+bool try_blocker(World world, uint number, const Polygon* a, __global const Facet* from, const Polygon* b,
+                 __global const Facet* to, Shaft* shaft, Blockers* found) {
+    __global const Facet* blocker = world.blockers + number;
+    const Vec normal = vec_at(blocker->normal);
+    const double slack = fmax(blocker->slack, fmax(from->slack, to->slack));
+    const Span over_a = heights_of(a, normal, blocker->offset);
+    const Span over_b = heights_of(b, normal, blocker->offset);
+    // A sensor has been moved just clear of what it lies on.
+    const double a_slack = a->count == 1 ? 0 : slack;
+    // Of a closed body, the sides that face the first polygon hide all that the others do.
+    const bool goes_down = (blocker->slot & 1) != 0 && over_a.high > a_slack && over_b.low < -slack;
+    const bool goes_up = (blocker->slot & 2) != 0 && over_a.low < -a_slack && over_b.high > slack;
+    if (!goes_down && !goes_up) return true;
+
+    Polygon outline;
+    load_polygon(world, blocker, VEC(0, 0, 0), &outline);
+    if (heights_of(&outline, vec_at(from->normal), from->offset).high <= slack ||
+        heights_of(&outline, vec_at(to->normal), to->offset).high <= slack) {
+        return true;
+    }
+    if (shaft->count == 0) {
+        add_shaft_sides(a, b, shaft);
+        add_shaft_sides(b, a, shaft);
+    }
+    if (is_outside(shaft, &outline)) return true;
+    if ((over_a.low >= -a_slack && over_b.high <= slack) || (over_a.high <= a_slack && over_b.low >= -slack)) {
+        const int verdict = judge_crossings(a, b, &outline, normal, blocker->offset);
+        if (verdict < 0) return true;
+        found->hides_all = verdict > 0;
+    }
+    found->overflows = !found->hides_all && found->count == MAX_BLOCKERS;
+    if (found->hides_all || found->overflows) return false;
+    found->numbers[found->count++] = number;
+    return true;
+}
+
 void find_blockers(World world, const Polygon* a, __global const Facet* from, const Polygon* b,
                    __global const Facet* to, Blockers* found) {
     found->count = 0;
@@ -113,39 +150,6 @@ void find_blockers(World world, const Polygon* a, __global const Facet* from, co
         __global const Node* node = world.nodes + place;
         const bool is_met = is_swept(node, sides);
         place = is_met ? place + 1 : node->after;
-        if (!is_met || node->blocker == NO_BLOCKER) continue;
-
-        __global const Facet* blocker = world.blockers + node->blocker;
-        const Vec normal = vec_at(blocker->normal);
-        const double slack = fmax(blocker->slack, fmax(from->slack, to->slack));
-        const Span over_a = heights_of(a, normal, blocker->offset);
-        const Span over_b = heights_of(b, normal, blocker->offset);
-        // A sensor has been moved just clear of what it lies on.
-        const double a_slack = a->count == 1 ? 0 : slack;
-        // Of a closed body, the sides that face the first polygon hide all that the others do.
-        const bool goes_down = (blocker->slot & 1) != 0 && over_a.high > a_slack && over_b.low < -slack;
-        const bool goes_up = (blocker->slot & 2) != 0 && over_a.low < -a_slack && over_b.high > slack;
-        if (!goes_down && !goes_up) continue;
-
-        Polygon outline;
-        load_polygon(world, blocker, VEC(0, 0, 0), &outline);
-        if (heights_of(&outline, vec_at(from->normal), from->offset).high <= slack ||
-            heights_of(&outline, vec_at(to->normal), to->offset).high <= slack) {
-            continue;
-        }
-        if (shaft.count == 0) {
-            add_shaft_sides(a, b, &shaft);
-            add_shaft_sides(b, a, &shaft);
-        }
-        if (is_outside(&shaft, &outline)) continue;
-        if ((over_a.low >= -a_slack && over_b.high <= slack) || (over_a.high <= a_slack && over_b.low >= -slack)) {
-            const int verdict = judge_crossings(a, b, &outline, normal, blocker->offset);
-            if (verdict < 0) continue;
-            found->hides_all = verdict > 0;
-            if (found->hides_all) return;
-        }
-        found->overflows = found->count == MAX_BLOCKERS;
-        if (found->overflows) return;
-        found->numbers[found->count++] = node->blocker;
+        if (is_met && node->blocker != NO_BLOCKER && !try_blocker(world, node->blocker, a, from, b, to, &shaft, found)) return;
     }
 }

@@ -3,6 +3,7 @@
 #include "backends/contour/contour_backend.hpp"
 #include "backends/embree/embree_backend.hpp"
 #include "backends/ray/ray_backend.hpp"
+#include "base/parallel.hpp"
 #include "base/stopwatch.hpp"
 #include "device/cl/device.hpp"
 #include "support/random_scenes.hpp"
@@ -37,7 +38,7 @@ void try_scene(Backend& backend, const SceneData& scene, const FactorOptions& op
         for (std::size_t slot = 0; slot < found.size(); ++slot) {
             const double error = std::abs(found[slot] - known[row.index].slots[slot]) /
                                  std::max(row.error, *options.tolerance);
-            if (error > 0.8)
+            if (error > 0.7)
                 fmt::print("seed {}, row {}, slot {}: {:.7f} for {:.7f} +- {:.1e}; bound {:.1e}\n",
                            options.seed, row.index, slot, found[slot], known[row.index].slots[slot],
                            known[row.index].error, row.error);
@@ -53,33 +54,43 @@ void try_scene(Backend& backend, const SceneData& scene, const FactorOptions& op
 
 TEST(Tolerance, HoldsOnRandomScenes) {
     const char* wanted = std::getenv("NUSSELT_SCENES");  // NOLINT(concurrency-mt-unsafe)
-    const int count = wanted != nullptr ? std::stoi(wanted) : 2;
+    const int count = wanted != nullptr ? std::stoi(wanted) : 6;
+    const auto least_tolerance = [&](int seed) { return wanted != nullptr || seed == 1 ? 1e-4 : 1e-3; };
+    const FactorOptions by_object{.by = GroupBy::object};
+    std::vector<SceneData> scenes;
+    std::vector<std::vector<ReferenceRow>> known;
+    std::vector<std::pair<int, std::size_t>> rows;
+    for (int seed = 0; seed < count; ++seed) {
+        scenes.push_back(build_scene(
+            random_scene(seed),
+            seed % 4 == 3 ? SceneOptions{.two_sided = {"plate"}, .blockers = {"wires"}} : SceneOptions{}));
+        known.emplace_back(Job(scenes.back(), by_object).row_count());
+        for (std::size_t row = 0; row < known.back().size(); ++row) rows.emplace_back(seed, row);
+    }
+    const auto find_reference = [&](std::size_t i) {
+        const auto [seed, row] = rows[i];
+        known[seed][row] = sliced_row(Job(scenes[seed], by_object), row, 0.3 * least_tolerance(seed));
+    };
+    parallel_for(rows.size(), find_reference, 1);
+
     const bool has_gpu = std::ranges::any_of(ocl::list_devices(""), ocl::is_gpu);
     const EngineOptions defaults;
     const auto pairs = (has_gpu ? contour::opencl_backend : contour::openmp_backend).start({defaults});
     const auto rays = (has_gpu ? ocl::ray_backend : embree::backend).start({defaults});
     std::map<std::string, Record> records;
-    double reference_error = 0;
     for (int seed = 0; seed < count; ++seed) {
-        SceneOptions roles;
-        if (seed % 4 == 3) roles = {.two_sided = {"plate"}, .blockers = {"wires"}};
-        const SceneData scene = build_scene(random_scene(seed), roles);
-        FactorOptions options{.by = GroupBy::object, .seed = static_cast<std::uint64_t>(seed)};
-        const Job job(scene, options);
-        std::vector<ReferenceRow> known;
-        for (std::size_t row = 0; row < job.row_count(); ++row) {
-            known.push_back(sliced_row(job, row, 3e-5));
-            reference_error = std::max(reference_error, known.back().error);
-        }
         for (const double tolerance : {1e-3, 1e-4}) {
-            options.tolerance = tolerance;
-            try_scene(*pairs, scene, options, known, records[fmt::format("pairs at {}", tolerance)]);
+            if (tolerance < least_tolerance(seed)) continue;
+            const FactorOptions options{
+                .by = GroupBy::object, .tolerance = tolerance, .seed = static_cast<std::uint64_t>(seed)};
+            try_scene(*pairs, scenes[seed], options, known[seed],
+                      records[fmt::format("pairs at {}", tolerance)]);
             // On a CPU, rays take a minute a scene at the smaller one.
             if (has_gpu || tolerance == 1e-3)
-                try_scene(*rays, scene, options, known, records[fmt::format("rays at {}", tolerance)]);
+                try_scene(*rays, scenes[seed], options, known[seed],
+                          records[fmt::format("rays at {}", tolerance)]);
         }
     }
-    fmt::print("the reference is good to {:.1e}\n", reference_error);
     for (const auto& [name, record] : records) {
         fmt::print(
             "{}: {} of {} scenes fail; the worst error is {:.2f} of what is allowed; {} rows warn; {:.1f} "

@@ -19,7 +19,10 @@ public:
         : mesh_(job.geometry().mesh),
           ids_(job.side_ids()),
           escaped_(job.columns().count + 2),
-          heights_(mesh_.vertices.size()) {}
+          heights_(mesh_.vertices.size()) {
+        for (const Triangle& triangle : mesh_.triangles)
+            normals_.push_back(area_vector(mesh_.points(triangle)));
+    }
 
     // The plane holds `axis`, which lies in the surface, and `up`. Within it, x is along the axis.
     void add(const Vec& eye, const Vec& axis, const Vec& up, double weight, std::vector<double>& slots) {
@@ -30,12 +33,13 @@ public:
             for (const Vec2& end : {cut.start, cut.start + cut.step})
                 sines_.push_back(end.x / glm::length(end));
             for (const Cut& other : std::span(cuts_).first(i)) {
-                const double own =
-                    cross_of(other.start - cut.start, other.step) / cross_of(cut.step, other.step);
-                const double theirs =
-                    cross_of(other.start - cut.start, cut.step) / cross_of(cut.step, other.step);
-                if (std::min({own, theirs, 1 - own, 1 - theirs}) > 1e-9 && std::isfinite(own))
-                    sines_.push_back(glm::normalize(cut.start + own * cut.step).x);
+                const Vec2 apart = other.start - cut.start;
+                const double before = cross_of(apart, other.step);
+                const double after = before - cross_of(cut.step, other.step);
+                if (before * after >= -1e-24 ||
+                    cross_of(apart, cut.step) * cross_of(apart + other.step, cut.step) >= -1e-24)
+                    continue;
+                sines_.push_back(glm::normalize(cut.start + before / (before - after) * cut.step).x);
             }
         }
         std::sort(sines_.begin(), sines_.end());
@@ -69,6 +73,9 @@ private:
         cuts_.clear();
         for (std::size_t number = 0; number < ids_.size(); ++number) {
             const Corners& corners = mesh_.triangles[number].corners;
+            const auto [low, high] =
+                std::minmax({heights_[corners[0]], heights_[corners[1]], heights_[corners[2]]});
+            if (low > 0 || high <= 0) continue;
             std::array<Vec2, 3> ends;
             std::size_t count = 0;
             for (std::size_t i = 0; i < 3; ++i) {
@@ -82,10 +89,11 @@ private:
             if (count != 2 || std::max(ends[0].y, ends[1].y) <= 0) continue;
             if (ends[0].y < ends[1].y) std::swap(ends[0], ends[1]);
             if (ends[1].y < 0) ends[1] = glm::mix(ends[0], ends[1], ends[0].y / (ends[0].y - ends[1].y));
-            const TrianglePoints points = mesh_.points(mesh_.triangles[number]);
+
             cuts_.push_back({ends[0], ends[1] - ends[0],
-                             glm::dot(area_vector(points), eye - points[0]) > 0 ? ids_[number].front
-                                                                                : ids_[number].back});
+                             glm::dot(normals_[number], eye - mesh_.vertices[corners[0]]) > 0
+                                 ? ids_[number].front
+                                 : ids_[number].back});
         }
     }
 
@@ -103,17 +111,18 @@ private:
     const TriangleMesh& mesh_;
     std::vector<SideIds> ids_;
     std::uint32_t escaped_;
+    std::vector<Vec> normals_;
     std::vector<double> heights_;
     std::vector<Cut> cuts_;
     std::vector<double> sines_;
 };
 
-// A Kronecker sequence in three dimensions with a random shift, folded, on each triangle of the row.
+// A lattice in three dimensions with a random shift, on each triangle of the row.
 std::vector<double> slice_once(const Job& job, std::span<const TrianglePoints> triangles, double planes,
                                std::uint64_t seed) {
     std::mt19937_64 random(seed);
     const auto uniform = [&] { return static_cast<double>(random() >> 11U) * 0x1p-53; };
-    const Vec steps(0.8191725133961645, 0.6710436067037893, 0.5497004779019703);
+
     double area = 0;
     for (const TrianglePoints& points : triangles) area += glm::length(area_vector(points));
     Slicer slicer(job);
@@ -123,14 +132,15 @@ std::vector<double> slice_once(const Job& job, std::span<const TrianglePoints> t
         const auto count = static_cast<std::size_t>(planes * share) + 1;
         const Vec normal = glm::normalize(area_vector(points));
         const Vec axis = tangent_of(normal, 7 * uniform());
-        Vec place(uniform(), uniform(), uniform());
+        Vec place(0, uniform(), uniform());
+        const double first = uniform();
         for (std::size_t i = 0; i < count; ++i) {
-            place = glm::fract(place + steps);
-            const Vec folded = 1.0 - glm::abs(2.0 * place - 1.0);
-            const Vec eye = glm::mix(points[0], glm::mix(points[1], points[2], folded.y), folded.x);
-            const double lean = (folded.z - 0.5) * std::numbers::pi;
-            const double weight =
-                share / static_cast<double>(count) * folded.x * std::numbers::pi * std::cos(lean);
+            place = glm::fract(place + Vec(0, std::numbers::phi, std::numbers::sqrt2));
+            const double outward = std::sqrt((static_cast<double>(i) + first) / static_cast<double>(count));
+            const Vec eye =
+                glm::mix(points[0], glm::mix(points[1], points[2], std::abs(2 * place.y - 1)), outward);
+            const double lean = (place.z - 0.5) * std::numbers::pi;
+            const double weight = share / static_cast<double>(count) * std::numbers::pi / 2 * std::cos(lean);
             slicer.add(eye + 1e-11 * normal, axis,
                        std::cos(lean) * normal + std::sin(lean) * glm::cross(normal, axis), weight, slots);
         }
@@ -157,7 +167,7 @@ ReferenceRow sliced_row(const Job& job, std::size_t row, double accuracy) {
         ReferenceRow result{std::vector<double>(job.columns().count + 3), 0};
         if (triangles.empty()) return result;
         std::array<std::vector<double>, runs> found;
-#pragma omp parallel for
+
         for (std::size_t run = 0; run < runs; ++run)
             found[run] = slice_once(job, triangles, planes, run + static_cast<std::uint64_t>(planes));
         for (std::size_t slot = 0; slot < result.slots.size(); ++slot) {
@@ -167,7 +177,7 @@ ReferenceRow sliced_row(const Job& job, std::size_t row, double accuracy) {
             result.error = std::max(result.error, 3 * std::sqrt(squares / (runs - 1) / runs));
         }
         if (result.error <= accuracy || planes == max_planes) return result;
-        planes = std::min(planes * std::clamp(1.5 * result.error / accuracy, 2.0, 32.0), max_planes);
+        planes = std::min(planes * std::clamp(result.error / accuracy, 2.0, 16.0), max_planes);
     }
 }
 

@@ -45,6 +45,30 @@ double blur_of_sensor(const Job& job, const Site& sensor, double least) {
     return nearest > 0 ? std::clamp(blur / nearest, least, 1.0) : least;
 }
 
+double blur_of_cell(const Geometry& geometry, const Cell& cell, double lift, double width, double worst) {
+    Box own;
+    for (const Vec& corner : cell.corners) own.add(corner);
+    const auto distance_to = [&](const Box& box) {
+        return std::max(glm::length(glm::max(glm::max(box.low - own.high, own.low - box.high), 0.0)), width);
+    };
+    const Plane plane(cell.corners[0], cell.area_vector());
+    const Vec centre = cell.centroid();
+    const auto may_be_worse = [&](const Box& box) {
+        return lift > worst * distance_to(box) &&
+               plane.height_of(box.centre()) + glm::dot(glm::abs(plane.normal()), box.size()) / 2 > lift;
+    };
+    geometry.search(may_be_worse, [&](std::uint32_t index) {
+        const TrianglePoints points = geometry.mesh.points(geometry.mesh.triangles[index]);
+        if (std::ranges::none_of(points, [&](const Vec& point) { return plane.height_of(point) > lift; }))
+            return;
+        const Plane other(points);
+        const double side = other.height_of(centre) > 0 ? 1 : -1;
+        const double steepness = std::min(1 - side * glm::dot(other.normal(), plane.normal()), 1.0);
+        worst = std::max(worst, steepness * lift / distance_to(Box::around(points)));
+    });
+    return worst;
+}
+
 // With sensors or a tolerance every row matters, and none is a speck.
 template <typename IsBlurred>
 FloatFitness judge_each(const Job& job, const IsBlurred& is_blurred) {
@@ -83,7 +107,8 @@ FloatFitness measure_fitness(const Job& job) {
 
 }  // namespace
 
-// Rays start a little above a surface and inside its edges, which matters against the surface's width.
+// Rays start a little above a surface and inside its edges. That matters against its width, if anything rises
+// steeply beside it, and otherwise against the distance to what it sees.
 double rounding_error(const Job& job, std::size_t whole_row) {
     if (job.receivers().are_sensors())
         return blur_of_sensor(job, job.receivers().sensor(whole_row), least_rounding_error);
@@ -91,16 +116,28 @@ double rounding_error(const Job& job, std::size_t whole_row) {
     Box bounds;
     double area = 0;
     double lifted = 0;
+    std::size_t cell_count = 0;
     for (const std::uint32_t patch : job.receivers().patches_of(whole_row)) {
         for (const Quad& quad : geometry.cells_of(patch)) {
             const Cell cell(geometry.mesh, quad);
             for (const Vec& corner : cell.corners) bounds.add(corner);
             area += cell.area();
+            ++cell_count;
             lifted += cell.area() * least_lift(cell, geometry, job.frame()) / job.frame().scale();
         }
     }
-    return area > 0 ? std::clamp(lifted / area * glm::length(bounds.size()) / area, least_rounding_error, 1.0)
-                    : 0;
+    if (area == 0) return 0;
+    const double lift = lifted / area;
+    const double width = area / glm::length(bounds.size());
+    const double negligible = std::max(job.options().tolerance.value_or(0) / 10, least_rounding_error);
+    if (lift / width < negligible || cell_count > 16)
+        return std::clamp(lift / width, least_rounding_error, 1.0);
+    double worst = negligible;
+    for (const std::uint32_t patch : job.receivers().patches_of(whole_row)) {
+        for (const Quad& quad : geometry.cells_of(patch))
+            worst = blur_of_cell(geometry, {geometry.mesh, quad}, lift, width, worst);
+    }
+    return std::min(worst, 1.0);
 }
 
 FloatFitness float_fitness(const Job& job) {

@@ -15,12 +15,17 @@ namespace {  // NOLINT(cert-dcl59-cpp): as the kernels that it uses
 class ClippedShare {
 public:
     ClippedShare(const World& world, const ShadedPair& pair, const Aim& aim, const Confidence& confidence)
-        : world_(world), pair_(pair), aim_(aim), confidence_(confidence), random_(pair.random, 0) {
+        : world_(world),
+          pair_(pair),
+          aim_(aim),
+          confidence_(confidence),
+          random_(pair.random, 0),
+          min_cells_(pair.open * pair.from->share > 2 * aim.tolerance ? 16 : 2) {
         const bool on_first = are_eyes_on_first();
         own_ = on_first ? pair.from : pair.to;
         sight_ = {on_first ? &pair.b : &pair.a, on_first ? pair.to : pair.from, vec_at(own_->normal),
                   &pair.blockers, !on_first};
-        add_edges(*sight_.polygon, target_edges_);
+
         cut_along_blockers(on_first ? pair.a : pair.b);
     }
 
@@ -31,18 +36,17 @@ public:
             const Share share = sample(max_unseen * pair_.open * pair_.from->area);
             const double excess = excess_of(&pair_, aim_, share);
             if (share.value < 0 || excess <= 1 || sums_.cells > max_cells / 4) return share;
+            if (share.unseen == 0) return share;
             max_unseen = std::min(max_unseen, share.unseen) * std::clamp(0.6 / excess, 1.0 / 32, 0.5);
         }
     }
 
 private:
-    static constexpr int min_depth = 4;
     static constexpr int max_depth = 44;
     static constexpr std::size_t max_cells = 1 << 22;
     static constexpr std::size_t max_cuts = 64;
 
     using Corners = std::array<Vec, 4>;
-    using Edge = std::array<Vec, 2>;
 
     // Over all cells. The differences are between the two estimates of a cell.
     struct Sums {
@@ -52,28 +56,28 @@ private:
         double fourth_powers = 0;
         double unseen = 0;
         std::size_t cells = 0;
+        double clear = 0;   // The exact exchange of the cells that have no blockers.
+        double hidden = 0;  // What the cells that one blocker hides would exchange.
+        double exact_error = 0;
         bool overflows = false;
     };
 
-    static void add_edges(const Polygon& polygon, std::vector<Edge>& edges) {
-        for (int i = 0; i < polygon.count; ++i) {
-            const Vec step = polygon.corners[(i + 1) % polygon.count] - polygon.corners[i];
-            if (glm::dot(step, step) > 0) edges.push_back({polygon.corners[i], step});
-        }
-    }
-
-    static double distance_to(std::span<const Edge> edges, const Vec& point) {
+    static double squared_distance_to_edges(const Polygon& polygon, const Vec& point) {
         double least = 1e300;
-        for (const auto& [start, step] : edges) {
-            const Vec off = point - start -
-                            step * std::clamp(glm::dot(point - start, step) / glm::dot(step, step), 0.0, 1.0);
+        Vec start = polygon.corners[polygon.count - 1];
+        for (const Vec& end : std::span(polygon.corners).first(polygon.count)) {
+            const Vec step = end - start;
+            const Vec off =
+                point - start -
+                step * std::clamp(glm::dot(point - start, step) / (glm::dot(step, step) + 1e-300), 0.0, 1.0);
             least = std::min(least, glm::dot(off, off));
+            start = end;
         }
-        return std::sqrt(least);
+        return least;
     }
 
-    [[nodiscard]] std::span<const uint> blockers() const {
-        return std::span(pair_.blockers.numbers).first(pair_.blockers.count);
+    static std::span<const uint> numbers_of(const Blockers& blockers) {
+        return std::span(blockers.numbers).first(blockers.count);
     }
 
     // Shadows move least when the eyes are on the polygon that looks smaller from the blockers.
@@ -82,7 +86,7 @@ private:
         const Facet& b = *pair_.to;
         double a_size = 0;
         double b_size = 0;
-        for (const uint number : blockers()) {
+        for (const uint number : numbers_of(pair_.blockers)) {
             const Facet& blocker = world_.blockers[number];
             const auto height_of = [&](const Facet& facet) {
                 return std::abs(glm::dot(vec_at(blocker.normal), vec_at(facet.centre)) - blocker.offset) +
@@ -97,11 +101,11 @@ private:
     // The view jumps where a blocker stands on the eyes.
     void cut_along_blockers(const Polygon& eyes) {
         std::vector<Polygon> parts{eyes};
-        for (const uint number : blockers()) {
+        for (const uint number : numbers_of(pair_.blockers)) {
             const Facet& blocker = world_.blockers[number];
             Polygon outline;
             load_polygon(world_, &blocker, Vec(0), &outline);
-            add_edges(outline, blocker_edges_);
+
             if (heights_of(&outline, sight_.eye_normal, own_->offset).low > 0.01 * own_->radius) continue;
             for (std::size_t i = 0, count = parts.size(); i < count && parts.size() < max_cuts; ++i) {
                 Polygon above;
@@ -122,55 +126,91 @@ private:
 
     Share sample(double max_unseen) {
         sums_ = {};
-        for (const Corners& quad : quads_) add_cell(quad, max_unseen, 0);
+        for (const Corners& quad : quads_) add_cell(quad, pair_.blockers, max_unseen, 0);
         if (sums_.overflows) return {-1, 0, 0};
-        if (!(sums_.total.open > 0)) return {0, 0, 1};
-        const double share = std::min(sums_.total.seen / sums_.total.open, 1.0);
+        const double whole = pair_.open * pair_.from->area;
+        const double shaded = std::max(1 - (sums_.clear + sums_.hidden) / whole, 0.0);
+        const double open = sums_.total.open + 1e-300;
+        const double share = std::min(sums_.total.seen / open, 1.0);
         const double variance = std::max(glm::dot(sums_.products, {1, -2 * share, share * share}), 0.0) / 4;
         // Satterthwaite's, at about half of what normal errors would give.
         const double degrees_of_freedom =
             1.5 * sums_.squares * sums_.squares / (sums_.fourth_powers + 1e-300);
-        return {share,
-                std::min(confidence_.student(degrees_of_freedom + 2) * std::sqrt(variance) / sums_.total.open,
-                         1.0),
-                sums_.unseen / (pair_.open * pair_.from->area)};
+        return {
+            std::min(sums_.clear / whole + shaded * share, 1.0),
+            shaded * std::min(confidence_.student(degrees_of_freedom + 2) * std::sqrt(variance) / open, 1.0) +
+                sums_.exact_error / whole,
+            std::min(sums_.unseen / whole, shaded)};
     }
 
     // How much exchange could lie between a cell's samples. Near a blocker that is as for any random points.
     // Farther off the view changes gradually, over the width of a penumbra.
-    [[nodiscard]] double unseen_in(const Corners& cell, double area) const {
+    [[nodiscard]] double unseen_in(const Corners& cell, const Blockers& blockers, double area) const {
         const Vec centre = (cell[0] + cell[1] + cell[2] + cell[3]) / 4.0;
         const double size = std::max(glm::distance(cell[0], cell[2]), glm::distance(cell[1], cell[3]));
         const Facet& target = *sight_.facet;
         const double away = glm::distance(centre, vec_at(target.centre));
         const double gap = std::max(away - target.radius - size / 2, 1e-30);
         double factor = std::min(target.area / (M_PI * gap * gap), 1.0);
-        if (size < distance_to(target_edges_, centre)) {
+        if (size * size < squared_distance_to_edges(*sight_.polygon, centre)) {
             Polygon seen = *sight_.polygon;
             for (int i = 0; i < seen.count; ++i) seen.corners[i] -= centre;
             factor = std::min(factor, 1.5 * std::abs(factor_from_origin(sight_.eye_normal, &seen)));
         }
-        const double penumbra =
-            distance_to(blocker_edges_, centre) * std::min(target.area / (target.radius * away), 1.0);
+        double nearest = 1e300;
+        for (const uint number : numbers_of(blockers)) {
+            const Facet& blocker = world_.blockers[number];
+            if (std::pow(glm::dot(vec_at(blocker.normal), centre) - blocker.offset, 2) >= nearest) continue;
+            Polygon outline;
+            load_polygon(world_, &blocker, Vec(0), &outline);
+            nearest = std::min(nearest, squared_distance_to_edges(outline, centre));
+        }
+        const double penumbra = std::sqrt(nearest) * std::min(target.area / (target.radius * away), 1.0);
         const double widths = size / (penumbra + 1e-300);
         return area * factor * std::min(aim_.rarity / 4, 0.5 * widths * (1 + widths));
     }
 
-    void add_cell(const Corners& cell, double max_unseen, int depth) {  // NOLINT(misc-no-recursion)
+    // Keeps the blockers that still matter to a cell. If none does, or one hides all, it adds the cell
+    // exactly.
+    bool settle(const Corners& cell, double area, const Blockers& known, Blockers& kept) {
+        Polygon eyes;
+        eyes.count = 4;
+        std::copy(cell.begin(), cell.end(), eyes.corners);
+        const Polygon* a = sight_.is_backward ? sight_.polygon : &eyes;
+        const Polygon* b = sight_.is_backward ? &eyes : sight_.polygon;
+        Shaft shaft;
+        shaft.count = kept.count = 0;
+        kept.hides_all = kept.overflows = false;
+        for (const uint number : numbers_of(known)) {
+            if (!try_blocker(world_, number, a, pair_.from, b, pair_.to, &shaft, &kept)) break;
+        }
+        if (!kept.hides_all && kept.count > 0) return false;
+        const Estimate exchange = by_contours(
+            &eyes, sight_.polygon, 0.05 * aim_.tolerance * pair_.open * pair_.from->area * area / own_->area);
+        (kept.hides_all ? sums_.hidden : sums_.clear) += exchange.value;
+        sums_.exact_error += exchange.error;
+        return true;
+    }
+
+    void add_cell(const Corners& cell, const Blockers& blockers, double max_unseen,
+                  int depth) {  // NOLINT(misc-no-recursion)
         const double area = 0.5 * glm::length(glm::cross(cell[2] - cell[0], cell[3] - cell[1]));
         if (!(area > 0) || sums_.overflows) return;
-        if (area * (1 << min_depth) <= 1.01 * own_->area) {
-            const double unseen = unseen_in(cell, area);
-            if (unseen <= max_unseen || depth == max_depth || sums_.cells > max_cells)
-                return sample_cell(cell, unseen);
-        }
+        const double unseen =
+            area * min_cells_ <= 1.01 * own_->area ? unseen_in(cell, blockers, area) : 1e300;
+        if (unseen <= max_unseen || depth == max_depth || sums_.cells > max_cells)
+            return sample_cell(cell, blockers, unseen);
+        Blockers kept;
+        const bool is_worth_sifting = depth % 2 == 1 && unseen > 4 * max_unseen;
+        if (is_worth_sifting && settle(cell, area, blockers, kept)) return;
+        const Blockers& left = is_worth_sifting ? kept : blockers;
         const bool is_longer_along = glm::length(cell[1] - cell[0] + cell[2] - cell[3]) >
                                      glm::length(cell[3] - cell[0] + cell[2] - cell[1]);
         const Corners turned = is_longer_along ? cell : Corners{cell[1], cell[2], cell[3], cell[0]};
         const Vec near = (turned[0] + turned[1]) / 2.0;
         const Vec far = (turned[3] + turned[2]) / 2.0;
-        add_cell({turned[0], near, far, turned[3]}, max_unseen, depth + 1);
-        add_cell({near, turned[1], turned[2], far}, max_unseen, depth + 1);
+        add_cell({turned[0], near, far, turned[3]}, left, max_unseen, depth + 1);
+        add_cell({near, turned[1], turned[2], far}, left, max_unseen, depth + 1);
     }
 
     // A random point and its mirror image, whose mean is exact for any slope.
@@ -189,7 +229,8 @@ private:
         return sum;
     }
 
-    void sample_cell(const Corners& cell, double unseen) {
+    void sample_cell(const Corners& cell, const Blockers& blockers, double unseen) {
+        sight_.blockers = &blockers;
         const Factors first = estimate(cell);
         const Factors second = estimate(cell);
         sums_.total.seen += (first.seen + second.seen) / 2;
@@ -210,11 +251,11 @@ private:
     const Aim& aim_;
     const Confidence& confidence_;
     RowRandom random_;
+    double min_cells_;
     const Facet* own_;
     Sight sight_{};
     std::vector<Corners> quads_;
-    std::vector<Edge> blocker_edges_;
-    std::vector<Edge> target_edges_;
+
     Sums sums_;
 };
 
