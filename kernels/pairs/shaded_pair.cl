@@ -27,13 +27,18 @@ ulong next_bits(ulong* state) {
     return z ^ z >> 31;
 }
 
+// How much of the variance of a sum over targets this pair may take.
+double part_of_sum(const ShadedPair* pair) {
+    return pair->from->is_enclosed != 0 ? fmax(pair->open, (double)pair->to->share) : pair->open;
+}
+
 // The error over what is allowed. A pair that is an entry by itself may use the whole tolerance. In a sum, spreads add as
 // squares, so each pair gets a part by its size; and of what is unseen, only the largest counts.
 double excess_of(const ShadedPair* pair, Aim aim, Share share) {
     const double part = pair->from->share;
     const double spread = share.spread * pair->open / aim.tolerance;
     const double unseen = share.unseen * pair->open / aim.tolerance * part;
-    const double of_sum = pair->from->is_enclosed != 0 ? fmax(pair->open, (double)pair->to->share) : pair->open;
+    const double of_sum = part_of_sum(pair);
     if (of_sum == 1 && part == 1) return (unseen / 2 + sqrt(spread * spread + unseen * unseen / 4)) / 0.9;
     return fmax(unseen / 0.5, spread * sqrt(part / of_sum) / 0.6);
 }

@@ -37,7 +37,7 @@ public:
             const double excess = excess_of(&pair_, aim_, share);
             if (share.value < 0 || excess <= 1 || sums_.cells > max_cells / 4) return share;
             if (share.unseen == 0) return share;
-            max_unseen = std::min(max_unseen, share.unseen) * std::clamp(0.6 / excess, 1.0 / 32, 0.5);
+            max_unseen = std::min(max_unseen, share.unseen) * std::clamp(0.6 / excess, 1.0 / 10, 0.5);
         }
     }
 
@@ -80,20 +80,24 @@ private:
         return std::span(blockers.numbers).first(blockers.count);
     }
 
-    // Shadows move least when the eyes are on the polygon that looks smaller from the blockers.
+    // The eyes go where fewer penumbras fit. Those are as wide as the other polygon, seen past the blocker.
     [[nodiscard]] bool are_eyes_on_first() const {
         const Facet& a = *pair_.from;
         const Facet& b = *pair_.to;
+        const auto penumbras_on = [](const Facet& eyes, const Facet& other, double lever) {
+            const double penumbra = other.area / other.radius * lever;
+            return (1 + 2 * eyes.radius / penumbra) * (1 + eyes.area / eyes.radius / penumbra);
+        };
         double a_size = 0;
         double b_size = 0;
         for (const uint number : numbers_of(pair_.blockers)) {
             const Facet& blocker = world_.blockers[number];
             const auto height_of = [&](const Facet& facet) {
                 return std::abs(glm::dot(vec_at(blocker.normal), vec_at(facet.centre)) - blocker.offset) +
-                       0.1 * facet.radius;
+                       0.1 * facet.area / facet.radius + 0.01 * facet.radius;
             };
-            a_size = std::max(a_size, a.radius * (1 + height_of(b) / height_of(a)));
-            b_size = std::max(b_size, b.radius * (1 + height_of(a) / height_of(b)));
+            a_size += penumbras_on(a, b, height_of(a) / height_of(b));
+            b_size += penumbras_on(b, a, height_of(b) / height_of(a));
         }
         return a_size <= b_size;
     }
@@ -136,11 +140,14 @@ private:
         // Satterthwaite's, at about half of what normal errors would give.
         const double degrees_of_freedom =
             1.5 * sums_.squares * sums_.squares / (sums_.fourth_powers + 1e-300);
-        return {
-            std::min(sums_.clear / whole + shaded * share, 1.0),
-            shaded * std::min(confidence_.student(degrees_of_freedom + 2) * std::sqrt(variance) / open, 1.0) +
-                sums_.exact_error / whole,
-            std::min(sums_.unseen / whole, shaded)};
+        // A pair that is one of many in a sum shares their degrees of freedom.
+        const double companions = std::min(1 + 1 / (part_of_sum(&pair_) * pair_.from->share), 16.0);
+        return {std::min(sums_.clear / whole + shaded * share, 1.0),
+                shaded * std::min(confidence_.student(degrees_of_freedom + companions) * std::sqrt(variance) /
+                                      open,
+                                  1.0) +
+                    sums_.exact_error / whole,
+                std::min(sums_.unseen / whole, shaded)};
     }
 
     // How much exchange could lie between a cell's samples. Near a blocker that is as for any random points.
