@@ -14,6 +14,7 @@ void register_prepared_benchmarks();
 void register_radiosity_benchmarks();
 void register_scene_benchmarks();
 void register_solar_benchmarks();
+void register_tolerance_benchmarks();
 void register_raster_benchmarks();
 /// The paths side by side, in Markdown.
 void print_raster_table(const Results& results);

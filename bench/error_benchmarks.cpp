@@ -93,47 +93,6 @@ void measure_error(benchmark::State& state, Engine& engine, const FactorOptions&
     report_run(state, result.report);
 }
 
-// Entries are held against every 97th row at a hundredth of the tolerance, and objects against View3D.
-void measure_tolerance(benchmark::State& state, Engine& engine) {
-    constexpr std::size_t step = 97;
-    const Dense view3d = read_view3d_result();
-    const FormFactors result = engine.form_factors(room(10), {.tolerance = 1e-4});
-    const Dense found = dense(result.matrix);
-    Dense some;
-    for (std::size_t row = 0; row < found.size(); row += step) some.push_back(found[row]);
-    const FormFactors finer =
-        warm_engine(EngineKind::embree).form_factors(room(10), {.rows = {.step = step}, .tolerance = 1e-6});
-    state.counters["estimate"] = result.report.error_estimate.value_or(1);
-    state.counters["error"] = worst_difference(some, dense(finer.matrix));
-    state.counters["error_by_object"] = worst_difference(by_object(found), view3d);
-    state.counters["escaped"] = *std::max_element(result.escaped.begin(), result.escaped.end());
-    report_run(state, result.report);
-}
-
-// The first job with a tolerance builds its kernel.
-Engine& warm_for_pairs(EngineKind kind, std::optional<int> threads = {}) {
-    Engine& engine = warm_engine(kind, threads);
-    std::ignore = engine.form_factors(room(1), {.tolerance = 1e-2});
-    return engine;
-}
-
-void register_tolerance_benchmarks() {
-    add_benchmark("tolerance/opencl",
-                  [](benchmark::State& state) { measure_tolerance(state, warm_for_pairs(EngineKind::ray)); });
-    add_benchmark("tolerance/openmp", [](benchmark::State& state) {
-        measure_tolerance(state, warm_for_pairs(EngineKind::embree));
-    });
-    add_benchmark("tolerance/one_core", [](benchmark::State& state) {
-        measure_tolerance(state, warm_for_pairs(EngineKind::embree, 1));
-    });
-    add_benchmark("tolerance/23232", [](benchmark::State& state) {
-        Engine& engine = warm_for_pairs(EngineKind::automatic);
-        const MemoryWatch memory;
-        report_run(state, engine.form_factors(room(22), {.tolerance = 1e-4}).report);
-        state.counters["peak_MiB"] = memory.peak_mebibytes();
-    });
-}
-
 }  // namespace
 
 void register_error_benchmarks() {
@@ -154,7 +113,6 @@ void register_error_benchmarks() {
     add("ray", EngineKind::ray, {}, {8, 16, 28, 32, 64, 128});
     add("embree", EngineKind::embree, {}, {8, 16, 28, 32, 64});
     add("one_core", EngineKind::embree, 1, {4, 6, 8, 16, 28, 30});
-    register_tolerance_benchmarks();
 }
 
 }  // namespace nusselt::bench

@@ -16,6 +16,10 @@ void add_box(Mesh& mesh, const std::string& name, const Vec3& low, const Vec3& s
 /// A closed room of 4 x 3 x 2.5 in which four boxes float: 48 n² quads in 30 objects.
 Mesh benchmark_room(int n);
 
+/// A closed cylinder of radius 1 and height 2 that holds six tubes, a ball and a tilted ring: about 730 n²
+/// triangles in 11 objects.
+Mesh furnace(int n);
+
 /// n x n plots of 40 m, each with a building 8 to 60 m high: 784 n² quads, which all lie in the open.
 Mesh district(int n);
 

@@ -18,7 +18,7 @@ OPPOSITE = 0.1998248957
 ADJACENT = 0.2000437761
 
 # Enough for an error under 1e-3 in a cube, and much quicker than the defaults.
-QUICK = ("--resolution", "64", "--samples", "64")
+QUICK = ("--resolution", "48", "--samples", "144")
 EFFORTS = {"raster": QUICK, "ray": ("--resolution", "32", "--samples", "48"), "embree": QUICK}
 
 

@@ -20,6 +20,27 @@ def resume(tmp_path, name, stored_rows, *words):
     return Table(done.stdout)
 
 
+def redo(tmp_path, name, fault, *words):
+    """The first run does the rows again, and saves them for the second."""
+    shutil.copy(FIXTURES / name, tmp_path)
+    first, second = (run(*words, "-o", "-", "--checkpoint", tmp_path / name) for _ in range(2))
+    assert "rows from 0 on are done again" in first.stderr and fault in first.stderr
+    assert "rows came from" in second.stderr and "done again" not in second.stderr
+    assert first.stdout == second.stdout
+    return Table(first.stdout)
+
+
+def test_a_checkpoint_of_biased_hemicubes(tmp_path):
+    assert_cube(redo(tmp_path, "checkpoint-1-raster", "with a bias", "factors", INPUTS / "bom-crlf.obj",
+                     "--by", "object", "--engine", "raster", "--resolution", 48, "--samples", 144))
+
+
+def test_a_checkpoint_of_far_sensors(tmp_path):
+    result = redo(tmp_path, "checkpoint-1-far", "lost precision", "factors", INPUTS / "far-sensor.obj",
+                  "--by", "object", "--sensors", INPUTS / "far-sensor.txt")
+    assert result.column("sill")[1] == near(0.70709, 5e-4)
+
+
 def test_a_finished_checkpoint(tmp_path):
     assert_cube(resume(tmp_path, "checkpoint-1", 6, "factors", INPUTS / "bom-crlf.obj", "--by", "object",
                        "--engine", "embree", "--resolution", 32, "--samples", 48))
@@ -47,7 +68,7 @@ def test_a_checkpoint_of_sensors_under_the_sky(tmp_path):
 def test_a_checkpoint_of_some_rows_to_a_tolerance(tmp_path):
     words = ("factors", ROOT / "scenes" / "study.obj", "--by", "object", "--blockers=desk", "--two-sided=desk",
              "--rows", "1:6:2")
-    result = resume(tmp_path, "checkpoint-1-tolerance", 3, *words, "--tolerance", 1e-3)
+    result = redo(tmp_path, "checkpoint-1-tolerance", "could miss the tolerance", *words, "--tolerance", 1e-3)
     sampled = Table(run(*words, "--resolution", 32, "--samples", 32, "-o", "-").stdout)
     assert result.names == ["ceiling", "outer_wall", "radiator"]
     for name in result.names:

@@ -84,7 +84,7 @@ def test_the_estimate_is_honest(integrate):
             # The closed forms are given to ten places.
             honest.append(abs(result["a", "b"] - exact) <= result.report["error_estimate"] + 1e-10)
     print(f"\nhonest: {sum(honest)} of {len(honest)}")
-    assert sum(honest) >= 0.95 * len(honest)
+    assert all(honest)
 
 
 def test_curved_shapes_converge_with_the_square_of_the_edge(integrate, write):
@@ -120,7 +120,7 @@ def test_a_shaded_factor_lies_between_zero_and_the_open_one(integrate):
     # By symmetry half a plate takes half. The others take or leave far less than the tolerance.
     for width, exact in [(1e-4, OPPOSITE), (0.5, OPPOSITE / 2), (0.999, 0)]:
         shaded = integrate(parallel() + level("plate", (0, width), UNIT, 0.5, False), 1e-2)["a", "b"]
-        assert 0 < shaded <= unshaded and shaded == near(exact, 1e-2)
+        assert 0 <= shaded <= unshaded and shaded == near(exact, 1e-2)
     assert integrate(parallel() + level("plate", UNIT, UNIT, 0.5, False), 1e-2)["a", "b"] == 0
 
 
@@ -152,8 +152,43 @@ def test_rows_that_miss_the_tolerance_are_named(integrate, write):
     sensors = write("sensors.txt", "0 0 0 0 0 1\n0 0 0 0 0 -1\n")
     result = integrate(level("b", (-1, 1), (-1, 1), 1, False), 1e-12, "--sensors", sensors)
     assert result.report["error_estimate"] > 1e-12
-    (warning,) = [line for line in result.warnings if "tolerance" in line]
-    assert [name in warning for name in result.names] == [True, False]
+    early, final = [line for line in result.warnings if "tolerance" in line]
+    assert "cannot reach" in early and "rounding" in early
+    assert [name in final for name in result.names] == [True, False]
+
+
+def test_thin_wires_hide_no_error(write):
+    # Fine, even strips midway between the plates hide their own share of the plane.
+    wires = "".join(level("wires", (i / 40 + 0.01, i / 40 + 0.0101), (-9, 9), 0.5, False) for i in range(-400, 440))
+    result = table("factors", write("wires.obj", parallel() + wires), "--by", "object", "--rows", "0:1",
+                   "--tolerance", "1e-4")
+    assert result["a", "b"] == near(OPPOSITE * (1 - 0.004), 1e-4)
+
+
+def test_nothing_escapes_from_a_closed_room_after_enforcement(integrate):
+    assert integrate(INPUTS / "bom-crlf.obj", 1e-4, "--enforce").column("escaped") == [0] * 6
+    room = shapes.sphere("a", 1, 4) + shapes.sphere("b", 2, 5, inward=True)
+    assert set(integrate(room, 1e-3, "--enforce", by="face").column("escaped")) == {0}
+
+
+def test_a_tolerance_for_the_sky():
+    result = table("sky", INPUTS / "open-box.obj", "--by", "object", "--rows", "0:1", "--tolerance", "1e-3")
+    assert result.column("sky_view_factor") == [near(OPPOSITE, 1e-3)]
+    assert_refused(["sky", INPUTS / "open-box.obj", "--tolerance", "1e-3", "--transmittance", "*=0.5"], "--tolerance")
+
+
+def test_sensors_far_from_the_middle_keep_their_precision_or_get_a_warning():
+    words = ("factors", INPUTS / "far-sensor.obj", "--by", "object", "--sensors", INPUTS / "far-sensor.txt")
+    assert table(*words).column("sill")[1] == near(0.70709, 5e-4)
+    assert table(*words, "--tolerance", "1e-5").column("sill")[1] == near(0.70709, 2e-5)
+    assert "too near to other faces" in " ".join(table(*words, "--engine", "embree").warnings)
+
+
+def test_hemicubes_have_no_bias_under_a_low_panel(write):
+    scene = write("shelf.obj", level("a", (0, 4), (0, 4), 0, True) + level("b", (1, 3), (1, 3), 0.01, False))
+    found = [table("factors", scene, "--by", "object", "--rows", "0:1", "--reduce", "openmp", "--resolution", "4",
+                   "--samples", "100", "--seed", seed)["a", "b"] for seed in range(12)]
+    assert len(set(found)) > 6 and sum(found) / len(found) == near(0.25, 0.02)
 
 
 def test_what_makes_no_sense_is_refused():

@@ -9,9 +9,9 @@ constexpr double nothing = 1e-6;
 
 class HardGeometry : public OnEveryEngine {
 protected:
-    static FormFactors factors(const Mesh& mesh, const SceneOptions& options = {}, int samples = 64) {
+    static FormFactors factors(const Mesh& mesh, const SceneOptions& options = {}, int samples = 144) {
         return engine().form_factors(Scene(mesh, options),
-                                     {.by = GroupBy::object, .resolution = like(96), .samples = samples});
+                                     {.by = GroupBy::object, .resolution = like(64), .samples = samples});
     }
 
     static void expect_tight(const FormFactors& result) {

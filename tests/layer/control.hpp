@@ -18,6 +18,7 @@ struct Traits {
     bool lists_sharing = true;  ///< NVIDIA shares without listing the extension.
     bool imports_memory = false;
     bool poses_as_gpu = false;
+    bool hides_doubles = false;
 
     bool refuses_r32ui = false;
     bool stores_bgra = false;  ///< And says so.

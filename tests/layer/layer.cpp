@@ -52,6 +52,8 @@ cl_int CL_API_CALL device_info(cl_device_id device, cl_device_info name, std::si
     std::string list(16384, '\0');
     next().clGetDeviceInfo(device, name, list.size(), list.data(), nullptr);
     list.resize(list.find('\0'));
+    if (const std::size_t at = list.find("cl_khr_fp64"); control().hides_doubles && at != std::string::npos)
+        list[at] = 'x';
     if (control().shares_textures && control().lists_sharing) list += " cl_khr_gl_sharing";
     if (control().imports_memory)
         list += " cl_khr_external_memory cl_khr_external_memory_opaque_fd cl_khr_device_uuid";

@@ -47,10 +47,11 @@ void warn_of_precision(const Job& job, const BackendType& type, const rays::Floa
     const std::size_t rows = is_shade || fitness.is_sound() ? fitness.lost_rows : fitness.blurred_rows;
     if (rows == 0 || !(is_shade || type.has_single_precision)) return;
     if (job.options().tolerance) {
-        report.warnings.push_back(
-            fmt::format("{} may miss the tolerance: rays have single precision, and such a row is too narrow "
-                        "or too near to other faces for its distance from the middle of the scene",
-                        counted(rows, "row")));
+        report.warnings.push_back(fmt::format(
+            "{} may miss the tolerance: rays have single precision, {}", counted(rows, "row"),
+            *job.options().tolerance < least_traced_tolerance
+                ? "and go no lower than 1e-5"
+                : "and such a row is too narrow or too near to other faces for the size of the scene"));
         return;
     }
     const bool are_sensors = job.receivers().are_sensors();

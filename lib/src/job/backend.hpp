@@ -33,7 +33,10 @@ struct Startup {
 /// What is known of a backend before it starts.
 struct BackendType {
     [[nodiscard]] bool can_do(const Job& job) const {
-        if (job.options().tolerance) return integrates ? job.sky() == nullptr : traces_passes;
+        if (job.options().tolerance)
+            return integrates ? job.sky() == nullptr
+                              : traces_passes && (job.sky() != nullptr ||
+                                                  *job.options().tolerance >= least_traced_tolerance);
         return !integrates &&
                (shades_sensors || job.kind() != JobKind::shade || !job.receivers().are_sensors());
     }

@@ -21,6 +21,9 @@ enum class JobKind {
     product,   ///< Only for the self-test: sampled factors, times vectors.
 };
 
+/// Rays would take days to do better, and single precision would undo it.
+constexpr double least_traced_tolerance = 1e-5;
+
 /// How densely a backend samples a job.
 struct Effort {
     [[nodiscard]] constexpr std::size_t directions_per_view() const {

@@ -142,7 +142,9 @@ double rounding_error(const Job& job, std::size_t whole_row) {
 
 FloatFitness float_fitness(const Job& job) {
     const std::optional<double>& tolerance = job.options().tolerance;
-    const auto misses_tolerance = [&](std::size_t row) { return rounding_error(job, row) > *tolerance / 2; };
+    const auto misses_tolerance = [&](std::size_t row) {
+        return *tolerance < least_traced_tolerance || rounding_error(job, row) > *tolerance / 2;
+    };
     if (job.receivers().are_sensors()) {
         const auto is_blurred = [&](std::size_t row) {
             return blur_of_sensor(job, job.receivers().sensor(row), 1e-3) > 2e-3;

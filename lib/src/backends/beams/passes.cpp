@@ -47,14 +47,14 @@ public:
         : task_(task),
           trace_(trace),
           columns_(task.job.columns()),
-          tolerance_(*task.job.options().tolerance),
+          tolerance_(std::max(*task.job.options().tolerance, least_traced_tolerance)),
           for_small_(task.job.confidence(tolerance_)),
           for_large_(task.job.confidence(large_entry)),
           open_row_(columns_.slots().count()) {}
 
     // A group's rows go through their rounds together, which keeps a GPU busy.
     void run(const RowSink& sink) {
-        const double first_rays = 2 * for_small_.rarity() / std::max(tolerance_, 1e-6);
+        const double first_rays = 2 * for_small_.rarity() / tolerance_;
         const auto group_size =
             static_cast<std::size_t>(std::clamp(max_rays_in_group / first_rays, 1.0, double{rows_in_group}));
         for (first_row_ = 0; first_row_ < task_.row_count(); first_row_ += rows_.size()) {
