@@ -84,7 +84,8 @@ void register_tolerance_benchmarks() {
     add("room", [] { return Scene(scenes::benchmark_room(10)); });
     add("new_horizons", file("scenes/new-horizons-body.stl"));
     add("furnace_37_merged", [] { return Scene(scenes::furnace(37)); }, {.by = GroupBy::object});
-    add("sponza_merged", file("scenes/sponza.glb"), {.by = GroupBy::material});
+    add("sponza_merged", file("scenes/sponza.glb"), {.by = GroupBy::object});
+    add("sponza_by_material", file("scenes/sponza.glb"), {.by = GroupBy::material});
     // As the command view3d runs it.
     add("gunter2", file("view3d/gunter2.vs3"), {.by = GroupBy::object, .tolerance = 5e-5});
 }

@@ -53,8 +53,10 @@ Outcome integrate_pair(World world, __global const Facet* from, __global const F
     pair->to = to;
     ulong state = aim.seed ^ ((ulong)from->stream << 32 | to->stream);
     pair->random = next_bits(&state);
-    // A large factor deserves better than noise, whatever the tolerance.
-    const Share share = share_by_segments(world, pair, aim, pair->open * from->share > 0.1 ? 0 : MAX_POINTS);
+    // Clipping takes longer than segments with every blocker. Past a few, a large factor deserves better than noise.
+    const bool is_worth_clipping = pair->open * from->share > 0.1 && blockers->count <= 8;
+    const double max_points = is_worth_clipping ? 0 : MAX_POINTS * fmax(blockers->count / 8.0, 1.0);
+    const Share share = share_by_segments(world, pair, aim, max_points);
     return share.value < 0 ? unfinished : outcome_of(pair, share);
 }
 

@@ -4,6 +4,8 @@
 // LANES scramblings are worked on side by side, in floats about the smaller polygon.
 
 #define SCRAMBLINGS 32
+// So many can be summed in floats.
+#define RUN_POINTS 512
 
 // Plücker coordinates of the blockers' edges. Blockers are cut to the front of both polygons, so a segment meets one
 // just if its line passes all the edges on the same side.
@@ -241,8 +243,11 @@ Share share_by_segments(World world, const ShadedPair* pair, Aim aim, double max
             const Sheet a = sheet_of(&pair->a, i, pair->from, origin, scale);
             for (int j = 1; j + 1 < pair->b.count; j += 2) {
                 const Sheet b = sheet_of(&pair->b, j, pair->to, origin, scale);
-                for (int scrambling = 0; scrambling < SCRAMBLINGS; scrambling += LANES)
-                    add_segments(world, &outlines, a, b, pair->random, scrambling, done, end, &weights);
+                for (uint first = done; first < end; first += RUN_POINTS) {
+                    const uint last = end - first < RUN_POINTS ? end : first + RUN_POINTS;
+                    for (int scrambling = 0; scrambling < SCRAMBLINGS; scrambling += LANES)
+                        add_segments(world, &outlines, a, b, pair->random, scrambling, first, last, &weights);
+                }
             }
         }
         done = end;

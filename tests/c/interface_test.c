@@ -28,7 +28,7 @@ static void test_options(nusselt_engine* engine, const nusselt_scene* scene) {
     EXPECT(refused(nusselt_form_factors(engine, scene, &options, &result), "sizeof"));
     options = (nusselt_options){.size = sizeof options, .by = 9};
     EXPECT(refused(nusselt_form_factors(engine, scene, &options, &result), "by cannot be 9"));
-    options = (nusselt_options){.size = sizeof options, .tolerance = 1e-3};
+    options = (nusselt_options){.size = sizeof options, .enforce = 1};
     EXPECT(refused(nusselt_sky_factors(engine, scene, &options, &result), "only for form factors"));
 
     int calls = 0;

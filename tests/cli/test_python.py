@@ -28,7 +28,7 @@ ENDLESS = {"resolution": 1024, "samples": 10000}
 def test_arrays_in_and_a_sparse_matrix_out(kind):
     """Twice as high as wide, since a cube's matrix is symmetric and all but uniform."""
     scene = nusselt.Scene(np.asfortranarray(np.multiply(CORNERS, (1, 1, 2)), np.float32), FACES.astype(np.int16))
-    factors = nusselt.Engine(kind).form_factors(scene, resolution=48, samples=64)
+    factors = nusselt.Engine(kind).form_factors(scene, resolution=32, samples=233)
     assert scipy.sparse.isspmatrix_csr(factors.matrix) and kind in ("auto", factors.report["engine"])
     ends = 0.0685895888  # The closed form for unit squares two apart.
     assert factors.matrix.toarray()[0] == near([0, ends] + [(1 - ends) / 4] * 4)

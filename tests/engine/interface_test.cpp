@@ -175,7 +175,7 @@ TEST_P(Interface, AppliesTheMatrixWithoutStoringIt) {
     Mesh tall;
     add_box(tall, "box", {0, 0, 0}, {1, 1, 2}, Facing::inward);
     constexpr double ends = 0.0685895888;  // Unit squares two apart.
-    const Product product = engine().apply(Scene(tall), x, 2, {.resolution = like(128), .samples = 64});
+    const Product product = engine().apply(Scene(tall), x, 2, {.resolution = like(64), .samples = 233});
     ASSERT_EQ(product.y.size(), 12U);
     for (std::size_t row = 0; row < 6; ++row) {
         EXPECT_NEAR(product.y[2 * row], 1, 1e-6);

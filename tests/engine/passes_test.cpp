@@ -80,7 +80,6 @@ TEST(Tolerance, ThatRaysCannotReachIsAnnouncedBeforeTheWork) {
 }
 
 TEST(Tolerance, IsReachedByRaysOnADeviceWithoutDoubles) {
-    if (!layer::is_loaded()) GTEST_SKIP() << "the test layer is not loaded";
     layer::control().hides_doubles = true;
     Mesh mesh;
     scenes::add_box(mesh, "cube", {0, 0, 0}, {1, 1, 1}, scenes::Facing::inward);

@@ -254,10 +254,7 @@ std::vector<BackendChooser::Choice> BackendChooser::rank_for_tolerance(const Job
                      [](const auto& a, const auto& b) { return a.first < b.first; });
     std::vector<Choice> choices;
     for (const auto& [seconds, choice] : ranking) choices.push_back(choice);
-    if (const char* m = std::getenv("METHOD"))
-        std::erase_if(choices, [&](const Choice& c) { return c.path.type->integrates != (m[0] == 'p'); });
-    if (std::getenv("COSTS"))
-        fmt::print(stderr, "pairs {} rays {} blurred {}\n", by_pairs, by_rays, fitness.blurred_rows);
+
     return choices;
 }
 

@@ -13,18 +13,21 @@ struct Shapes {
 
 Shapes measure_shapes(const Geometry& geometry) {
     const TriangleMesh& mesh = geometry.mesh;
-    std::vector<float> planes(mesh.triangles.size());
+    // Among very many triangles, some thousands show how many planes there are.
+    const std::size_t step = mesh.triangles.size() / 65536 + 1;
+    std::vector<float> planes(mesh.triangles.size() / step);
     double squares = 0;
     double area = 0;
     for (std::size_t i = 0; i < planes.size(); ++i) {
-        const TrianglePoints points = mesh.points(mesh.triangles[i]);
+        const TrianglePoints points = mesh.points(mesh.triangles[i * step]);
         const Vec normal = glm::normalize(area_vector(points));
         planes[i] = static_cast<float>(glm::dot(normal, Vec(3, 5, 7) + points[0] / geometry.size));
         squares += std::pow(longest_edge(points), 2);
         area += glm::length(area_vector(points));
     }
     std::sort(planes.begin(), planes.end());
-    return {static_cast<double>(std::unique(planes.begin(), planes.end()) - planes.begin()),
+    const auto distinct = static_cast<double>(std::unique(planes.begin(), planes.end()) - planes.begin());
+    return {distinct * (1 + static_cast<double>(step - 1) * distinct / static_cast<double>(planes.size())),
             std::max(squares / area / 6, 1.0)};
 }
 

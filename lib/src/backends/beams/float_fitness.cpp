@@ -116,28 +116,40 @@ double rounding_error(const Job& job, std::size_t whole_row) {
     Box bounds;
     double area = 0;
     double lifted = 0;
-    std::size_t cell_count = 0;
+
     for (const std::uint32_t patch : job.receivers().patches_of(whole_row)) {
         for (const Quad& quad : geometry.cells_of(patch)) {
             const Cell cell(geometry.mesh, quad);
             for (const Vec& corner : cell.corners) bounds.add(corner);
             area += cell.area();
-            ++cell_count;
+
             lifted += cell.area() * least_lift(cell, geometry, job.frame()) / job.frame().scale();
         }
     }
     if (area == 0) return 0;
-    const double lift = lifted / area;
-    const double width = area / glm::length(bounds.size());
+    const double at_most =
+        std::clamp(lifted / area * glm::length(bounds.size()) / area, least_rounding_error, 1.0);
     const double negligible = std::max(job.options().tolerance.value_or(0) / 10, least_rounding_error);
-    if (lift / width < negligible || cell_count > 16)
-        return std::clamp(lift / width, least_rounding_error, 1.0);
-    double worst = negligible;
+    if (at_most < negligible) return at_most;
+
+    // The mean over cells that are picked by area.
+    constexpr double picks = 64;
+    double sum = 0;
+    double area_before = 0;
     for (const std::uint32_t patch : job.receivers().patches_of(whole_row)) {
-        for (const Quad& quad : geometry.cells_of(patch))
-            worst = blur_of_cell(geometry, {geometry.mesh, quad}, lift, width, worst);
+        for (const Quad& quad : geometry.cells_of(patch)) {
+            const Cell cell(geometry.mesh, quad);
+            const double picked_before = std::round(picks * area_before / area);
+            const double times = std::round(picks * (area_before += cell.area()) / area) - picked_before;
+            if (times == 0) continue;
+            const double width =
+                cell.area() / std::max(longest_edge(cell.first_half()), longest_edge(cell.second_half()));
+            sum += times * blur_of_cell(geometry, cell,
+                                        least_lift(cell, geometry, job.frame()) / job.frame().scale(), width,
+                                        negligible);
+        }
     }
-    return std::min(worst, 1.0);
+    return std::min(sum / picks, at_most);
 }
 
 FloatFitness float_fitness(const Job& job) {

@@ -29,12 +29,16 @@ void finish_pairs(const Facets& facets, std::span<const Facet> sources, const Ai
     const World world{facets.points.front().data(), facets.blockers.data(), facets.nodes.data(),
                       to_index(facets.nodes.size()), &rays::SortedSobol::table()[0][0].x};
     const std::size_t width = facets.targets.size();
-    const auto finish = [&](std::size_t i) {
-        if (outcomes[i].error < 0)
-            outcomes[i] =
-                integrate_on_host(world, sources[i / width], facets.targets[i % width], aim, confidence);
+    // The pairs that a device leaves are few, slow and side by side.
+    const auto add_if_unfinished = [&](std::size_t i, std::vector<std::uint32_t>& out) {
+        if (outcomes[i].error < 0) out.push_back(to_index(i));
     };
-    parallel_for(outcomes.size(), finish, std::clamp<std::size_t>(outcomes.size() / 4096, 1, 256));
+    const std::vector<std::uint32_t> left = collect<std::uint32_t>(outcomes.size(), add_if_unfinished, 65536);
+    const auto finish = [&](std::size_t i) {
+        outcomes[left[i]] = integrate_on_host(world, sources[left[i] / width],
+                                              facets.targets[left[i] % width], aim, confidence);
+    };
+    parallel_for(left.size(), finish, std::clamp<std::size_t>(left.size() / 16384, 1, 64));
 }
 
 }  // namespace nusselt::contour

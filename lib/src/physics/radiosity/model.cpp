@@ -79,11 +79,25 @@ Model::Model(std::unique_ptr<const ShadingScene> its_shading, PatchMesh its_patc
     }
 }
 
+// At Gauss's nodes, since random places would show as grain.
 std::vector<Site> Model::sites_of(std::uint32_t patch) const {
+    static const std::vector<Vec2> four{{0.0694318442, 0.1739274226},
+                                        {0.3300094782, 0.3260725774},
+                                        {0.6699905218, 0.3260725774},
+                                        {0.9305681558, 0.1739274226}};
+    static const std::vector<Vec2> two{{0.2113248654, 0.5}, {0.7886751346, 0.5}};
     std::vector<Site> sites;
-    RowRandom random(0, patch);
-    if (geometry().patches[patch].area > 0)
-        place_sites(geometry(), {&patch, 1}, sites_per_patch, random, sites);
+    for (const Quad& quad : geometry().cells_of(patch)) {
+        const Cell cell(geometry().mesh, quad);
+        if (!(cell.area() > 0)) continue;
+        const Vec normal = cell.normal();
+        const Vec lift = lift_share * geometry().tolerance.at(cell.first_half()) * normal;
+        const std::vector<Vec2>& nodes = cell.area() > 0.4 * geometry().patches[patch].area ? four : two;
+        for (const Vec2& u : nodes) {
+            for (const Vec2& v : nodes)
+                sites.push_back({cell.at({u.x, v.x}) + lift, normal, u.y * v.y * cell.stretch({u.x, v.x})});
+        }
+    }
     return sites;
 }
 
