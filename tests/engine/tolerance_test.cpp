@@ -52,26 +52,17 @@ void try_scene(Backend& backend, const SceneData& scene, const FactorOptions& op
     record.worst = std::max(record.worst, worst);
 }
 
+std::vector<ReferenceRow> reference_for(const SceneData& scene, double accuracy) {
+    const FactorOptions options{.by = GroupBy::object};
+    std::vector<ReferenceRow> rows(Job(scene, options).row_count());
+    parallel_for(
+        rows.size(), [&](std::size_t row) { rows[row] = sliced_row(Job(scene, options), row, accuracy); }, 1);
+    return rows;
+}
+
 TEST(Tolerance, HoldsOnRandomScenes) {
     const char* wanted = std::getenv("NUSSELT_SCENES");  // NOLINT(concurrency-mt-unsafe)
     const int count = wanted != nullptr ? std::stoi(wanted) : 6;
-    const auto least_tolerance = [&](int seed) { return wanted != nullptr || seed == 1 ? 1e-4 : 1e-3; };
-    const FactorOptions by_object{.by = GroupBy::object};
-    std::vector<SceneData> scenes;
-    std::vector<std::vector<ReferenceRow>> known;
-    std::vector<std::pair<int, std::size_t>> rows;
-    for (int seed = 0; seed < count; ++seed) {
-        scenes.push_back(build_scene(
-            random_scene(seed),
-            seed % 4 == 3 ? SceneOptions{.two_sided = {"plate"}, .blockers = {"wires"}} : SceneOptions{}));
-        known.emplace_back(Job(scenes.back(), by_object).row_count());
-        for (std::size_t row = 0; row < known.back().size(); ++row) rows.emplace_back(seed, row);
-    }
-    const auto find_reference = [&](std::size_t i) {
-        const auto [seed, row] = rows[i];
-        known[seed][row] = sliced_row(Job(scenes[seed], by_object), row, 0.3 * least_tolerance(seed));
-    };
-    parallel_for(rows.size(), find_reference, 1);
 
     const bool has_gpu = std::ranges::any_of(ocl::list_devices(""), ocl::is_gpu);
     const EngineOptions defaults;
@@ -79,16 +70,19 @@ TEST(Tolerance, HoldsOnRandomScenes) {
     const auto rays = (has_gpu ? ocl::ray_backend : embree::backend).start({defaults});
     std::map<std::string, Record> records;
     for (int seed = 0; seed < count; ++seed) {
+        const double least_tolerance = wanted != nullptr || seed == 1 ? 1e-4 : 1e-3;
+        const SceneData scene = build_scene(
+            random_scene(seed),
+            seed % 4 == 3 ? SceneOptions{.two_sided = {"plate"}, .blockers = {"wires"}} : SceneOptions{});
+        const std::vector<ReferenceRow> known = reference_for(scene, 0.3 * least_tolerance);
         for (const double tolerance : {1e-3, 1e-4}) {
-            if (tolerance < least_tolerance(seed)) continue;
+            if (tolerance < least_tolerance) continue;
             const FactorOptions options{
                 .by = GroupBy::object, .tolerance = tolerance, .seed = static_cast<std::uint64_t>(seed)};
-            try_scene(*pairs, scenes[seed], options, known[seed],
-                      records[fmt::format("pairs at {}", tolerance)]);
+            try_scene(*pairs, scene, options, known, records[fmt::format("pairs at {}", tolerance)]);
             // On a CPU, rays take a minute a scene at the smaller one.
             if (has_gpu || tolerance == 1e-3)
-                try_scene(*rays, scenes[seed], options, known[seed],
-                          records[fmt::format("rays at {}", tolerance)]);
+                try_scene(*rays, scene, options, known, records[fmt::format("rays at {}", tolerance)]);
         }
     }
     for (const auto& [name, record] : records) {
