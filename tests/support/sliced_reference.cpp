@@ -2,6 +2,7 @@
 
 #include <numbers>
 #include <numeric>
+#include <optional>
 #include <random>
 #include <utility>
 
@@ -13,141 +14,217 @@ double cross_of(const Vec2& a, const Vec2& b) {
     return a.x * b.y - a.y * b.x;
 }
 
-class Slicer {
+// A plane through a line on the emitter. In it, x runs along that line, where all the eyes are, and y away
+// from it.
+class Slice {
 public:
-    explicit Slicer(const Job& job)
-        : mesh_(job.geometry().mesh),
-          ids_(job.side_ids()),
-          escaped_(job.columns().count + 2),
-          heights_(mesh_.vertices.size()) {
-        for (const Triangle& triangle : mesh_.triangles)
-            normals_.push_back(area_vector(mesh_.points(triangle)));
+    explicit Slice(std::uint32_t escaped) : escaped_(escaped) {}
+
+    void clear() {
+        cuts_.clear();
+        corners_.clear();
     }
 
-    // The plane holds `axis`, which lies in the surface, and `up`. Within it, x is along the axis.
-    void add(const Vec& eye, const Vec& axis, const Vec& up, double weight, std::vector<double>& slots) {
-        cut(eye, axis, up);
-        sines_ = {-1, 1};
-        for (std::size_t i = 0; i < cuts_.size(); ++i) {
-            const Cut& cut = cuts_[i];
-            for (const Vec2& end : {cut.start, cut.start + cut.step})
-                sines_.push_back(end.x / glm::length(end));
-            for (const Cut& other : std::span(cuts_).first(i)) {
-                const Vec2 apart = other.start - cut.start;
-                const double before = cross_of(apart, other.step);
-                const double after = before - cross_of(cut.step, other.step);
-                if (before * after >= -1e-24 ||
-                    cross_of(apart, cut.step) * cross_of(apart + other.step, cut.step) >= -1e-24)
-                    continue;
-                sines_.push_back(glm::normalize(cut.start + before / (before - after) * cut.step).x);
+    // Its front is to the left of the way from `start` to `end`.
+    void add_cut(Vec2 start, Vec2 end, SideIds ids) {
+        if (start.y < end.y) {
+            std::swap(start, end);
+            std::swap(ids.front, ids.back);
+        }
+        if (start.y <= horizon) return;
+        if (end.y < horizon)
+            end = {std::lerp(start.x, end.x, (start.y - horizon) / (start.y - end.y)), horizon};
+        add_corner(start);
+        add_corner(end);
+        const Vec2 step = end - start;
+        for (const Cut& other : cuts_) {
+            const Vec2 other_step = other.end - other.start;
+            const double before = cross_of(start - other.start, other_step);
+            const double after = cross_of(end - other.start, other_step);
+            if (before * after < 0 &&
+                cross_of(other.start - start, step) * cross_of(other.end - start, step) < 0)
+                add_corner(start + before / (before - after) * step);
+        }
+        cuts_.push_back({start, end, ids});
+    }
+
+    // What an eye sees changes only in the direction of a corner. Each corner moves the share of all
+    // directions before it from one slot to another, and that share has an integral along the line.
+    void integrate(double low, double high, double weight, std::vector<double>& slots) {
+        slots[escaped_] += weight * (high - low);
+        for (const Vec2& corner : corners_) {
+            stops_ = {low, high};
+            for (const Vec2& other : corners_) {
+                if (other.y == corner.y) continue;
+                const double x = corner.x + (other.x - corner.x) * corner.y / (corner.y - other.y);
+                if (x > low && x < high) stops_.push_back(x);
+            }
+            std::sort(stops_.begin(), stops_.end());
+            const auto integral = [&](double x) {
+                const double offset = corner.x - x;
+                return x / 2 - offset * std::atan(offset / corner.y) / std::numbers::pi;
+            };
+            for (std::size_t i = 1; i < stops_.size(); ++i) {
+                if (stops_[i] - stops_[i - 1] < 1e-9) continue;
+                const double eye = (stops_[i - 1] + stops_[i]) / 2;
+                const auto [before, after] = seen_beside(corner, eye);
+                if (before == after) continue;
+                const double share = weight * (integral(stops_[i]) - integral(stops_[i - 1]));
+                slots[before] += share;
+                slots[after] -= share;
             }
         }
-        std::sort(sines_.begin(), sines_.end());
-        const auto share_before = [](double sine) {
-            return (std::asin(sine) + sine * std::sqrt(1 - sine * sine)) / std::numbers::pi;
-        };
-        double before = -0.5;
-        std::uint32_t slot = escaped_;
-        for (std::size_t i = 1; i < sines_.size(); ++i) {
-            if (sines_[i] - sines_[i - 1] < 1e-12) continue;
-            const std::uint32_t next = seen_towards((sines_[i] + sines_[i - 1]) / 2);
-            if (next == slot) continue;
-            const double here = share_before(std::clamp(sines_[i - 1], -1.0, 1.0));
-            slots[std::exchange(slot, next)] += weight * (here - before);
-            before = here;
-        }
-        slots[slot] += weight * (0.5 - before);
     }
 
 private:
+    static constexpr double horizon = 1e-10;
+    static constexpr double same_corner = 1e-11;
+
     struct Cut {
         Vec2 start;
-        Vec2 step;
-        std::uint32_t slot;
+        Vec2 end;
+        SideIds ids;
     };
 
-    void cut(const Vec& eye, const Vec& axis, const Vec& up) {
-        const Vec across = glm::cross(axis, up);
-        for (std::size_t i = 0; i < heights_.size(); ++i)
-            heights_[i] = glm::dot(mesh_.vertices[i] - eye, across);
-        cuts_.clear();
-        for (std::size_t number = 0; number < ids_.size(); ++number) {
-            const Corners& corners = mesh_.triangles[number].corners;
-            const auto [low, high] =
-                std::minmax({heights_[corners[0]], heights_[corners[1]], heights_[corners[2]]});
-            if (low > 0 || high <= 0) continue;
-            std::array<Vec2, 3> ends;
-            std::size_t count = 0;
-            for (std::size_t i = 0; i < 3; ++i) {
-                const auto [a, b] = std::minmax(corners[i], corners[(i + 1) % 3]);
-                if ((heights_[a] > 0) == (heights_[b] > 0)) continue;
-                const Vec point = glm::mix(mesh_.vertices[a], mesh_.vertices[b],
-                                           heights_[a] / (heights_[a] - heights_[b])) -
-                                  eye;
-                ends[count++] = {glm::dot(point, axis), glm::dot(point, up)};
-            }
-            if (count != 2 || std::max(ends[0].y, ends[1].y) <= 0) continue;
-            if (ends[0].y < ends[1].y) std::swap(ends[0], ends[1]);
-            if (ends[1].y < 0) ends[1] = glm::mix(ends[0], ends[1], ends[0].y / (ends[0].y - ends[1].y));
-
-            cuts_.push_back({ends[0], ends[1] - ends[0],
-                             glm::dot(normals_[number], eye - mesh_.vertices[corners[0]]) > 0
-                                 ? ids_[number].front
-                                 : ids_[number].back});
-        }
+    void add_corner(const Vec2& corner) {
+        const auto is_same = [&](const Vec2& other) {
+            return std::abs(other.x - corner.x) + std::abs(other.y - corner.y) < same_corner;
+        };
+        if (std::ranges::none_of(corners_, is_same)) corners_.push_back(corner);
     }
 
-    [[nodiscard]] std::uint32_t seen_towards(double sine) const {
-        const Vec2 direction(sine, std::sqrt(1 - sine * sine));
-        std::pair nearest(1e300, escaped_);
+    [[nodiscard]] std::array<std::uint32_t, 2> seen_beside(const Vec2& corner, double x) const {
+        const Vec2 eye(x, 0);
+        const std::array rays{corner - eye - Vec2(same_corner, 0), corner - eye + Vec2(same_corner, 0)};
+        std::array nearest{1e300, 1e300};
+        std::array seen{escaped_, escaped_};
         for (const Cut& cut : cuts_) {
-            if (cross_of(direction, cut.start) * cross_of(direction, cut.start + cut.step) >= 0) continue;
-            nearest =
-                std::min(nearest, {cross_of(cut.start, cut.step) / cross_of(direction, cut.step), cut.slot});
+            const Vec2 start = cut.start - eye;
+            const Vec2 end = cut.end - eye;
+            for (std::size_t i = 0; i < 2; ++i) {
+                if (cross_of(rays[i], start) * cross_of(rays[i], end) >= 0) continue;
+                const double turn = cross_of(start, cut.end - cut.start);
+                const double depth = turn / cross_of(rays[i], cut.end - cut.start);
+                if (depth >= nearest[i]) continue;
+                nearest[i] = depth;
+                seen[i] = turn > 0 ? cut.ids.front : cut.ids.back;
+            }
         }
-        return nearest.second;
+        return seen;
     }
 
-    const TriangleMesh& mesh_;
-    std::vector<SideIds> ids_;
     std::uint32_t escaped_;
-    std::vector<Vec> normals_;
-    std::vector<double> heights_;
     std::vector<Cut> cuts_;
-    std::vector<double> sines_;
+    std::vector<Vec2> corners_;
+    std::vector<double> stops_;
 };
 
-// A lattice in three dimensions with a random shift, on each triangle of the row.
-std::vector<double> slice_once(const Job& job, std::span<const TrianglePoints> triangles, double planes,
+// Where the edges of a triangle pass down and up through height zero. Shared edges give the same bits.
+template <typename Height>
+std::optional<std::array<Vec, 2>> cut_through(const TrianglePoints& points, const Height& height_of) {
+    const std::array heights{height_of(points[0]), height_of(points[1]), height_of(points[2])};
+    if ((heights[0] > 0) == (heights[1] > 0) && (heights[0] > 0) == (heights[2] > 0)) return {};
+    std::array<Vec, 2> ends{};
+    for (std::size_t i = 0; i < 3; ++i) {
+        const std::size_t next = (i + 1) % 3;
+        if ((heights[i] > 0) == (heights[next] > 0)) continue;
+        const auto [above, below] = heights[i] > 0 ? std::pair(i, next) : std::pair(next, i);
+        ends[above == i ? 0 : 1] =
+            glm::mix(points[above], points[below], heights[above] / (heights[above] - heights[below]));
+    }
+    return ends;
+}
+
+// Any axis is right, but along a long edge the slices would change by a jump.
+Vec choose_axis(const TriangleMesh& mesh, const Vec& normal, double first_angle) {
+    std::pair best(1e300, first_angle);
+    for (int i = 0; i < 8; ++i) {
+        const double angle = first_angle + i * 0.37;
+        double steepness = 0;
+        for (const Triangle& triangle : mesh.triangles) {
+            const TrianglePoints points = mesh.points(triangle);
+            for (std::size_t j = 0; j < 3; ++j) {
+                const Vec edge = points[(j + 1) % 3] - points[j];
+                steepness +=
+                    glm::dot(edge, edge) / (glm::length(glm::cross(edge, tangent_of(normal, angle))) + 1e-9);
+            }
+        }
+        best = std::min(best, {steepness, angle});
+    }
+    return tangent_of(normal, best.second);
+}
+
+// On each triangle of the row, the place and the lean of the planes form a lattice with a random shift.
+std::vector<double> slice_once(const Job& job, std::span<const TrianglePoints> emitters, double planes,
                                std::uint64_t seed) {
     std::mt19937_64 random(seed);
     const auto uniform = [&] { return static_cast<double>(random() >> 11U) * 0x1p-53; };
+    const TriangleMesh& mesh = job.geometry().mesh;
+    const std::vector<SideIds> ids = job.side_ids();
+    const auto effort_for = [](const TrianglePoints& points) {
+        return std::sqrt(glm::length(area_vector(points)));
+    };
+    double effort = 0;
+    for (const TrianglePoints& points : emitters) effort += effort_for(points);
 
-    double area = 0;
-    for (const TrianglePoints& points : triangles) area += glm::length(area_vector(points));
-    Slicer slicer(job);
     std::vector<double> slots(job.columns().count + 3);
-    for (const TrianglePoints& points : triangles) {
-        const double share = glm::length(area_vector(points)) / area;
-        const auto count = static_cast<std::size_t>(planes * share) + 1;
-        const Vec normal = glm::normalize(area_vector(points));
-        const Vec axis = tangent_of(normal, 7 * uniform());
-        Vec place(0, uniform(), uniform());
-        const double first = uniform();
-        for (std::size_t i = 0; i < count; ++i) {
-            place = glm::fract(place + Vec(0, std::numbers::phi, std::numbers::sqrt2));
-            const double outward = std::sqrt((static_cast<double>(i) + first) / static_cast<double>(count));
-            const Vec eye =
-                glm::mix(points[0], glm::mix(points[1], points[2], std::abs(2 * place.y - 1)), outward);
-            const double lean = (place.z - 0.5) * std::numbers::pi;
-            const double weight = share / static_cast<double>(count) * std::numbers::pi / 2 * std::cos(lean);
-            slicer.add(eye + 1e-11 * normal, axis,
-                       std::cos(lean) * normal + std::sin(lean) * glm::cross(normal, axis), weight, slots);
+    Slice slice(job.columns().count + 2);
+    for (const TrianglePoints& emitter : emitters) {
+        const Vec normal = glm::normalize(area_vector(emitter));
+        const Vec axis = choose_axis(mesh, normal, 7 * uniform());
+        const auto in_frame = [&](TrianglePoints points) {
+            for (Vec& point : points) {
+                point -= emitter[0];
+                point = {glm::dot(point, axis), glm::dot(point, normal),
+                         glm::dot(point, glm::cross(axis, normal))};
+            }
+            return points;
+        };
+        std::vector<std::pair<TrianglePoints, SideIds>> in_front;
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            const TrianglePoints points = in_frame(mesh.points(mesh.triangles[i]));
+            if (std::max({points[0].y, points[1].y, points[2].y}) > 1e-11)
+                in_front.emplace_back(points, ids[i]);
+        }
+        const TrianglePoints own = in_frame(emitter);
+        const auto [near, far] = std::minmax({own[0].z, own[1].z, own[2].z});
+        const double count = std::ceil(planes * effort_for(emitter) / effort);
+        const Vec2 shift{uniform(), uniform()};
+        for (std::size_t i = 0; i < static_cast<std::size_t>(count); ++i) {
+            const double z = std::lerp(near, far, (static_cast<double>(i) + shift.x) / count);
+            const double lean =
+                (glm::fract(static_cast<double>(i) * std::numbers::phi + shift.y) - 0.5) * std::numbers::pi;
+            const Vec2 up(std::cos(lean), std::sin(lean));
+            const auto line = cut_through(own, [&](const Vec& point) { return point.z - z; });
+            if (!line) continue;
+            const auto height_of = [&](const Vec& point) { return cross_of(up, {point.y, point.z - z}); };
+            const auto in_plane = [&](const Vec& point) {
+                return Vec2(point.x, glm::dot(up, Vec2(point.y, point.z - z)));
+            };
+            slice.clear();
+            for (const auto& [points, sides] : in_front) {
+                if (const auto ends = cut_through(points, height_of))
+                    slice.add_cut(in_plane((*ends)[1]), in_plane((*ends)[0]), sides);
+            }
+            const auto [low, high] = std::minmax((*line)[0].x, (*line)[1].x);
+            slice.integrate(low, high, up.x * (far - near) / count, slots);
         }
     }
     const double sum = std::accumulate(slots.begin(), slots.end(), 0.0);
     for (double& slot : slots) slot /= sum;
     return slots;
+}
+
+ReferenceRow mean_of(const std::vector<std::vector<double>>& runs) {
+    const auto count = static_cast<double>(runs.size());
+    ReferenceRow mean{std::vector<double>(runs[0].size()), 0};
+    for (std::size_t slot = 0; slot < mean.slots.size(); ++slot) {
+        double squares = 0;
+        for (const auto& run : runs) mean.slots[slot] += run[slot] / count;
+        for (const auto& run : runs) squares += std::pow(run[slot] - mean.slots[slot], 2);
+        mean.error = std::max(mean.error, 3 * std::sqrt(squares / (count - 1) / count));
+    }
+    return mean;
 }
 
 }  // namespace
@@ -161,23 +238,19 @@ ReferenceRow sliced_row(const Job& job, std::size_t row, double accuracy) {
             if (!cell.is_triangle()) triangles.push_back(cell.second_half());
         }
     }
-    constexpr std::size_t runs = 8;
-    constexpr double max_planes = 2e6;
-    for (double planes = 4096;;) {
-        ReferenceRow result{std::vector<double>(job.columns().count + 3), 0};
-        if (triangles.empty()) return result;
-        std::array<std::vector<double>, runs> found;
-
-        for (std::size_t run = 0; run < runs; ++run)
-            found[run] = slice_once(job, triangles, planes, run + static_cast<std::uint64_t>(planes));
-        for (std::size_t slot = 0; slot < result.slots.size(); ++slot) {
-            double squares = 0;
-            for (const auto& one : found) result.slots[slot] += one[slot] / runs;
-            for (const auto& one : found) squares += std::pow(one[slot] - result.slots[slot], 2);
-            result.error = std::max(result.error, 3 * std::sqrt(squares / (runs - 1) / runs));
-        }
-        if (result.error <= accuracy || planes == max_planes) return result;
-        planes = std::min(planes * std::clamp(result.error / accuracy, 2.0, 16.0), max_planes);
+    if (triangles.empty()) return {std::vector<double>(job.columns().count + 3), 0};
+    constexpr std::size_t min_runs = 8;
+    std::vector<std::vector<double>> runs;
+    double planes = 2048;
+    for (std::uint64_t seed = 0;; ++seed) {
+        runs.push_back(slice_once(job, triangles, planes, seed));
+        if (runs.size() < min_runs) continue;
+        ReferenceRow result = mean_of(runs);
+        const double excess = result.error / accuracy;
+        if (excess <= 1) return result;
+        if (excess < 1.6) continue;
+        planes *= std::min(std::pow(excess, 0.85), 10.0);
+        runs.clear();
     }
 }
 

@@ -1,5 +1,6 @@
-// Form factors by a method that the library does not use. From each point, the scene is cut by a plane, and
-// what is seen within that plane is found exactly. All is in double precision, with no tree.
+// Form factors by a method that the library does not use. The scene is cut by planes through lines on the
+// emitter, and what a whole line sees within its plane is found exactly. All is in double precision, with no
+// tree.
 #pragma once
 
 #include "job/job.hpp"
@@ -11,7 +12,7 @@ struct ReferenceRow {
     double error;               ///< Three standard errors of the worst.
 };
 
-/// It works until its error is under `accuracy`, or has taken 16 million planes. The job has no sensors and
+/// It works until its error is under `accuracy`. The job has no sensors and
 /// no sky.
 ReferenceRow sliced_row(const Job& job, std::size_t row, double accuracy);
 

@@ -41,7 +41,8 @@ double core_seconds_for_ray(const Job& job) {
 double core_seconds(const Job& job) {
     if (const std::optional<double>& tolerance = job.options().tolerance) {
         // Large entries take the most rays, and a sensor's vary in two dimensions only.
-        const double usual = job.receivers().are_sensors() ? 2e6 : job.columns().count < 500 ? 4e7 : 1e7;
+        const double usual =
+            job.receivers().are_sensors() ? 2e6 : std::max(4e8 / std::sqrt(job.columns().count + 1.0), 1e7);
         const double rays = std::max(usual * std::pow(1e-4 / *tolerance, 1.5), 40 / *tolerance);
         return static_cast<double>(job.receivers().size()) * rays * core_seconds_for_ray(job);
     }
@@ -55,7 +56,10 @@ double core_seconds_by_pairs(const Job& job) {
     if (job.receivers().are_sensors()) return targets * (2e-5 + 2e-6 * rows * shapes.slenderness);
     const double sampling =
         3e-3 * std::pow(1e-4 / *job.options().tolerance, 1.1) * (job.scene().open_edges.empty() ? 1 : 5);
-    return (1.5e-6 * targets * targets + sampling * std::sqrt(rows * targets)) * shapes.slenderness;
+    // Where a row has many planes, its pairs are large, and each has only a part of the tolerance.
+    const double merged_pairs = shapes.planes * std::max(shapes.planes - rows, 0.0);
+    return (1.5e-6 * targets * targets + sampling * (std::sqrt(rows * targets) + merged_pairs / 8)) *
+           shapes.slenderness;
 }
 
 double core_seconds(const Task& task) {
