@@ -10,6 +10,7 @@ using Results = std::map<std::string, std::map<std::string, double>>;
 
 void register_engine_benchmarks();
 void register_error_benchmarks();
+void register_heat_benchmarks();
 void register_prepared_benchmarks();
 void register_radiosity_benchmarks();
 void register_scene_benchmarks();

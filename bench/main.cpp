@@ -39,6 +39,7 @@ int main(int count, char** words) {
     nusselt::bench::register_prepared_benchmarks();
     nusselt::bench::register_error_benchmarks();
     nusselt::bench::register_tolerance_benchmarks();
+    nusselt::bench::register_heat_benchmarks();
     nusselt::bench::register_radiosity_benchmarks();
     nusselt::bench::register_scene_benchmarks();
     nusselt::bench::register_solar_benchmarks();

@@ -237,7 +237,8 @@ std::optional<Arguments> parse_viewer_arguments(std::vector<std::string> words) 
     add_sensors(app, arguments);
     add_light_options(under("Light", app), arguments);
     add_solar_options(under("Sun and sky", app), arguments.solar);
-    for (const char* flag : {"--by", "--sensors", "--grid", "--dome", "--transmittance", "--show", "--range"})
+    for (const char* flag :
+         {"--by", "--sensors", "--grid", "--dome", "--transmittance", "--glass", "--show", "--range"})
         app.get_option(flag)->needs("--epw");
     add_camera_options(under("Camera", app), arguments.picture);
     if (!parse(app, std::move(words))) return {};

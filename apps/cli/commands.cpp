@@ -181,7 +181,9 @@ private:
         if (arguments_.sensors && arguments_.command == Command::factors)
             arguments_.factors.sensors = read_sensors(*arguments_.sensors);
         const Scene scene = Scene::load(arguments_.scenes, arguments_.scene);
-        warn(scene.warnings());
+        std::vector<std::string> warnings = scene.warnings();
+        if (arguments_.command == Command::sky) mend_warnings(warnings, scene, arguments_.solar.options);
+        warn(warnings);
         if (arguments_.command == Command::heat) return compute_heat(scene);
         if (is_about_light()) return compute_light(scene);
         return arguments_.command == Command::sky ? compute_sky(scene) : compute_factors(scene);
@@ -190,11 +192,12 @@ private:
     Report compute_heat(const Scene& scene) {
         const GroupBy by = arguments_.factors.by;
         const std::vector<Condition> conditions = read_conditions(*arguments_.surfaces, scene.surfaces(by));
-        FormFactors factors = start_engine().form_factors(scene, arguments_.factors);
+        Engine engine = start_engine();
+        FormFactors factors = factors_for_heat(engine, scene, conditions, arguments_.factors);
         gather(factors, ranks_);
         if (!is_first()) return {};
-        enforce_timed(factors);
-        const HeatBalance balance = balance_heat(factors, conditions, arguments_.heat);
+        lap();
+        const HeatBalance balance = balance_with_mirrors(factors, conditions, arguments_.heat);
         steps_["balance"] = lap();
         if (arguments_.output) return write(balance, scene);
         print_heat_summary(balance, std::cout);

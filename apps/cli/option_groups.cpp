@@ -175,6 +175,8 @@ void add_solar_options(CLI::App& group, SolarArguments& solar) {
         "--no-reflections", [&] { options.reflections = false; }, "Leave out what surfaces reflect");
     add_shares(group, "--transmittance", options.transmittance,
                "What passes through these objects, such as 'tree*=0.3'");
+    add_shares(group, "--glass", options.glass,
+               "These objects are panes, which pass so much at right angles, such as 'window*=0.7'");
     add_text(group, "--grid", "SPACING", "Rows are sensors in a grid over the faces",
              [&](const std::string& text) {
                  solar.grid.spacing = to_number<double>("--grid", text);

@@ -14,7 +14,8 @@ namespace {
 
 // Factors alone need no more than views or rays from each row.
 bool needs_directions(const Arguments& arguments) {
-    return arguments.solar.epw || !arguments.solar.options.transmittance.empty();
+    return arguments.solar.epw || !arguments.solar.options.transmittance.empty() ||
+           !arguments.solar.options.glass.empty();
 }
 
 void show(const SolarExposure& exposure, const Arguments& arguments, const Scene& scene,
@@ -71,9 +72,9 @@ void check_sky_output(const Arguments& arguments, const Ranks& ranks) {
     const std::string kind = arguments.output ? kind_of(*arguments.output) : "";
     require(!solar.fisheye || (ranks.count() == 1 && arguments.factors.checkpoint.empty()),
             "--fisheye cannot be combined with --checkpoint or mpirun");
-    require(
-        !arguments.factors.tolerance || !(solar.fisheye || needs_directions(arguments)),
-        "--tolerance is for form factors, and cannot be combined with --epw, --transmittance or --fisheye");
+    require(!arguments.factors.tolerance || !(solar.fisheye || needs_directions(arguments)),
+            "--tolerance is for form factors, and cannot be combined with --epw, --transmittance, --glass or "
+            "--fisheye");
     require(!solar.fisheye || kind == ".png", "--fisheye needs -o with a name that ends in .png");
     require(solar.options.detail != SolarDetail::steps || kind == ".csv" || kind == ".npz",
             "--hourly needs -o with a name that ends in .csv or .npz");

@@ -106,7 +106,7 @@ void FactorSummary::print(std::ostream& out) const {
 
 void print_heat_summary(const HeatBalance& balance, std::ostream& out) {
     const auto cells = [&](std::size_t row) {
-        const auto& [emissivity, temperature, flow] = balance.conditions[row];
+        const auto& [emissivity, temperature, flow, mirrored, passed] = balance.conditions[row];
         return fmt::format(" {:11.3f} {:11.2f} {:13.6g}", emissivity, *temperature, *flow);
     };
     out << fmt::format(

@@ -1,17 +1,17 @@
 // Beams, and a ray's way through a BVH.
 //
 // Defined by the host: MAX_DEPTH, and either EDGE_MARGIN, to find the nearest hit, or ANY_HIT, to find what
-// passes all hits.
+// passes all hits. The host puts specular.cl first.
 
 // A fused multiply-add would round the two products of an edge differently for its two triangles.
 #pragma OPENCL FP_CONTRACT OFF
 
 // Floats and integers share these; see Beam in beam.hpp.
 typedef struct {
-    float4 corner;   // w: cell_rays
-    float4 edge_u;   // w: first_ray
-    float4 edge_v;   // w: end_ray
-    float4 normal;   // w: is_triangle
+    float4 corner;  // w: cell_rays
+    float4 edge_u;  // w: first_ray
+    float4 edge_v;  // w: end_ray
+    float4 normal;  // w: is_triangle
     float4 tangent;
     uint4 scramble;
     uint stamp;
@@ -20,19 +20,21 @@ typedef struct {
 // See FlatBvh in flat_bvh.hpp.
 typedef struct {
     float4 centres[2];  // Of its children. w: a node's number, or for a leaf ~(first triangle * 8 + count).
-    uint4 reaches;      // Half the size of each along x, y and z, in 16 bits: the first child's are the upper.
+    uint4 reaches;  // Half the size of each along x, y and z, in 16 bits: the first child's are the upper.
 } Node;
 
 typedef struct {
     float4 corners[3];
-    float4 normal;  // w: the share of light that passes
-} Triangle;  // The w of the first two corners is the patch of the front, and of the back.
+    float4 normal;  // w: as Specular.passed
+} Triangle;  // The w of the first two corners is the patch of the front, and of the back. The third's is its
+             // number.
 
 typedef struct {
     float distance;
     uint id;
     bool near_edge;
     float passed;
+    __global const Triangle* triangle;
 } Hit;
 
 #define NOTHING 0xFFFFFFFFu
@@ -45,8 +47,8 @@ float fused_dot(float3 a, float3 b) {
 
 // After Woop, Benthin and Wald (2013): corners are projected along the ray, each the same way for all its
 // triangles, so the signs of the edges leave no gap.
-void meet_triangle(__global const Triangle* triangle, float3 origin, float3 direction, float3 right, float3 up,
-                   Hit* hit) {
+void meet_triangle(__global const Triangle* triangle, float3 origin, float3 direction, float3 right,
+                   float3 up, Hit* hit) {
     const float4 a = triangle->corners[0];
     const float4 b = triangle->corners[1];
     const float3 pa = a.xyz - origin;
@@ -64,24 +66,28 @@ void meet_triangle(__global const Triangle* triangle, float3 origin, float3 dire
     const float distance = native_divide(fused_dot(normal, pa), approach);
     if (!(distance > 0.0f && distance < hit->distance)) return;
 #ifdef ANY_HIT
-    hit->passed *= triangle->normal.w;
+    const Specular surface = {triangle->normal.w, 0.0f};
+    hit->passed *= specular_at(surface, fabs(approach)).passed;
 #else
     hit->distance = distance;
+    hit->triangle = triangle;
     hit->id = as_uint(approach < 0.0f ? a.w : b.w);
     hit->near_edge = fmin(fabs(low), fabs(high)) < EDGE_MARGIN * fabs(edges.x + edges.y + edges.z);
 #endif
 }
 
-// Where a ray enters and leaves a box, as the bits of floats. These order as the floats do unless both are negative, and
-// integers are quicker to compare. The boxes are padded by more than all the rounding here.
+// Where a ray enters and leaves a box, as the bits of floats. These order as the floats do unless both are
+// negative, and integers are quicker to compare. The boxes are padded by more than all the rounding here.
 int2 span_in(float3 centre, uint3 reach, float3 inverse, float3 offset, float distance) {
     const float3 middle = fma(centre, inverse, offset);
     const int3 enter = as_int3(fma(as_float3(reach), -fabs(inverse), middle));
     const int3 leave = as_int3(fma(as_float3(reach), fabs(inverse), middle));
-    return (int2)(max(max(enter.x, enter.y), max(enter.z, 0)), min(min(leave.x, leave.y), min(leave.z, as_int(distance))));
+    return (int2)(max(max(enter.x, enter.y), max(enter.z, 0)),
+                  min(min(leave.x, leave.y), min(leave.z, as_int(distance))));
 }
 
-// After Aila and Laine (2009). A few steps down between leaves idle fewer lanes than one, or than all the way.
+// After Aila and Laine (2009). A few steps down between leaves idle fewer lanes than one, or than all the
+// way.
 Hit trace_ray(__global const Node* restrict nodes, __global const Triangle* restrict triangles, float3 origin,
               float3 direction) {
     const float3 inverse = native_recip(copysign(fmax(fabs(direction), 1e-20f), direction));
@@ -90,10 +96,11 @@ Hit trace_ray(__global const Node* restrict nodes, __global const Triangle* rest
     const float side = copysign(1.0f, direction.z);
     const float k = -native_recip(side + direction.z);
     const float mixed = direction.x * direction.y * k;
-    const float3 right = (float3)(fma(side * direction.x, direction.x * k, 1.0f), side * mixed, -side * direction.x);
+    const float3 right =
+        (float3)(fma(side * direction.x, direction.x * k, 1.0f), side * mixed, -side * direction.x);
     const float3 up = (float3)(mixed, fma(direction.y, direction.y * k, side), -direction.y);
 
-    Hit hit = {INFINITY, NOTHING, false, 1.0f};
+    Hit hit = {INFINITY, NOTHING, false, 1.0f, triangles};
     int stack[MAX_DEPTH + 2];
     int depth = 0;
     stack[0] = DONE;
@@ -104,17 +111,20 @@ Hit trace_ray(__global const Node* restrict nodes, __global const Triangle* rest
             if ((uint)current >= DONE) continue;
             const Node node = nodes[current];
             const int2 a = span_in(node.centres[0].xyz, node.reaches.xyz, inverse, offset, hit.distance);
-            const int2 b = span_in(node.centres[1].xyz, node.reaches.xyz << 16, inverse, offset, hit.distance);
+            const int2 b =
+                span_in(node.centres[1].xyz, node.reaches.xyz << 16, inverse, offset, hit.distance);
             const bool first = a.x <= a.y;
             const bool second = b.x <= b.y;
             const bool second_leads = second & (!first | (b.x < a.x));
             current = as_int(second_leads ? node.centres[1].w : node.centres[0].w);
-            if (first && second) stack[++depth] = as_int(second_leads ? node.centres[0].w : node.centres[1].w);
+            if (first && second)
+                stack[++depth] = as_int(second_leads ? node.centres[0].w : node.centres[1].w);
             if (!first && !second) current = stack[depth--];
         }
         if (current < 0) {
             __global const Triangle* triangle = triangles + (~current >> 3);
-            for (int left = ~current & 7; left > 0; --left) meet_triangle(triangle++, origin, direction, right, up, &hit);
+            for (int left = ~current & 7; left > 0; --left)
+                meet_triangle(triangle++, origin, direction, right, up, &hit);
             current = stack[depth--];
 #ifdef ANY_HIT
             if (hit.passed == 0.0f) current = DONE;

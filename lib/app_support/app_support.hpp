@@ -17,6 +17,17 @@ void check_output(const std::filesystem::path& file, std::size_t rows, std::size
 /// this file. The file itself is untouched.
 void discard_unfinished(const std::filesystem::path& file);
 
+// The two halves of solve_heat(), for factors that are gathered in between.
+[[nodiscard]] FormFactors factors_for_heat(Engine& engine, const Scene& scene,
+                                           std::span<const Condition> conditions, FactorOptions options);
+[[nodiscard]] HeatBalance balance_with_mirrors(const FormFactors& factors,
+                                               std::span<const Condition> conditions,
+                                               const HeatOptions& options);
+
+/// Takes out of the warning about see-through materials, if it is among these, what the options let light
+/// through.
+void mend_warnings(std::vector<std::string>& warnings, const Scene& scene, const SolarOptions& options);
+
 /// Hands over rows as for_each_solar_row() does, wherever they were computed.
 using SolarRows = std::function<Report(const std::function<void(const SolarRow&)>&)>;
 /// The arguments must outlive it.

@@ -68,11 +68,18 @@ class NamedShare(ctypes.Structure):
 class SolarOptions(Sized):
     _fields_ = [("size", c_size_t), ("epw", c_char_p), ("period", POINTER(c_int)), ("hours", Doubles),
                 ("sky_model", c_int), ("albedo", Doubles), ("no_reflections", c_int),
-                ("reflectance", POINTER(NamedShare)), ("transmittance", POINTER(NamedShare))]
+                ("reflectance", POINTER(NamedShare)), ("transmittance", POINTER(NamedShare)),
+                ("glass", POINTER(NamedShare))]
 
 
 class Lighting(Sized):
     _fields_ = [("size", c_size_t), ("sun", Doubles), ("sky", Doubles), ("ground", Doubles)]
+
+
+class Conditions(Sized):
+    _fields_ = [("size", c_size_t), ("emissivities", Doubles), ("temperatures", Doubles), ("flows", Doubles),
+                ("ambient", c_double), ("metres_per_unit", c_double), ("count", c_size_t), ("specular", Doubles),
+                ("transmittances", Doubles)]
 
 
 class GridOptions(Sized):
@@ -112,6 +119,7 @@ _SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "sky_factors": (c_int, [*_WORK, _NEW]),
     "solar_exposure": (c_int, [*_WORK, POINTER(SolarOptions), _NEW]),
     "radiosity": (c_int, [*_WORK, POINTER(Lighting), _NEW]),
+    "heat": (c_int, [*_WORK, POINTER(Conditions), _NEW]),
     "sensor_grid": (c_int, [c_void_p, POINTER(GridOptions), _NEW]),
     "save_map": (c_int, [c_void_p, POINTER(ValueMap), c_char_p]),
     "result_row_count": (c_size_t, [c_void_p]),

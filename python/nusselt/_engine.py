@@ -3,6 +3,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, Literal
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _arguments as convert
@@ -10,7 +11,7 @@ from . import _c
 from ._arguments import By, File, Shares
 from ._errors import BadInput
 from ._prepared import PreparedScene
-from ._results import FormFactors, Radiosities, Reader, SkyFactors, SolarExposure
+from ._results import FormFactors, HeatBalance, Radiosities, Reader, SkyFactors, SolarExposure
 from ._scene import Scene
 from ._worker import Progress, run
 
@@ -72,7 +73,8 @@ class Engine:
                        dome: str = "tregenza", sky_model: SkyModel = "perez", albedo: float | None = None,
                        reflections: bool = True, reflectance: Shares | None = None, transmittance: Shares | None = None,
                        resolution: int | None = None, samples: int | None = None, seed: int = 0,
-                       progress: Progress = None, checkpoint: File | None = None) -> SolarExposure:
+                       progress: Progress = None, checkpoint: File | None = None,
+                       glass: Shares | None = None) -> SolarExposure:
         """`period` is the first and last day, as (month, day). Shares go by patterns, such as {"tree*": 0.3}."""
         options = convert.options(by, sensors, resolution, samples, seed, checkpoint)
         options.dome = convert.dome(dome)
@@ -83,7 +85,8 @@ class Engine:
             period=(ctypes.c_int * 4)(*(convert.whole("a date", n) for day in period for n in day)),
             hours=convert.pair("hours", hours), sky_model=convert.choice("sky_model", sky_model, SkyModel),
             albedo=convert.doubles("albedo", albedo, (1,)), no_reflections=not reflections,
-            reflectance=convert.shares(reflectance), transmittance=convert.shares(transmittance))
+            reflectance=convert.shares(reflectance), transmittance=convert.shares(transmittance),
+            glass=convert.shares(glass))
         found = self._run(_c.library.nusselt_solar_exposure, scene, progress, options, solar)
         return SolarExposure(**found.rows(), sky_view_factors=found.values("sky_view_factor"),
                              direct=found.values("direct"), diffuse=found.values("diffuse"),
@@ -98,6 +101,25 @@ class Engine:
         options = convert.options(by, None, resolution, samples, seed)
         found = self._run(_c.library.nusselt_radiosity, scene, progress, options, lighting)
         return Radiosities(**found.rows(), values=found.values("radiosity", 3))
+
+    def heat(self, scene: Scene | File, emissivity: ArrayLike, *, temperature: ArrayLike = np.nan,
+             flow: ArrayLike = np.nan, specular: ArrayLike = 0, transmittance: ArrayLike = 0, ambient: float = 0,
+             metres_per_unit: float = 1, by: By = "face", tolerance: float | None = None, resolution: int | None = None,
+             samples: int | None = None, seed: int = 0, progress: Progress = None,
+             checkpoint: File | None = None) -> HeatBalance:
+        """The first five have a value for each row, or one for all, and at least one is a list. Each row has either a
+        temperature or a flow, and the other is NaN.
+        """
+        given = {"emissivities": emissivity, "temperatures": temperature, "flows": flow, "specular": specular,
+                 "transmittances": transmittance}
+        count = max(np.size(values) for values in given.values())
+        conditions = _c.Conditions(
+            count=count, ambient=ambient, metres_per_unit=convert.positive("metres_per_unit", metres_per_unit),
+            **{name: convert.doubles(name, values, (count,)) for name, values in given.items()})
+        options = convert.options(by, None, resolution, samples, seed, checkpoint)
+        options.tolerance = convert.positive("tolerance", tolerance)
+        found = self._run(_c.library.nusselt_heat, scene, progress, options, conditions)
+        return HeatBalance(**found.rows(), temperatures=found.values("temperature"), flows=found.values("flow"))
 
     def _run(self, work: Callable[..., int], scene: Scene | File, progress: Progress, options: _c.Options,
              *more: Any) -> Reader:

@@ -67,6 +67,14 @@ class Radiosities(Rows):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class HeatBalance(Rows):
+    """In kelvin, and in watts given off. The flows sum to what the ambient takes."""
+
+    temperatures: Floats
+    flows: Floats
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Product:
     """y = F x, with a row for each row of F."""
 

@@ -71,6 +71,18 @@ TEST(RayKernels, MergeAndMultiplyRaysOfUnequalWeight) {
     EXPECT_NEAR(y[3], 4 * y[0], 1e-12);
 }
 
+TEST(RayKernels, FollowRaysFromAMirror) {
+    Mesh mesh;
+    add_level(mesh, "floor", {-99, 99}, {-99, 99}, 0, Looks::up);
+    add_level(mesh, "mirror", {-99, 99}, {-99, 99}, 1, Looks::down);
+    SceneData scene = build_scene(mesh, {});
+    scene.specular.of_patch = {{}, {0.25, 0.75}};
+    const FactorOptions options{.sensors = {{{{0, 0, 0.5}, {0, 0, 1}}}}, .resolution = 4};
+    double escaped = 0;
+    run_on(ocl::ray_backend, Job(scene, options), [&](const Row& row) { escaped = row.escaped; });
+    EXPECT_NEAR(escaped, 0.25, 0.04);
+}
+
 TEST(ShadeKernels, PassLightThroughATranslucentRoof) {
     Mesh mesh;
     add_level(mesh, "floor", unit, unit, 0, Looks::up);

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import scipy.sparse
+import shapes
 from conftest import ADJACENT, INPUTS, OPPOSITE, ROOT, near, run, table
 from weather import epw, hours
 
@@ -60,11 +61,11 @@ def test_the_same_numbers_as_the_command(write):
     with pytest.warns(nusselt.ReportWarning, match="level of detail"):
         found = engine.solar_exposure(scene, days, by="patch", period=((6, 21), (7, 2)), hours=(8, 13),
                                       sky_model="overcast", albedo=0.4, reflectance=0.5, transmittance={"yard": 0.1},
-                                      resolution=8, samples=3, seed=5)
+                                      resolution=8, samples=3, seed=5, glass={"house:4": 0.6})
     listed = table("sky", yard, "--north", 30, "--lod", 2, "--max-edge", 2, "--epw", days, "--by", "patch",
                    "--period", "06-21:07-02", "--hours", "8:13", "--sky-model", "overcast", "--albedo", 0.4,
                    "--reflectance", 0.5, "--transmittance", "yard=0.1", "--resolution", 8, "--samples", 3, "--seed", 5,
-                   "--engine", "embree")
+                   "--glass", "house:4=0.6", "--engine", "embree")
     assert found.sun_hours.max() == near(2 * 5), "on the roof"
     assert found.names == listed.names and found.sun_hours.tolist() == listed.column("sun_hours")
     for name in ("direct", "diffuse", "reflected", "total"):
@@ -141,3 +142,15 @@ def test_a_checkpoint_keeps_the_rows(tmp_path):
             runs = [getattr(engine, name)(CUBE, *work, resolution=2, samples=1, checkpoint=tmp_path / name)
                     for _ in range(2)]
         assert [result.report.get("resumed_rows", 0) for result in runs] == [0, 6]
+
+
+def test_heat(write):
+    plates = write("plates.obj", shapes.parallel())
+    engine = nusselt.Engine("embree")
+    found = engine.heat(plates, [1, 0.3], temperature=[400, np.nan], flow=[np.nan, 0], specular=[0, 0.7],
+                        ambient=400, resolution=8)
+    assert found.temperatures == near([400, 400], 1e-6) and found.flows == near([0, 0], 1e-6)
+    found = engine.heat(plates, 1, temperature=[400, 0], ambient=400, tolerance=1e-6)
+    assert found.flows[0] == pytest.approx(5.670374419e-8 * 400**4 * OPPOSITE, rel=1e-5)
+    with pytest.raises(nusselt.BadInput, match="3 conditions for 2 rows"):
+        engine.heat(plates, [1, 1, 1], temperature=300)

@@ -211,6 +211,8 @@ def test_fisheye(tmp_path, write, day):
     (("--albedo", 2), "the albedo must be from 0 to 1"),
     (("--transmittance", "tree=0.5"), "no object is called 'tree'"),
     (("--reflectance", "house=1.5"), "from 0 to 1"),
+    (("--glass", "house=0.95"), "at most 0.918"),
+    (("--glass", "house=-0.1"), "from 0 to 1"),
     (("--hourly",), "--hourly needs"),
     (("--show", "direct"), "--show and --range need"),
     (("--size", "900x900", "-o", "-"), "camera's flags"),

@@ -14,6 +14,7 @@ SIGMA = 5.670374419e-8
 CUBE = INPUTS / "bom-crlf.obj"
 ROUGH = ("--engine", "embree", "--resolution", "8", "--samples", "8")
 HEADER = "name,emissivity,temperature,flow\n"
+SPECULAR_HEADER = "name,emissivity,temperature,flow,specular,transmittance\n"
 
 
 def matrix_of(result):
@@ -79,9 +80,56 @@ def test_what_escapes_meets_the_ambient(heat, write):
     assert result["a", "flow_w"] == pytest.approx(flow, rel=1e-5)
 
 
+@pytest.mark.parametrize("emissivity", [0.01, 0.1])
+def test_noisy_factors_conserve_energy(write, emissivity):
+    def flows(lines):
+        return table("heat", CUBE, "--by", "patch", "--patch-size", 0.2, *ROUGH, "--ambient", 300,
+                     "--surfaces", write("surfaces.csv", HEADER + lines)).column("flow_w")
+
+    uneven = flows(f"floor,{emissivity},900,\nceiling,{emissivity},300,\n*,{emissivity},,0\n")
+    known = SIGMA * (900**4 - 300**4) / (2 / emissivity - 2 + 2 / (1 + OPPOSITE))
+    assert sum(flow for flow in uneven if flow > 0) == pytest.approx(known, rel=0.02)
+    assert sum(uneven) == near(0, 1e-9 * known)
+    assert flows(f"*,{emissivity},300,\n") == near([0] * 150, 1e-11)
+
+
+@pytest.mark.parametrize("engine", ["embree", "ray"])
+@pytest.mark.parametrize("specular", [0, 0.3])
+def test_plates_between_mirrors_are_infinite_plates(write, engine, specular):
+    """Whether the plates reflect diffusely or mirror makes no difference."""
+    lines = f"floor,0.6,500,,{specular}\nceiling,0.3,300,,{specular}\n*,0,300,,1\n"
+    result = table("heat", CUBE, "--by", "object", "--engine", engine, "--samples", 16,
+                   "--surfaces", write("surfaces.csv", SPECULAR_HEADER + lines))
+    flow = SIGMA * (500**4 - 300**4) / (1 / 0.6 + 1 / 0.3 - 1)
+    assert [result["floor", "flow_w"], result["ceiling", "flow_w"]] == pytest.approx([flow, -flow], rel=5e-3)
+    assert result["west", "flow_w"] == 0
+
+
+def test_a_sheet_that_passes_and_mirrors(write):
+    """It lies between black plates, and its sides differ."""
+    sheet = write("sheet.obj", shapes.level("sheet", (0, 1), (0, 1), 0.5, False))
+    lines = "floor,1,500,\nceiling,1,0,\nsheet,0.2,400,,0.1,0.5\nsheet:back,0.1,400,,0.4,0.5\n*,0,0,,1\n"
+    words = ("heat", CUBE, sheet, "--by", "object", "--two-sided=sheet", "--tolerance", "1e-3", "--surfaces")
+    result = table(*words, write("surfaces.csv", SPECULAR_HEADER + lines))
+    assert result["ceiling", "flow_w"] == pytest.approx(-SIGMA * (0.5 * 500**4 + 0.1 * 400**4), rel=5e-3)
+    assert result["floor", "flow_w"] == pytest.approx(SIGMA * (0.7 * 500**4 - 0.2 * 400**4), rel=5e-3)
+    assert_refused((*words, write("surfaces.csv", SPECULAR_HEADER + lines.replace("0.4,0.5", "0.4,0.2"))),
+                   "sheet and sheet:back lie back to back")
+
+
+def test_a_furnace_of_every_kind_of_surface_stays_uniform(write):
+    sheet = write("sheet.obj", shapes.level("sheet", (0.2, 0.7), (0, 1), 0.5, False))
+    lines = "floor,1,700,\nceiling,0.01,,0\nwest,0,700,,1\neast,0.2,,0,0.5\nsheet*,0.1,,0,0.2,0.6\n*,0.5,700,\n"
+    result = table("heat", CUBE, sheet, "--by", "object", "--two-sided=sheet", *ROUGH, "--ambient", 700,
+                   "--surfaces", write("surfaces.csv", SPECULAR_HEADER + lines))
+    assert result.column("temperature_k") == near([700] * 8, 1e-6)
+    assert result.column("flow_w") == near([0] * 8, 1e-6)
+
+
 @pytest.mark.parametrize(
     "text, pieces",
     [
+        (SPECULAR_HEADER + "*,0.5,300,,0.4,0.2\n", ["surfaces.csv: line 2", "add up to 1.1"]),
         (HEADER + "floor,0.5,300,\n", ["surfaces.csv", "no line is for", "ceiling"]),
         (HEADER + "flor,0.5,300,\n", ["surfaces.csv: line 2", "no surface is called 'flor'"]),
         (HEADER + "*,1.5,300,\n", ["surfaces.csv: line 2", "emissivity"]),

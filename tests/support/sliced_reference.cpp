@@ -164,8 +164,8 @@ std::vector<double> slice_once(const Job& job, std::span<const TrianglePoints> e
     const auto effort_for = [](const TrianglePoints& points) {
         return std::sqrt(glm::length(area_vector(points)));
     };
-    double effort = 0;
-    for (const TrianglePoints& points : emitters) effort += effort_for(points);
+    double all_efforts = 0;
+    for (const TrianglePoints& points : emitters) all_efforts += effort_for(points);
 
     std::vector<double> slots(job.columns().count + 3);
     Slice slice(job.columns().count + 2);
@@ -188,7 +188,7 @@ std::vector<double> slice_once(const Job& job, std::span<const TrianglePoints> e
         }
         const TrianglePoints own = in_frame(emitter);
         const auto [near, far] = std::minmax({own[0].z, own[1].z, own[2].z});
-        const double count = std::ceil(planes * effort_for(emitter) / effort);
+        const double count = std::ceil(planes * effort_for(emitter) / all_efforts);
         const Vec2 shift{uniform(), uniform()};
         for (std::size_t i = 0; i < static_cast<std::size_t>(count); ++i) {
             const double z = std::lerp(near, far, (static_cast<double>(i) + shift.x) / count);

@@ -191,6 +191,7 @@ typedef struct nusselt_solar_options {
     int no_reflections;
     const nusselt_named_share* reflectance;
     const nusselt_named_share* transmittance;
+    const nusselt_named_share* glass; /* Thin panes, with what each passes at right angles. */
 } nusselt_solar_options;
 
 NUSSELT_API nusselt_status nusselt_solar_exposure(nusselt_engine* engine, const nusselt_scene* scene,
@@ -220,12 +221,19 @@ typedef struct nusselt_conditions {
     const double* flows;        /* In watts. They sum to what the ambient takes. */
     double ambient;             /* In kelvin. */
     double metres_per_unit;     /* The default is 1. */
+    size_t count;               /* Of rows. Only nusselt_heat() needs it, and takes the next two. */
+    const double* specular;     /* The shares that are mirrored, and that pass. NULL: none. */
+    const double* transmittances;
 } nusselt_conditions;
 
-/* `factors` is a whole matrix, best made with `enforce`. */
+/* `factors` is a whole matrix. */
 NUSSELT_API nusselt_status nusselt_balance_heat(const nusselt_result* factors,
                                                 const nusselt_conditions* conditions,
                                                 nusselt_result** result);
+/* The same from a scene, whose surfaces may mirror and pass radiation. */
+NUSSELT_API nusselt_status nusselt_heat(nusselt_engine* engine, const nusselt_scene* scene,
+                                        const nusselt_options* options, const nusselt_conditions* conditions,
+                                        nusselt_result** result);
 
 typedef struct nusselt_grid_options {
     size_t size;

@@ -42,6 +42,9 @@ struct SolarOptions {
     std::stop_token stop{};
     /// It keeps the direct light of finished rows. Reflections are computed again by a run that resumes.
     std::filesystem::path checkpoint{};
+    /// Thin panes of index 1.52, with what each passes at right angles, at most 0.918. They pass and mirror
+    /// by Fresnel's laws, whatever reflectance or transmittance is given too.
+    std::vector<NamedShare> glass{};
 };
 
 /// Means over a row's area. Energies are in kWh/m².

@@ -20,11 +20,15 @@ NUSSELT_API void enforce(FormFactors& factors);
 [[nodiscard]] NUSSELT_API FormFactors exchange_factors(const FormFactors& factors,
                                                        std::span<const double> emissivities);
 
-/// A grey, diffuse surface. Of the temperature and the flow, just one is given, and the other found.
+/// A grey surface. Of the temperature and the flow, just one is given, and the other found.
 struct Condition {
     double emissivity = 1;
     std::optional<double> temperature{};  ///< In kelvin.
     std::optional<double> flow{};         ///< In watts: what it sends out, less what it takes in.
+    /// The shares of what arrives that are mirrored, and that pass straight through. What these and the
+    /// emissivity leave is reflected diffusely.
+    double specular = 0;
+    double transmittance = 0;
 };
 
 struct HeatOptions {
@@ -39,12 +43,21 @@ struct HeatBalance {
     Report report{};
 };
 
-/// Takes a condition for each row. Energy is conserved as well as reciprocity holds, so enforce() first.
+/// Takes a condition for each row. Energy is conserved however noisy the factors are, with no need for
+/// enforce(). Geometric factors cannot serve for mirrors or transmittance; solve_heat() takes those.
 [[nodiscard]] NUSSELT_API HeatBalance balance_heat(const FormFactors& factors,
                                                    std::span<const Condition> conditions,
                                                    const HeatOptions& options = {});
 
-/// Reads a CSV of name, emissivity, temperature and flow, and gives a condition for each of these rows.
+/// Computes the factors too, through mirrors and translucent surfaces. For many rows, it lowers the default
+/// effort so that the matrix fits in about 2 GiB.
+[[nodiscard]] NUSSELT_API HeatBalance solve_heat(Engine& engine, const Scene& scene,
+                                                 std::span<const Condition> conditions,
+                                                 const FactorOptions& factor_options = {},
+                                                 const HeatOptions& options = {});
+
+/// Reads a CSV of name, emissivity, temperature, flow, specular and transmittance, and gives a condition for
+/// each of these rows.
 [[nodiscard]] NUSSELT_API std::vector<Condition> read_conditions(const std::filesystem::path& file,
                                                                  std::span<const Surface> rows);
 

@@ -9,7 +9,7 @@ namespace nusselt::c {
 
 namespace {
 
-FactorOptions sky_options_of(const nusselt_options* pointer) {
+FactorOptions unenforced_options_of(const nusselt_options* pointer) {
     const nusselt_options given = settled(pointer);
     if (given.enforce != 0)
         fail(ErrorCode::bad_input, "enforcement is only for form factors between surfaces");
@@ -29,6 +29,23 @@ std::vector<NamedShare> shares_of(const nusselt_named_share* list) {
     for (; list != nullptr && list->pattern != nullptr; ++list)
         shares.push_back({list->pattern, list->share});
     return shares;
+}
+
+std::vector<Condition> conditions_of(const nusselt_conditions& given, std::size_t count) {
+    std::vector<Condition> conditions;
+    for (std::size_t row = 0; row < count; ++row) {
+        const auto known = [row](const double* values) {
+            return values == nullptr || std::isnan(values[row]) ? std::nullopt : std::optional(values[row]);
+        };
+        conditions.push_back({required(given.emissivities, "emissivities")[row], known(given.temperatures),
+                              known(given.flows), known(given.specular).value_or(0),
+                              known(given.transmittances).value_or(0)});
+    }
+    return conditions;
+}
+
+HeatOptions heat_options_of(const nusselt_conditions& given) {
+    return {unless_zero(given.ambient), unless_zero(given.metres_per_unit).value_or(1)};
 }
 
 Weather weather_of(const nusselt_solar_options& given) {
@@ -58,7 +75,8 @@ SolarOptions solar_options_of(const FactorOptions& common, const nusselt_solar_o
             .seed = common.seed,
             .progress = common.progress,
             .stop = common.stop,
-            .checkpoint = common.checkpoint};
+            .checkpoint = common.checkpoint,
+            .glass = shares_of(given.glass)};
 }
 
 std::optional<Lighting> lighting_from(const nusselt_lighting& given, const Scene& scene) {
@@ -131,7 +149,7 @@ nusselt_status nusselt_sky_factors(nusselt_engine* engine, const nusselt_scene* 
                                    const nusselt_options* options, nusselt_result** result) {
     return c::create(result, [&] {
         return new nusselt_result(
-            c::engine_in(engine).sky_factors(c::scene_in(scene), c::sky_options_of(options)));
+            c::engine_in(engine).sky_factors(c::scene_in(scene), c::unenforced_options_of(options)));
     });
 }
 
@@ -161,17 +179,19 @@ nusselt_status nusselt_balance_heat(const nusselt_result* factors, const nusselt
     return c::create(result, [&] {
         const FormFactors& whole = c::required(factors, "the factors")->factors;
         const nusselt_conditions given = c::settled(conditions);
-        std::vector<Condition> own;
-        for (std::size_t row = 0; row < whole.rows.size(); ++row) {
-            const auto known = [row](const double* values) {
-                return values == nullptr || std::isnan(values[row]) ? std::nullopt
-                                                                    : std::optional(values[row]);
-            };
-            own.push_back({c::required(given.emissivities, "emissivities")[row], known(given.temperatures),
-                           known(given.flows)});
-        }
-        return new nusselt_result(balance_heat(
-            whole, own, {c::unless_zero(given.ambient), c::unless_zero(given.metres_per_unit).value_or(1)}));
+        return new nusselt_result(
+            balance_heat(whole, c::conditions_of(given, whole.rows.size()), c::heat_options_of(given)));
+    });
+}
+
+nusselt_status nusselt_heat(nusselt_engine* engine, const nusselt_scene* scene,
+                            const nusselt_options* options, const nusselt_conditions* conditions,
+                            nusselt_result** result) {
+    return c::create(result, [&] {
+        const nusselt_conditions given = c::settled(conditions);
+        return new nusselt_result(solve_heat(c::engine_in(engine), c::scene_in(scene),
+                                             c::conditions_of(given, given.count),
+                                             c::unenforced_options_of(options), c::heat_options_of(given)));
     });
 }
 

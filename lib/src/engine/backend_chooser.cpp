@@ -37,6 +37,12 @@ constexpr double untried_gpu_speed = 400;
 // How much more a GPU gains on rays than on pairs, where the host does a part.
 constexpr double rays_over_pairs = 20;
 
+std::string why_not_drawn(const Job& job) {
+    if (job.options().tolerance) return "hemicubes cannot reach a tolerance";
+    return job.is_specular() ? "only rays can be followed through glass and translucent surfaces"
+                             : "sensors have no area to count pixels on";
+}
+
 int working_cores() {
     return std::min(omp_get_max_threads(), usable_cores());
 }
@@ -95,9 +101,7 @@ EngineKind BackendChooser::asked_for(const Job& job) const {
 
 std::string BackendChooser::why_named(const Job& job) const {
     if (asked_for(job) == options_.engine) return named_because_;
-    return fmt::format("{}, and this is closest to the options given",
-                       job.options().tolerance ? "hemicubes cannot reach a tolerance"
-                                               : "sensors have no area to count pixels on");
+    return fmt::format("{}, and this is closest to the options given", why_not_drawn(job));
 }
 
 Backend* BackendChooser::try_to_start(const Path& path, bool is_named) {
@@ -280,8 +284,8 @@ Backend& BackendChooser::choose(const Job& job, Report& report, EngineKind begun
         report.channel_order = report.reported_channel_order = "none";
         backend->describe(report);
         warn_of_precision(job, *choice.path.type, fitness, report);
-        if (job.kind() == JobKind::shade && named != options_.engine)
-            report.fallbacks.emplace_back("raster: sensors have no area to count pixels on");
+        if (!job.options().tolerance && named != options_.engine)
+            report.fallbacks.push_back("raster: " + why_not_drawn(job));
         return *backend;
     }
     for (auto& [path, candidate] : candidates_) {

@@ -27,16 +27,18 @@ int default_resolution(std::size_t patches) {
 
 }  // namespace
 
-FactorOperator::FactorOperator(Scene scene, std::size_t size, const RadiosityOptions& options, Engine& engine)
+FactorOperator::FactorOperator(Scene scene, std::size_t size, const RadiosityOptions& options, Engine& engine,
+                               SkyDome dome, RowSink watch)
     : scene_(std::move(scene)),
       options_{.by = GroupBy::patch,
-               .dome = SkyDome{},
+               .dome = dome,
                .resolution = options.resolution.value_or(default_resolution(size)),
                .samples = options.samples.value_or(1),
                .seed = options.seed,
                .progress = options.progress,
                .stop = options.stop},
       engine_(engine),
+      watch_(std::move(watch)),
       budget_(options.matrix_budget.value_or(std::numeric_limits<std::size_t>::max())),
       shares_(size) {
     start_device(detail::Access::state_of(engine).options);
@@ -92,6 +94,10 @@ void FactorOperator::compute() {
 }
 
 void FactorOperator::take(const Row& row) {
+    if (watch_ && row.index == watched_rows_) {
+        watch_(row);
+        ++watched_rows_;
+    }
     // After the patches come the ground and the sky.
     const std::size_t count =
         std::lower_bound(row.columns.begin(), row.columns.end(), shares_.size()) - row.columns.begin();

@@ -22,8 +22,9 @@ struct Shares {
 /// fit on the host, and the rest are computed for each product: with the same seed, so always alike.
 class FactorOperator : NonCopyable {
 public:
-    /// The engine must outlive this.
-    FactorOperator(Scene scene, std::size_t size, const RadiosityOptions& options, Engine& engine);
+    /// The engine must outlive this. `watch` sees each row once, with the dome's columns after the patches'.
+    FactorOperator(Scene scene, std::size_t size, const RadiosityOptions& options, Engine& engine,
+                   SkyDome dome = {}, RowSink watch = {});
     ~FactorOperator();
 
     [[nodiscard]] const std::vector<Shares>& shares() const { return shares_; }
@@ -44,6 +45,8 @@ private:
     Scene scene_;
     FactorOptions options_;
     Engine& engine_;
+    RowSink watch_;
+    std::size_t watched_rows_ = 0;
     std::size_t budget_;
     std::vector<Shares> shares_;
     Report report_;

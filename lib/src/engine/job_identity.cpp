@@ -58,6 +58,8 @@ io::Settings identity_of(const Job& job, EngineKind engine) {
     if (options.row_list) settings.push_back({"row list", Digest().add(*options.row_list).text()});
     // Only if it is set, since released checkpoints have no such line.
     if (scene.cutting.patch_size) settings.emplace_back("patch-size", text_of(scene.cutting.patch_size));
+    if (!scene.specular.of_patch.empty())
+        settings.emplace_back("specular and transmittance", Digest().add(scene.specular.of_patch).text());
     settings.insert(settings.end(), job.shade().settings.begin(), job.shade().settings.end());
     return settings;
 }

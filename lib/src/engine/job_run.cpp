@@ -91,6 +91,7 @@ private:
     void go_on(std::size_t batch_divisor) override {
         Stopwatch watch;
         chooser_.test_chosen(job_.kind(), batch_divisor);
+        if (job_.is_specular()) chooser_.test_chosen(JobKind::specular, batch_divisor);
         is_multiplied_there_ =
             operand_ != nullptr && backend_->multiplies() && !checkpoint_ && !job_.options().tolerance;
         if (is_multiplied_there_) {

@@ -205,9 +205,38 @@ void test_shade(Backend& backend, std::size_t batch_divisor) {
     }
 }
 
+// A sensor faces a wide sheet. A pane's shares come from the midpoint rule.
+void test_specular(Backend& backend, Specular sheet, std::size_t batch_divisor) {
+    Mesh mesh{.corners = {0, 1, 2}};
+    for (const Vec& corner : {Vec(-900, -500, 1), Vec(0, 1000, 1), Vec(900, -500, 1)})
+        mesh.positions.push_back(to_array(askew(corner)));
+    SceneData scene = build_scene(mesh, {});
+    scene.specular = {{sheet}, true};
+    const FactorOptions options{
+        .sensors = {{{{0, 0, 0}, to_array(askew({0, 0, 1}))}}}, .dome = SkyDome{}, .resolution = 128};
+    const std::vector<double> row = dense_rows(backend, Job(scene, options), batch_divisor).at(0);
+    Vec2 known(0);
+    for (int i = 0; i < 200; ++i) {
+        const auto [passed, mirrored] = specular_at(sheet, std::sqrt((static_cast<float>(i) + 0.5F) / 200));
+        known += Vec2(passed, mirrored) / 200.0;
+    }
+    require_near(row[0], 1 - known.x - known.y, shade_tolerance, 0, 0);
+    require_near(row.back(), known.x, shade_tolerance, 0, row.size() - 1);
+
+    Sources sun;
+    sun.add(std::array{askew({0.8, 0, 0.6})}, 0, {0, 0, 1});
+    const std::vector<double> shade =
+        dense_rows(backend, Job(scene, options, Shade{sun, {sheet.passed}}), batch_divisor).at(0);
+    require_near(bin_of({.factors = shade}, 0).hours, specular_at(sheet, 0.6F).passed, sky_tolerance, 0, 2);
+}
+
 }  // namespace
 
 void self_test(Backend& backend, JobKind kind, std::size_t batch_divisor) {
+    if (kind == JobKind::specular) {
+        test_specular(backend, {0.3F, 0.5F}, batch_divisor);
+        return test_specular(backend, pane_of(0.7), batch_divisor);
+    }
     if (kind == JobKind::shade) return test_shade(backend, batch_divisor);
     const Room room;
     if (kind == JobKind::product) return test_product(backend, room, batch_divisor);

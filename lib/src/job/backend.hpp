@@ -33,6 +33,7 @@ struct Startup {
 /// What is known of a backend before it starts.
 struct BackendType {
     [[nodiscard]] bool can_do(const Job& job) const {
+        if (job.is_specular() && !follows_rays) return false;
         if (job.options().tolerance)
             return integrates ? job.sky() == nullptr
                               : traces_passes && (job.sky() != nullptr ||
@@ -46,6 +47,7 @@ struct BackendType {
     bool integrates = false;     ///< It works pair by pair, and only to a tolerance.
     bool traces_passes = false;  ///< It can reach a tolerance by sampling.
     bool shades_sensors = false;
+    bool follows_rays = false;          ///< Through panes, and from mirrors.
     bool has_single_precision = false;  ///< Rows that are small, far from the middle of the scene, suffer.
     /// Throws Error (path_unavailable).
     std::unique_ptr<Backend> (*start)(const Startup&) = nullptr;

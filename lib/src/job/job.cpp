@@ -62,6 +62,9 @@ Job::Job(std::shared_ptr<const Prepared> prepared, const FactorOptions& options,
     if (!options.sensors && grouping_.size() == 0)
         fail(ErrorCode::bad_input,
              "every object is a blocker and there are no sensors, so there are no rows");
+    if (is_specular_ && options.tolerance.value_or(1) < least_traced_tolerance)
+        fail(ErrorCode::bad_input, "mirrors and translucent surfaces need rays, whose least tolerance is {}",
+             least_traced_tolerance);
     const std::uint32_t surfaces = dome ? 0 : to_index(grouping_.size());
     if (dome || options.dome) sky_.emplace(dome ? *dome : *options.dome, scene_.up, scene_.north, surfaces);
     columns_.count = surfaces + (sky_ ? sky_->patch_count() : 0);
@@ -72,6 +75,7 @@ Job::Job(const SceneData& scene, const FactorOptions& options, Shade shade) : Jo
     if (options.tolerance)
         fail(ErrorCode::bad_input, "a tolerance is for form factors, not for the sun or a transmittance");
     shade_ = std::move(shade);
+    is_specular_ = std::ranges::any_of(shade_.transmittance, [](float share) { return share < 0; });
     columns_.count = to_index(Insolation::column_count * shade_.sources.bin_count());
     const std::vector<bool> buried = buried_cells(scene);
     for (std::size_t whole_row = 0, row = 0; whole_row < receivers_.size(); ++whole_row) {

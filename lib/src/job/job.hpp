@@ -19,6 +19,7 @@ enum class JobKind {
     contours,  ///< Only for the self-test: pairs, integrated to a tolerance.
     shade,     ///< What reaches each row from distant sources.
     product,   ///< Only for the self-test: sampled factors, times vectors.
+    specular,  ///< Only for the self-test: panes and mirrors.
 };
 
 /// Rays would take days to do better, and single precision would undo it.
@@ -65,6 +66,8 @@ public:
     Job(const SceneData& scene, const FactorOptions& options, Shade shade);
 
     [[nodiscard]] JobKind kind() const;
+    /// Whether it takes rays that go on from a surface, or that pass one by their angle.
+    [[nodiscard]] bool is_specular() const { return is_specular_; }
     [[nodiscard]] const std::shared_ptr<const Prepared>& prepared() const { return prepared_; }
     [[nodiscard]] const FloatFrame& frame() const { return prepared_->frame(); }
     [[nodiscard]] const SceneData& scene() const { return scene_; }
@@ -121,6 +124,7 @@ private:
     Columns columns_;
     Effort ray_effort_;
     Shade shade_;
+    bool is_specular_ = !scene_.specular.of_patch.empty();
     std::vector<Target> targets_;
     std::size_t whole_target_count_ = 0;
     std::size_t whole_point_count_ = 0;

@@ -48,7 +48,8 @@ struct Sources {
 
 struct Shade {
     Sources sources;
-    std::vector<float> transmittance;  ///< Of each triangle; empty if all are opaque.
+    /// Of each triangle, as Specular::passed; empty if all are opaque.
+    std::vector<float> transmittance;
     /// For a checkpoint, the names and values of all that those two were made from.
     std::vector<std::pair<std::string, std::string>> settings{};
 };

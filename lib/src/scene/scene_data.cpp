@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "scene/selection.hpp"
 
+#include <set>
 #include <unordered_map>
 
 namespace nusselt {
@@ -49,6 +50,18 @@ std::vector<FaceRole> assign_roles(const SceneData& scene, const SceneOptions& o
 
 }  // namespace
 
+std::string see_through_warning(const SceneData& scene, std::span<const std::uint32_t> faces) {
+    std::set<std::string_view> distinct;
+    for (const std::uint32_t face : faces)
+        distinct.insert(scene.materials.names[scene.materials.of_face[face]]);
+    const std::vector names(distinct.begin(), distinct.end());
+    return fmt::format(
+        "{} treated as opaque: {}; delete the faces that should let radiation through, or for the sky give "
+        "them a transmittance or make them glass",
+        counted(names.size(), "see-through material"),
+        list_some(names.size(), [&](std::size_t i) { return std::string(names[i]); }));
+}
+
 void finish_scene(SceneData& scene, LooseGeometry faces) {
     scene.geometry = settle(std::move(faces), scene.symmetry);
     std::erase_if(scene.geometry.findings.covered, [&](const auto& pair) {
@@ -83,6 +96,9 @@ SceneData build_scene(Mesh mesh, const SceneOptions& options, FileNotes notes) {
     scene.has_blockers = !options.blockers.empty() || !notes.blocker_faces.empty();
     scene.symmetry = options.symmetry;
     scene.warnings = std::move(notes.warnings);
+    scene.see_through_faces = std::move(notes.see_through_faces);
+    if (!scene.see_through_faces.empty())
+        scene.warnings.push_back(see_through_warning(scene, scene.see_through_faces));
     scene.appearance_warnings = std::move(notes.appearance_warnings);
     scene.roles = assign_roles(scene, options);
     for (const std::uint32_t face : notes.blocker_faces) scene.roles[face].blocker = true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geometry/geometry.hpp"
+#include "scene/specular.hpp"
 
 #include <nusselt/scene.hpp>
 
@@ -18,6 +19,7 @@ struct FileNotes {
     std::vector<std::string> appearance_warnings{};  ///< These matter only to radiosity.
     std::vector<std::uint32_t> blocker_faces{};
     std::vector<std::uint32_t> inlaid_faces{};  ///< They are meant to cover part of another. Ascending.
+    std::vector<std::uint32_t> see_through_faces{};
 };
 
 struct detail::SceneData {
@@ -25,11 +27,13 @@ struct detail::SceneData {
     std::vector<FaceRole> roles;
     Cutting cutting;
     Symmetry symmetry;
-    std::vector<std::uint32_t> inlaid_faces;  ///< As in FileNotes.
+    std::vector<std::uint32_t> inlaid_faces;  ///< These two are as in FileNotes.
+    std::vector<std::uint32_t> see_through_faces;
     /// Set if objects have moved since they were cut, so that cutting the source would give other patches.
     std::shared_ptr<const LooseGeometry> moved_faces;
 
     Geometry geometry;
+    SpecularSurfaces specular;
     Labels objects;
     Labels materials;
     UpAxis up = UpAxis::z;
@@ -54,6 +58,9 @@ void complete_and_check(Mesh& mesh);
 
 /// Looks for what a modeller did not mean, and words it: one line for each kind, with a way to mend it.
 void inspect(SceneData& scene);
+
+/// The warning that these faces are treated as opaque.
+std::string see_through_warning(const SceneData& scene, std::span<const std::uint32_t> faces);
 
 /// Settles the faces as the scene's geometry, and adds the warnings about it.
 void finish_scene(SceneData& scene, LooseGeometry faces);

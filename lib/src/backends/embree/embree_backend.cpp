@@ -11,6 +11,8 @@
 #include "option_names.hpp"
 
 #include <omp.h>
+#include "backends/beams/specular_table.hpp"
+#include "device/embree/queries.hpp"
 
 namespace nusselt::embree {
 
@@ -70,6 +72,8 @@ public:
           scene_(scene),
           sky_(task.job.sky()),
           slots_(task.job.columns().slots()),
+          specular_(rays::specular_table(task.job)),
+          is_sky_only_mirrored_(task.job.scene().specular.is_sky_only_mirrored),
           budget_(budget),
           sums_(sums),
           batcher_(
@@ -105,17 +109,18 @@ private:
         Packet packet;
         for (std::uint32_t first = beam.first_ray; first < beam.end_ray; first += Packet::size) {
             packet.aim(beam, first);
-            if (!trace_and_count(packet, rays::edge_margin, beam, tally)) continue;
+            if (!trace_and_count(packet, rays::edge_margin, beam, first, tally)) continue;
             const auto doubtful = packet.valid;
             packet.aim(beam, first, true);
             packet.valid = doubtful;
-            trace_and_count(packet, -1, beam, tally);
+            trace_and_count(packet, -1, beam, first, tally);
         }
     }
 
     // Rays that land within `margin` of an edge are not counted, and stay valid. Returns whether there are
     // any.
-    bool trace_and_count(Packet& packet, float margin, const Beam& beam, cpu::Tally& tally) const {
+    bool trace_and_count(Packet& packet, float margin, const Beam& beam, std::uint32_t first,
+                         cpu::Tally& tally) const {
         packet.intersect(scene_.traced.handle.get(), beam);
         const auto& ray = packet.rays.ray;
         const auto& hit = packet.rays.hit;
@@ -144,10 +149,27 @@ private:
             if (packet.valid[i] == 0) continue;
             std::uint32_t slot = slots_.background();
             if (hit.geomID[i] == RTC_INVALID_GEOMETRY_ID) {
-                if (sky_ != nullptr) slot = sky_->patch_at({ray.dir_x[i], ray.dir_y[i], ray.dir_z[i]});
+                if (sky_ != nullptr && !is_sky_only_mirrored_)
+                    slot = sky_->patch_at({ray.dir_x[i], ray.dir_y[i], ray.dir_z[i]});
             } else if (inside[i] < margin) {
                 any_doubtful = true;
                 continue;
+            } else if (!specular_.empty()) {
+                RTCRayHit found{};
+                found.ray = {ray.org_x[i],
+                             ray.org_y[i],
+                             ray.org_z[i],
+                             0,
+                             ray.dir_x[i],
+                             ray.dir_y[i],
+                             ray.dir_z[i],
+                             0,
+                             ray.tfar[i],
+                             ~0U,
+                             0,
+                             0};
+                found.hit = {hit.Ng_x[i], hit.Ng_y[i], hit.Ng_z[i], 0, 0, hit.primID[i], hit.geomID[i], {}};
+                slot = follow(found, beam.scramble.x + beam.scramble.w, first + to_index(i));
             } else {
                 slot = approach[i] < 0 ? ids[i].front : ids[i].back;
             }
@@ -157,9 +179,41 @@ private:
         return any_doubtful;
     }
 
+    // From a ray's first hit to the slot where it ends, as in kernels/cl/trace.cl.
+    [[nodiscard]] std::uint32_t follow(RTCRayHit found, std::uint32_t key, std::uint32_t number) const {
+        bool was_mirrored = false;
+        for (std::uint32_t met = 0; found.hit.geomID != RTC_INVALID_GEOMETRY_ID; ++met) {
+            const RTCRay& ray = found.ray;
+            const std::size_t place = scene_.traced.place_of(found.hit.geomID, found.hit.primID);
+            const rays::SpecularTriangle& own = specular_[scene_.traced.triangles[place]];
+            const glm::vec3 normal = normal_of(found.hit);
+            glm::vec3 direction = direction_of(ray);
+            const float approach = glm::dot(normal, direction);
+            const auto [passed, mirrored] =
+                specular_at(approach < 0 ? own.front : own.back, std::abs(approach));
+            const float choice = choice_for(key, number, met);
+            if (choice >= passed + mirrored || met == MAX_SURFACES_MET)
+                return approach < 0 ? scene_.ids[place].front : scene_.ids[place].back;
+            const bool passes = choice < passed;
+            const float lift =
+                std::copysign(own.lift + ray.tfar * rays::lift_for_distance, passes ? approach : -approach);
+            const glm::vec3 origin =
+                glm::vec3(ray.org_x, ray.org_y, ray.org_z) + ray.tfar * direction + lift * normal;
+            if (!passes) direction = glm::normalize(glm::reflect(direction, normal));
+            was_mirrored |= !passes;
+            found = intersect(scene_.traced.handle.get(),
+                              {origin.x, origin.y, origin.z, 0, direction.x, direction.y, direction.z, 0,
+                               std::numeric_limits<float>::infinity(), ~0U, 0, 0});
+        }
+        const bool counts_for_sky = sky_ != nullptr && (was_mirrored || !is_sky_only_mirrored_);
+        return counts_for_sky ? sky_->patch_at(direction_of(found.ray)) : slots_.background();
+    }
+
     const EmbreeScene& scene_;
     const Sky* sky_;
     Slots slots_;
+    std::span<const rays::SpecularTriangle> specular_;
+    bool is_sky_only_mirrored_;
     std::size_t budget_;
     cpu::RowSums& sums_;
     Batcher<Beam> batcher_;
@@ -224,6 +278,7 @@ constexpr BackendType backend{.id = "embree",
                               .engine = EngineKind::embree,
                               .traces_passes = true,
                               .shades_sensors = true,
+                              .follows_rays = true,
                               .has_single_precision = true,
                               .start = [](const Startup& startup) -> std::unique_ptr<Backend> {
                                   return std::make_unique<EmbreeBackend>(startup.options);

@@ -20,8 +20,8 @@ public:
         for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
             const float transmittance =
                 task.job.shade().transmittance.empty() ? 0 : task.job.shade().transmittance[i];
-            (transmittance > 0 ? translucent : opaque).triangles.push_back({mesh.triangles[i].corners});
-            if (transmittance > 0) transmittance_.push_back(transmittance);
+            (transmittance != 0 ? translucent : opaque).triangles.push_back({mesh.triangles[i].corners});
+            if (transmittance != 0) transmittance_.push_back(transmittance);
         }
         opaque_ = TracedScene(device, opaque, frame(), true).handle;
         translucent.vertices = std::move(opaque.vertices);
@@ -94,7 +94,9 @@ private:
         float passed = 1;
         for (RTCRayHit found = intersect(translucent_.get(), ray);
              found.hit.geomID != RTC_INVALID_GEOMETRY_ID; found = intersect(translucent_.get(), ray)) {
-            passed *= transmittance_[found.hit.primID];
+            passed *= specular_at({transmittance_[found.hit.primID], 0},
+                                  std::abs(glm::dot(normal_of(found.hit), direction_of(ray))))
+                          .passed;
             ray.tnear = found.ray.tfar * (1 + 1e-6F) + 1e-30F;
         }
         return passed;

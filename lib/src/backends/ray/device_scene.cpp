@@ -1,5 +1,7 @@
 #include "backends/ray/device_scene.hpp"
 
+#include "backends/beams/specular_table.hpp"
+
 namespace nusselt::ocl {
 
 DeviceScene::DeviceScene(const Queue& queue, const embree::Device& builder, const Job& job,
@@ -7,6 +9,7 @@ DeviceScene::DeviceScene(const Queue& queue, const embree::Device& builder, cons
     : bvh_(std::in_place, builder, job.geometry(), job.frame(), transmittance), bodies_(job.geometry()) {
     nodes = queue.upload(bvh_->nodes());
     faces = queue.upload(bvh_->faces());
+    if (const auto table = rays::specular_table(job); !table.empty()) specular = queue.upload(table);
     if (job.geometry().bodies.empty()) bvh_.reset();
 }
 

@@ -25,6 +25,7 @@ public:
 
     cl::Buffer nodes;
     cl::Buffer faces;
+    cl::Buffer specular;  ///< Only if the scene has such surfaces.
 
 private:
     std::optional<embree::FlatBvh> bvh_;  // Kept only if there are bodies.

@@ -1,11 +1,13 @@
 #include "backends/ray/lane.hpp"
 
+#include "backends/beams/specular_table.hpp"
 #include "kernels/cl/beams.cl.hpp"
 #include "kernels/cl/bvh.cl.hpp"
 #include "kernels/cl/clear.cl.hpp"
 #include "kernels/cl/count.cl.hpp"
 #include "kernels/cl/gather.cl.hpp"
 #include "kernels/cl/orders.cl.hpp"
+#include "kernels/cl/specular.cl.hpp"
 #include "kernels/cl/trace.cl.hpp"
 
 namespace nusselt::ocl {
@@ -17,21 +19,23 @@ constexpr std::size_t enough_runs = 65536;
 constexpr std::size_t max_run_tiles = 8;
 constexpr std::size_t max_compacting_groups = 2048;
 
-cl::Program build_tracer(const Queue& queue, bool with_sky) {
+cl::Program build_tracer(const Queue& queue, TraceKernels::Variant variant) {
+    constexpr std::array defines{"", " -DSKY", " -DSKY -DSPECULAR"};
     using namespace rays;
     using namespace kernels;
-    return queue.build(fmt::format("{}{}{}{}{}{}", clear_cl, orders_cl, count_cl, bvh_cl, beams_cl, trace_cl),
-                       fmt::format("-cl-std=CL1.2 -DGROUP_SIZE={} -DMAX_DEPTH={} -DEDGE_MARGIN={:e}f "
-                                   "-DNUDGE_SCALE={:e}f -DNUDGE_X={:e}f "
-                                   "-DNUDGE_Y={:e}f -DTILE_RAYS={}u{}",
-                                   group_size_for(queue.device), embree::FlatBvh::max_depth, edge_margin,
-                                   nudge_scale, nudge_x, nudge_y, tile_rays, with_sky ? " -DSKY" : ""));
+    return queue.build(
+        fmt::format("{}{}{}{}{}{}{}", clear_cl, orders_cl, count_cl, specular_cl, bvh_cl, beams_cl, trace_cl),
+        fmt::format("-cl-std=CL1.2 -DGROUP_SIZE={} -DMAX_DEPTH={} -DEDGE_MARGIN={:e}f "
+                    "-DNUDGE_SCALE={:e}f -DNUDGE_X={:e}f "
+                    "-DNUDGE_Y={:e}f -DTILE_RAYS={}u -DSHARED= -DLIFT_FOR_DISTANCE={:e}f{}",
+                    group_size_for(queue.device), embree::FlatBvh::max_depth, edge_margin, nudge_scale,
+                    nudge_x, nudge_y, tile_rays, lift_for_distance, defines[variant]));
 }
 
 }  // namespace
 
-TraceKernels::TraceKernels(const Queue& queue, bool with_sky)
-    : program(build_tracer(queue, with_sky)),
+TraceKernels::TraceKernels(const Queue& queue, Variant variant)
+    : program(build_tracer(queue, variant)),
       make_beams(queue, program, "make_beams", 64),
       trace(queue, program, "trace", 64),
       compact(queue, program, "compact", 128),
@@ -104,9 +108,11 @@ void Lane::trace(TraceKernels& kernels, const TileBatch& batch, const Job& job, 
     launch(kernels.make_beams, batch.beams.size(), cl_ulong{job.options().seed}, beams);
     const std::size_t tiles_each =
         std::clamp<std::size_t>(batch.tile_count() / enough_runs, 1, max_run_tiles);
+    const cl_uint sky_mode = job.sky() == nullptr ? 0 : job.scene().specular.is_sky_only_mirrored ? 1 : 2;
     launch(kernels.trace, divide_up(batch.tile_count(), tiles_each) * rays::tile_rays, scene.nodes,
            scene.faces, beams, to_index(batch.tile_count()), to_index(tiles_each), kernels.sobol, tables.ids,
-           job.columns().slots().background(), tables.compass, tables.band_starts, hits.buffer);
+           job.columns().slots().background(), tables.compass, tables.band_starts, scene.specular, sky_mode,
+           hits.buffer);
 }
 
 void Lane::compact(TraceKernels& kernels, const TileBatch& batch, std::size_t slot_count,

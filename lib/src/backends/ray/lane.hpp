@@ -9,7 +9,9 @@ namespace nusselt::ocl {
 
 /// The kernels that trace rays and count their hits.
 struct TraceKernels {
-    TraceKernels(const Queue& queue, bool with_sky);
+    enum Variant { plain, sky, specular };
+
+    TraceKernels(const Queue& queue, Variant variant);
 
     cl::Program program;
     Kernel make_beams;

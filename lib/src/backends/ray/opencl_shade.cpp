@@ -3,6 +3,7 @@
 #include "device/cl/launches.hpp"
 #include "kernels/cl/bvh.cl.hpp"
 #include "kernels/cl/shade.cl.hpp"
+#include "kernels/cl/specular.cl.hpp"
 
 #include <bit>
 #include <random>
@@ -89,9 +90,10 @@ private:
 }  // namespace
 
 cl::Program build_shade_program(const Queue& queue) {
-    return queue.build(fmt::format("{}\n#line 1\n{}", kernels::bvh_cl, kernels::shade_cl),
-                       fmt::format("-cl-std=CL1.2 -DANY_HIT -DMAX_DEPTH={} -DSTEP_U={}u -DSTEP_V={}u",
-                                   embree::FlatBvh::max_depth, rays::origin_steps.x, rays::origin_steps.y));
+    return queue.build(
+        fmt::format("{}{}\n#line 1\n{}", kernels::specular_cl, kernels::bvh_cl, kernels::shade_cl),
+        fmt::format("-cl-std=CL1.2 -DANY_HIT -DSHARED= -DMAX_DEPTH={} -DSTEP_U={}u -DSTEP_V={}u",
+                    embree::FlatBvh::max_depth, rays::origin_steps.x, rays::origin_steps.y));
 }
 
 std::unique_ptr<rays::ShadeTracer> make_shade_tracer(const Queue& queue, const cl::Program& program,

@@ -30,9 +30,9 @@ public:
                   : default_budget / 16)) {}
 
     // Each is built when it is first needed.
-    TraceKernels& kernels(bool with_sky) {
-        std::optional<TraceKernels>& built = kernels_[with_sky ? 1 : 0];
-        return built ? *built : built.emplace(queue_, with_sky);
+    TraceKernels& kernels(TraceKernels::Variant variant) {
+        std::optional<TraceKernels>& built = kernels_[variant];
+        return built ? *built : built.emplace(queue_, variant);
     }
 
 private:
@@ -67,7 +67,9 @@ private:
             return TraceSetup{task,
                               queue_,
                               *workspace_,
-                              kernels(job.sky() != nullptr),
+                              kernels(job.is_specular()      ? TraceKernels::specular
+                                      : job.sky() != nullptr ? TraceKernels::sky
+                                                             : TraceKernels::plain),
                               own.scene,
                               own.scene.tables_for(queue_, job),
                               std::min(budget_ / workspace_->lanes.size(), max_buffer_) / task.batch_divisor};
@@ -108,7 +110,7 @@ private:
     bool has_doubles_;
     std::size_t budget_;
     embree::Device builder_;
-    std::array<std::optional<TraceKernels>, 2> kernels_;
+    std::array<std::optional<TraceKernels>, 3> kernels_;
     std::optional<Kernel> gather_;
     cl::Program shade_program_;
     Residents<RayScene> scenes_;
@@ -120,7 +122,7 @@ std::unique_ptr<Backend> start_ray_backend(const Startup& startup) {
         auto started = std::make_unique<RayBackend>(choose_device(startup.options.device, startup.needs_gpu),
                                                     startup.options.memory_budget);
         // An engine that is named must show at once that it can run.
-        if (!startup.needs_gpu) started->kernels(false);
+        if (!startup.needs_gpu) started->kernels(TraceKernels::plain);
         return started;
     });
 }
@@ -131,6 +133,7 @@ constexpr BackendType ray_backend{.id = "ray",
                                   .engine = EngineKind::ray,
                                   .traces_passes = true,
                                   .shades_sensors = true,
+                                  .follows_rays = true,
                                   .has_single_precision = true,
                                   .start = start_ray_backend};
 

@@ -4,6 +4,7 @@
 #include "device/embree/device.hpp"
 
 #include <type_traits>
+#include "geometry/vector.hpp"
 
 namespace nusselt::embree {
 
@@ -30,6 +31,15 @@ inline RTCRayHit intersect(RTCScene scene, const RTCRay& ray) {
     found.hit.geomID = RTC_INVALID_GEOMETRY_ID;
     ask(rtcIntersect1, scene, found, false);
     return found;
+}
+
+inline glm::vec3 direction_of(const RTCRay& ray) {
+    return {ray.dir_x, ray.dir_y, ray.dir_z};
+}
+
+/// Of length one. That of a small triangle would underflow in floats.
+inline glm::vec3 normal_of(const RTCHit& hit) {
+    return glm::normalize(Vec(hit.Ng_x, hit.Ng_y, hit.Ng_z));
 }
 
 /// A ray that is blocked gets a negative `tfar`.

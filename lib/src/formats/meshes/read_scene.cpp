@@ -36,17 +36,9 @@ const Format& format_of(const std::filesystem::path& file) {
 
 FileNotes gather_notes(const io::MeshBuilder& builder) {
     FileNotes notes{builder.warnings, {}, builder.blocker_faces, builder.inlaid_faces};
-    std::set<std::string> names;
-    for (const std::uint32_t material : builder.mesh.face_materials) {
-        if (builder.is_transparent[material]) names.insert(builder.mesh.materials[material].name);
-    }
-    if (!names.empty()) {
-        notes.warnings.push_back(fmt::format(
-            "{} treated as opaque: {}; delete the faces that should let radiation through, or for the sky "
-            "give them a transmittance",
-            counted(names.size(), "see-through material"), list_some(names.size(), [&](std::size_t i) {
-                return to_utf8(*std::next(names.begin(), static_cast<int>(i)));
-            })));
+    for (std::uint32_t face = 0; face < builder.mesh.face_materials.size(); ++face) {
+        if (builder.is_transparent[builder.mesh.face_materials[face]])
+            notes.see_through_faces.push_back(face);
     }
     const std::vector<std::string>& faults = builder.appearance_faults;
     if (!faults.empty()) {

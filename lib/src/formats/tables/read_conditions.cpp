@@ -12,7 +12,15 @@ namespace nusselt {
 
 namespace {
 
-enum Column { name_column, emissivity_column, temperature_column, flow_column, column_count };
+enum Column {
+    name_column,
+    emissivity_column,
+    temperature_column,
+    flow_column,
+    specular_column,
+    transmittance_column,
+    column_count
+};
 
 class ConditionReader {
 public:
@@ -63,8 +71,12 @@ private:
         std::erase_if(word,
                       [](char c) { return std::string_view(" _-/()[]").find(c) != std::string_view::npos; });
         if (word.starts_with("heatflow")) word.erase(0, 4);
-        const std::array<std::pair<std::string, std::string>, column_count> known{
-            {{"name", ""}, {"emissivity", ""}, {"temperature", "k"}, {"flow", "w"}}};
+        const std::array<std::pair<std::string, std::string>, column_count> known{{{"name", ""},
+                                                                                   {"emissivity", ""},
+                                                                                   {"temperature", "k"},
+                                                                                   {"flow", "w"},
+                                                                                   {"specular", ""},
+                                                                                   {"transmittance", ""}}};
         for (std::size_t column = 0; column < known.size(); ++column) {
             const auto& [start, unit] = known[column];
             if (word == start || word == start + unit) {
@@ -86,8 +98,13 @@ private:
         };
         if (field(emissivity_column).empty()) text_.reject("the emissivity is missing");
         const Condition given{number(emissivity_column).value_or(-1), number(temperature_column),
-                              number(flow_column)};
+                              number(flow_column), number(specular_column).value_or(0),
+                              number(transmittance_column).value_or(0)};
         if (given.emissivity < 0 || given.emissivity > 1) text_.reject("the emissivity must be from 0 to 1");
+        if (given.specular < 0 || given.transmittance < 0)
+            text_.reject("specular and transmittance cannot be negative");
+        if (const double sum = given.emissivity + given.specular + given.transmittance; sum > 1 + 1e-9)
+            text_.reject("emissivity, specular and transmittance add up to {:g}, which is over 1", sum);
         if (given.temperature.has_value() == given.flow.has_value())
             text_.reject("give either a temperature or a flow, and leave the other empty");
         if (given.temperature.value_or(0) < 0)

@@ -98,7 +98,7 @@ void write_csv(const HeatBalance& balance, std::ostream& out) {
     out << "name,area,emissivity,temperature_k,flow_w,flux_w_m2\n";
     for (std::size_t i = 0; i < balance.rows.size() && out; ++i) {
         const Surface& row = balance.rows[i];
-        const auto& [emissivity, temperature, flow] = balance.conditions[i];
+        const auto& [emissivity, temperature, flow, mirrored, passed] = balance.conditions[i];
         out << fmt::format("{},{},{},{},{},{}\n", csv_text(row.name), row.area, emissivity,
                            temperature.value_or(0), flow.value_or(0),
                            row.area > 0 ? flow.value_or(0) / row.area : 0);

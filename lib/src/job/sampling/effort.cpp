@@ -55,6 +55,10 @@ Need need_of(const Receivers& receivers, std::size_t row, double crowding) {
 
 }  // namespace
 
+double default_view_budget(std::size_t rows) {
+    return base_budget + budget_per_row * static_cast<double>(rows);
+}
+
 std::vector<std::size_t> default_view_counts(const Receivers& receivers, double crowding) {
     std::vector<std::size_t> counts(receivers.size(), 1);
     if (receivers.are_sensors()) return counts;
@@ -70,7 +74,7 @@ std::vector<std::size_t> default_view_counts(const Receivers& receivers, double 
     }
 
     // Half of the budget ignores size, so that a vast ground does not starve all else.
-    const double half_budget = (base_budget + budget_per_row * static_cast<double>(needs.size())) / 2;
+    const double half_budget = default_view_budget(needs.size()) / 2;
     for (std::size_t row = 0; row < needs.size(); ++row) {
         const Need& need = needs[row];
         if (need.cells == 0) {

@@ -63,6 +63,9 @@ Vec unit_normal(const Sensor& sensor);
 constexpr double hemicube_crowding = 6;
 constexpr double ray_crowding = 1.7;
 
+/// About how many views so many rows get together when the caller does not say.
+double default_view_budget(std::size_t rows);
+
 /// How many views each row gets when the caller does not say; none for a row without area. It does not
 /// depend on the machine.
 std::vector<std::size_t> default_view_counts(const Receivers& receivers, double crowding);

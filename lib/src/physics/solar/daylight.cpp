@@ -14,6 +14,7 @@ Daylight::Daylight(const Weather& weather, const SolarOptions& options)
     : weather_(weather),
       model_(options.sky_model),
       albedo_(options.albedo),
+      subdivision_(options.dome),
       dome_(options.dome, UpAxis::z, 0),
       patches_(dome_.patches()) {
     check(weather);

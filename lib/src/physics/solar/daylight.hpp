@@ -20,6 +20,7 @@ public:
     };
 
     [[nodiscard]] std::size_t step_count() const { return positions_.size(); }
+    [[nodiscard]] SkyDome dome() const { return subdivision_; }
     /// The ground comes first.
     [[nodiscard]] const std::vector<SkyPatch>& patches() const { return patches_; }
     [[nodiscard]] std::uint32_t patch_at(const Vec& direction) const { return dome_.patch_at(direction); }
@@ -38,6 +39,7 @@ private:
     const Weather& weather_;
     SkyModel model_;
     double albedo_;
+    SkyDome subdivision_;
     Sky dome_;
     std::vector<SkyPatch> patches_;
     std::vector<Vec> middles_;

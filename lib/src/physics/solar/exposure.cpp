@@ -142,11 +142,24 @@ private:
 
 }  // namespace
 
+void mend_warnings(std::vector<std::string>& warnings, const Scene& scene, const SolarOptions& options) {
+    const SceneData& data = *detail::Access::data_of(scene);
+    if (data.see_through_faces.empty()) return;
+    const auto warning = std::ranges::find(warnings, see_through_warning(data, data.see_through_faces));
+    if (warning == warnings.end()) return;
+    const Optics optics(data, options);
+    std::vector<std::uint32_t> opaque = data.see_through_faces;
+    std::erase_if(opaque, [&](std::uint32_t face) { return optics.transmittance_of_faces()[face] != 0; });
+    if (opaque.empty()) warnings.erase(warning);
+    if (!opaque.empty()) *warning = see_through_warning(data, opaque);
+}
+
 Report for_each_solar_row(Engine& engine, const Scene& scene, const Weather& weather,
                           const std::function<void(const SolarRow&)>& sink, const SolarOptions& options) {
     const ThreadLimit limit(detail::Access::state_of(engine).options.threads);
     Stopwatch watch;
     Report report = SolarRun(*detail::Access::data_of(scene), weather, options).run(engine, sink);
+    mend_warnings(report.warnings, scene, options);
     report.warnings.insert(report.warnings.end(), weather.warnings.begin(), weather.warnings.end());
     report.seconds["total"] = watch.lap();
     return report;

@@ -1,8 +1,16 @@
-// The net radiation method. A surface's radiosity J is its source plus a share of what falls on it: 1 - ε of
-// it where the temperature is given, and all of it where the flow is.
+// The net radiation method, as Oppenheim's network (1956). Each row's radiosity J is a node. It is joined to
+// the others and to the ambient through space, and to its own emissive power through its surface, with a
+// conductance of A ε / (1 - ε).
+//
+// Where only a share s of the rays stops on a surface, it acts in the extended factors as one of area s A and
+// emissivity ε / s.
 #include <nusselt/thermal.hpp>
 
-#include "physics/thermal/system_matrix.hpp"
+#include <Eigen/Core>
+#include "app_support.hpp"
+#include "physics/thermal/conditions.hpp"
+#include "physics/thermal/conductances.hpp"
+#include "physics/thermal/whole_matrix.hpp"
 
 namespace nusselt {
 
@@ -10,23 +18,12 @@ using namespace thermal;
 
 namespace {
 
+using RowValues = Eigen::ArrayXd;
+
 constexpr double stefan_boltzmann = 5.670374419e-8;
-constexpr double hottest = 1e9;
 
 double black_body(double kelvin) {
     return stefan_boltzmann * std::pow(kelvin, 4);
-}
-
-void check_condition(const Condition& condition, const std::string& name) {
-    if (condition.temperature.has_value() == condition.flow.has_value())
-        fail(ErrorCode::bad_input, "{} needs either a temperature or a flow", name);
-    if (!(condition.emissivity >= 0 && condition.emissivity <= 1))
-        fail(ErrorCode::bad_input, "the emissivity of {} cannot be {}", name, condition.emissivity);
-    if (condition.flow && (condition.emissivity == 0 || !std::isfinite(*condition.flow)))
-        fail(ErrorCode::bad_input, "{} cannot have a flow of {} W with an emissivity of {}", name,
-             *condition.flow, condition.emissivity);
-    if (!(condition.temperature.value_or(0) >= 0 && condition.temperature.value_or(0) < hottest))
-        fail(ErrorCode::bad_input, "the temperature of {} cannot be {} K", name, *condition.temperature);
 }
 
 // Flows alone fix no temperature: each surface must see, at some remove, one that is given or the ambient.
@@ -34,13 +31,16 @@ void require_anchors(const FormFactors& factors, std::span<const Condition> cond
     std::vector<bool> is_anchored(conditions.size());
     for (std::size_t row = 0; row < conditions.size(); ++row)
         is_anchored[row] = (conditions[row].temperature && conditions[row].emissivity > 0) ||
-                           loss_of(factors, row) > 1e-6 || factors.rows[row].area == 0;
+                           loss_of(factors, row) > 1e-6 ||
+                           factors.rows[row].area * stopped_by(conditions[row]) == 0;
     for (bool spreads = true; std::exchange(spreads, false);) {
         for (std::size_t row = 0; row < conditions.size(); ++row) {
             if (is_anchored[row]) continue;
-            for_entries(factors.matrix, row, [&](std::uint32_t column, double /*factor*/) {
-                is_anchored[row] = is_anchored[row] || is_anchored[column];
-            });
+            const auto first = factors.matrix.columns.begin();
+            is_anchored[row] =
+                std::any_of(first + static_cast<std::ptrdiff_t>(factors.matrix.row_starts[row]),
+                            first + static_cast<std::ptrdiff_t>(factors.matrix.row_starts[row + 1]),
+                            [&](std::uint32_t column) { return is_anchored[column]; });
             spreads |= is_anchored[row];
         }
     }
@@ -50,66 +50,124 @@ void require_anchors(const FormFactors& factors, std::span<const Condition> cond
          factors.rows[adrift - is_anchored.begin()].name);
 }
 
-Eigen::VectorXd solve_radiosities(const FormFactors& factors, const HeatBalance& given, double ambient) {
-    const auto size = static_cast<Eigen::Index>(given.rows.size());
-    std::vector<double> passed_on(size);
-    Eigen::VectorXd sources(size);
-    for (Eigen::Index row = 0; row < size; ++row) {
-        const auto& [emissivity, temperature, flow] = given.conditions[row];
-        const double area = given.rows[row].area;
-        passed_on[row] = temperature ? 1 - emissivity : 1;
-        const double flux = area > 0 ? flow.value_or(0) / area : 0;
-        sources[row] = (temperature ? emissivity * black_body(*temperature) : flux) +
-                       passed_on[row] * loss_of(factors, row) * ambient;
+class Network {
+public:
+    Network(const FormFactors& factors, const HeatBalance& given, double ambient)
+        : size_(static_cast<Eigen::Index>(given.rows.size())),
+          space_(factors.matrix, areas_of(given)),
+          ambient_(ambient),
+          to_ambient_(size_),
+          through_surface_(RowValues::Zero(size_)),
+          emitted_(RowValues::Zero(size_)),
+          given_flows_(RowValues::Zero(size_)),
+          is_free_(size_) {
+        RowValues emissivities = RowValues::Zero(size_);
+        RowValues areas(size_);
+        for (Eigen::Index row = 0; row < size_; ++row) {
+            const Condition& condition = given.conditions[row];
+            const double emissivity =
+                condition.emissivity > 0 ? condition.emissivity / stopped_by(condition) : 0;
+            areas[row] = given.rows[row].area * stopped_by(condition);
+            to_ambient_[row] = areas[row] * loss_of(factors, row);
+            given_flows_[row] = condition.flow.value_or(0);
+            is_free_[row] = areas[row] > 0 && (condition.flow || emissivity < 1) ? 1 : 0;
+            if (!condition.temperature) continue;
+            emissivities[row] = emissivity;
+            emitted_[row] = black_body(*condition.temperature);
+            if (emissivity < 1) through_surface_[row] = areas[row] * emissivity / (1 - emissivity);
+        }
+        // From this guess, what is left to solve for is as small as the differences of temperature.
+        const RowValues weights = areas * emissivities;
+        const double mean = ((weights * emitted_).sum() + to_ambient_.sum() * ambient) /
+                            (weights.sum() + to_ambient_.sum() + 1e-300);
+        radiosities = emissivities * emitted_ + (1 - emissivities) * mean;
     }
-    const SystemMatrix system = identity_plus(
-        factors.matrix,
-        [&](std::size_t row, std::uint32_t /*column*/, double factor) { return -passed_on[row] * factor; });
-    Eigen::BiCGSTAB<SystemMatrix> solver(system);
-    solver.setTolerance(1e-14).setMaxIterations(5000);
-    Eigen::VectorXd radiosities = solver.solve(sources);
-    if (!((system * radiosities - sources).norm() <= 1e-9 * sources.norm()))
-        fail(ErrorCode::bad_input,
-             "the heat balance does not converge; the surfaces of given temperature are all but hidden from "
-             "the rest");
-    return radiosities;
-}
+
+    // By conjugate gradients with Jacobi's preconditioner.
+    void solve(Report& report) {
+        const RowValues diagonal = values_of(space_.totals()) + to_ambient_ + through_surface_;
+        const RowValues inverse = (is_free_ * diagonal > 0).select(1 / diagonal, 0);
+        RowValues residual = given_flows_ + through_surface_ * (emitted_ - radiosities) - flows();
+        RowValues direction = inverse * residual;
+        const double first_error = direction.abs().maxCoeff();
+        report.residual = first_error > 0 ? 1 : 0;
+        for (report.iterations = 0; report.residual > max_residual && report.iterations < max_steps;
+             ++report.iterations) {
+            const double before = (inverse * residual * residual).sum();
+            const RowValues change = between_rows(direction) + (to_ambient_ + through_surface_) * direction;
+            const double step = before / (direction * change).sum();
+            radiosities += step * direction;
+            residual -= step * change;
+            direction = inverse * residual + (inverse * residual * residual).sum() / before * direction;
+            report.residual = (inverse * residual).abs().maxCoeff() / first_error;
+        }
+        if (!(report.residual <= max_residual) || !radiosities.allFinite())
+            fail(ErrorCode::bad_input,
+                 "the heat balance does not converge; the surfaces of given temperature are all but hidden "
+                 "from the rest");
+    }
+
+    [[nodiscard]] RowValues flows_to_ambient() const { return to_ambient_ * (radiosities - ambient_); }
+    [[nodiscard]] RowValues flows() const { return between_rows(radiosities) + flows_to_ambient(); }
+
+    RowValues radiosities;
+
+private:
+    static constexpr double max_residual = 1e-12;
+    static constexpr int max_steps = 5000;
+
+    static std::vector<double> areas_of(const HeatBalance& given) {
+        std::vector<double> areas;
+        for (std::size_t row = 0; row < given.rows.size(); ++row)
+            areas.push_back(given.rows[row].area * stopped_by(given.conditions[row]));
+        return areas;
+    }
+    [[nodiscard]] RowValues values_of(const std::vector<double>& list) const {
+        return RowValues::Map(list.data(), size_);
+    }
+    [[nodiscard]] RowValues between_rows(const RowValues& x) const {
+        return values_of(space_.flows({x.data(), static_cast<std::size_t>(size_)}));
+    }
+
+    Eigen::Index size_;
+    Conductances space_;
+    double ambient_;
+    RowValues to_ambient_;
+    RowValues through_surface_;
+    RowValues emitted_;
+    RowValues given_flows_;
+    RowValues is_free_;  // The radiosity of a black row of given temperature is known.
+};
 
 }  // namespace
 
-HeatBalance balance_heat(const FormFactors& factors, std::span<const Condition> conditions,
-                         const HeatOptions& options) {
+HeatBalance balance_with_mirrors(const FormFactors& factors, std::span<const Condition> conditions,
+                                 const HeatOptions& options) {
     require_whole(factors, "a heat balance");
-    if (conditions.size() != factors.rows.size())
-        fail(ErrorCode::bad_input, "there are {} conditions for {} rows", conditions.size(),
-             factors.rows.size());
+    check_conditions(conditions, factors.rows);
     if (!(options.metres_per_unit > 0 && std::isfinite(options.metres_per_unit)))
         fail(ErrorCode::bad_input, "a unit cannot be {} m long", options.metres_per_unit);
     check_condition({.temperature = options.ambient.value_or(0)}, "the ambient");
     HeatBalance balance{factors.rows, {conditions.begin(), conditions.end()}, 0, factors.report};
-    for (std::size_t row = 0; row < conditions.size(); ++row) {
-        check_condition(conditions[row], factors.rows[row].name);
-        if (factors.rows[row].area == 0 && conditions[row].flow.value_or(0) != 0)
-            fail(ErrorCode::bad_input, "{} has no area for its flow", factors.rows[row].name);
-        balance.rows[row].area *= options.metres_per_unit * options.metres_per_unit;
-    }
+    for (Surface& row : balance.rows) row.area *= options.metres_per_unit * options.metres_per_unit;
     require_anchors(factors, conditions);
 
-    const double ambient = black_body(options.ambient.value_or(0));
-    const Eigen::VectorXd radiosities = solve_radiosities(factors, balance, ambient);
+    if (conditions.empty()) return balance;
+    Network network(factors, balance, black_body(options.ambient.value_or(0)));
+    network.solve(balance.report);
+    const RowValues flows = network.flows();
+    balance.flow_to_ambient = network.flows_to_ambient().sum();
     double max_loss = 0;
-    for (Eigen::Index row = 0; row < radiosities.size(); ++row) {
-        auto& [emissivity, temperature, flow] = balance.conditions[row];
+    for (Eigen::Index row = 0; row < flows.size(); ++row) {
+        auto& [emissivity, temperature, flow, mirrored, passed] = balance.conditions[row];
         const double area = balance.rows[row].area;
-        double falling = loss_of(factors, row) * ambient;
-        for_entries(factors.matrix, row,
-                    [&](std::uint32_t column, double factor) { falling += factor * radiosities[column]; });
-        balance.flow_to_ambient += area * loss_of(factors, row) * (radiosities[row] - ambient);
-        max_loss = std::max(max_loss, loss_of(factors, row));
+        const double stopped = stopped_by(conditions[row]);
+        if (stopped > 0) max_loss = std::max(max_loss, loss_of(factors, row));
         if (temperature) {
-            flow = area * emissivity * (black_body(*temperature) - falling);
+            flow = emissivity > 0 ? flows[row] : 0;
             continue;
         }
+        const double falling = area > 0 ? network.radiosities[row] - *flow / (area * stopped) : 0;
         const double black = falling + (area > 0 ? *flow / (area * emissivity) : 0);
         if (black < -1e-9 * std::abs(falling))
             fail(ErrorCode::bad_input,
@@ -123,6 +181,15 @@ HeatBalance balance_heat(const FormFactors& factors, std::span<const Condition> 
                         "of 0 K; --ambient sets that",
                         max_loss));
     return balance;
+}
+
+HeatBalance balance_heat(const FormFactors& factors, std::span<const Condition> conditions,
+                         const HeatOptions& options) {
+    if (std::ranges::any_of(conditions, is_specular))
+        fail(ErrorCode::bad_input,
+             "geometric form factors cannot serve for surfaces that mirror or pass radiation; solve for the "
+             "heat from the scene instead");
+    return balance_with_mirrors(factors, conditions, options);
 }
 
 }  // namespace nusselt

@@ -74,10 +74,4 @@ std::vector<ConvexPolygon> even_polygons(const Geometry& geometry, double size) 
     return polygons;
 }
 
-PatchMesh cut_evenly(const SceneData& scene, std::size_t min_count) {
-    return assemble(
-        scene, even_polygons(scene.geometry, std::min(scene.cutting.length().value_or(scene.geometry.size),
-                                                      default_patch_size(scene.geometry, min_count))));
-}
-
 }  // namespace nusselt::transport

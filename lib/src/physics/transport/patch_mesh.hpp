@@ -10,15 +10,12 @@ namespace nusselt::transport {
 
 /// A scene cut into the patches between which a solver passes light.
 struct PatchMesh {
-    std::shared_ptr<const SceneData> scene;
+    std::shared_ptr<SceneData> scene;
     std::vector<std::uint32_t> parents;  ///< For each patch, that of the given scene. Blockers come last.
     std::size_t row_count = 0;           ///< The patches that are no blockers.
 };
 
-/// Into about `min_count` or more, and no coarser than the scene's own.
-PatchMesh cut_evenly(const SceneData& scene, std::size_t min_count);
-
-// The steps of that, for a solver that refines the polygons in between.
+// A solver makes even polygons, refines them, and assembles them.
 
 double default_patch_size(const Geometry& geometry, std::size_t min_count);
 std::vector<ConvexPolygon> even_polygons(const Geometry& geometry, double size);

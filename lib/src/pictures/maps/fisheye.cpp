@@ -70,7 +70,9 @@ private:
             if (glimpse.passed == 1)
                 glimpse.cover =
                     io::Paint(135 + 65 * std::abs(glm::dot(normal, glm::normalize(Vec(3, 1, 2)))));
-            glimpse.passed *= transmittance_.empty() ? 0 : transmittance_[hit->triangle];
+            glimpse.passed *= specular_at({transmittance_.empty() ? 0 : transmittance_[hit->triangle], 0},
+                                          static_cast<float>(std::abs(glm::dot(normal, direction))))
+                                  .passed;
         }
         return glimpse;
     }

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "geometry/convex_polygon.hpp"
+#include "job/job.hpp"
+
+namespace nusselt::transport {
+
+/// Cuts polygons of the job's scene where its rows get their reflected light from, until each is about as
+/// important as the next. All rows count, selected or not, so that the parts of a shared job agree. The
+/// reflectance is that of each patch, and the transmittance as in Shade.
+void refine_for_rows(std::vector<ConvexPolygon>& polygons, const Job& job, std::span<const float> reflectance,
+                     std::span<const float> transmittance);
+
+}  // namespace nusselt::transport
