@@ -13,6 +13,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include "support/support.hpp"
 
 namespace nusselt::test {
 
@@ -58,6 +59,24 @@ std::vector<ReferenceRow> reference_for(const SceneData& scene, double accuracy)
     parallel_for(
         rows.size(), [&](std::size_t row) { rows[row] = sliced_row(Job(scene, options), row, accuracy); }, 1);
     return rows;
+}
+
+// Only rays from that tip escape, and it is shorter than the sliver is wide.
+TEST(Tolerance, HoldsForASliverWhoseTipLeavesTheRoom) {
+    Mesh mesh = unit_cube();
+    add_level(mesh, "sliver", {0.5, 1.0005}, {0.5, 0.501}, 0.5, Looks::up);
+    const SceneData scene = build_scene(mesh, {});
+    const FactorOptions options{.by = GroupBy::object, .rows = {.first = 6}, .tolerance = 1e-4};
+    const ReferenceRow known = sliced_row(Job(scene, options), 6, 3e-5);
+    ASSERT_GT(known.slots.back(), 4e-4);
+    const EngineOptions defaults;
+    Report ignored;
+    const Job job(scene, options);
+    double escaped = 0;
+    contour::openmp_backend.start({defaults})
+        ->run(
+            {job, job.ray_effort()}, [&](const Row& row) { escaped = row.escaped; }, ignored);
+    EXPECT_NEAR(escaped, known.slots.back(), 1e-4);
 }
 
 TEST(Tolerance, HoldsOnRandomScenes) {

@@ -144,14 +144,22 @@ private:
         const Vec centre = vec_of(source.centre);
         if (source.count == 1) return enclosures.hold(centre);
         const Vec lift = source.slack * vec_of(source.normal);
-        // Far enough from the edges to stay within a sharp wedge.
-        const double inset = std::min(50 * source.slack * source.radius / source.area, 0.5);
-        const auto holds_corner = [&](const Vec3& point) {
-            return enclosures.hold(glm::mix(to_vec(point), centre, inset) + lift);
+        if (!enclosures.hold(centre + lift)) return false;
+        const auto corner = [&](std::size_t i) {
+            return to_vec(facets_.points[source.first + i % source.count]);
         };
-        return enclosures.hold(centre + lift) &&
-               std::ranges::all_of(std::span(facets_.points).subspan(source.first, source.count),
-                                   holds_corner);
+        for (std::size_t i = source.count; i < 2 * std::size_t{source.count}; ++i) {
+            // Far enough from both edges to stay within a sharp wedge, and no further, or a tip that sticks
+            // out would be missed.
+            const Vec before = glm::normalize(corner(i - 1) - corner(i));
+            const Vec after = glm::normalize(corner(i + 1) - corner(i));
+            const Vec inward = glm::cross(vec_of(source.normal), after - before);
+            const Vec inset = 50 * source.slack * 2 * inward / glm::dot(inward, inward);
+            const bool fits = glm::length(inset) < glm::distance(corner(i), centre) / 2;
+            if (!enclosures.hold((fits ? corner(i) + inset : glm::mix(corner(i), centre, 0.5)) + lift))
+                return false;
+        }
+        return true;
     }
 
     // Whether any vertex lies in front of it. Sensors may be anywhere.

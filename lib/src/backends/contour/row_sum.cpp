@@ -34,8 +34,8 @@ RowSum::Entry RowSum::find_escaped() const {
     escaped.value =
         exposed_.gap() > exposed_.sum.quadrature_error + 1e-13 * exposed_.area ? exposed_.gap() : 0;
     escaped.quadrature_error += std::abs(escaped.value - exposed_.gap());
-    const double unexplained = std::abs(enclosed_.gap()) - enclosed_.sum.error();
-    escaped.quadrature_error += std::max(unexplained, 0.0);
+    if (std::abs(enclosed_.gap()) > enclosed_.sum.error() + 1e-13 * enclosed_.area)
+        escaped.quadrature_error += std::abs(enclosed_.gap()) + enclosed_.sum.error();
     return escaped;
 }
 

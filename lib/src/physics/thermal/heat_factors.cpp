@@ -18,7 +18,7 @@ std::optional<int> resolution_for_heat(std::size_t rows, const FactorOptions& gi
     if (given.resolution || size * size <= max_entries || given.tolerance || given.samples ||
         !given.checkpoint.empty() || engine == EngineKind::raster)
         return given.resolution;
-    return std::max(static_cast<int>(std::sqrt(max_entries / (3 * default_view_budget(rows)))), 4);
+    return 2 * std::max(static_cast<int>(std::sqrt(max_entries / (3 * default_view_budget(rows))) / 2), 2);
 }
 
 Scene with_specular_surfaces(const SceneData& given, GroupBy by, std::span<const Condition> conditions,
