@@ -19,6 +19,16 @@ TEST(Heat, ManyRowsGetFewerRaysEach) {
     }
 }
 
+TEST(Heat, AStrayRayIsNoLeak) {
+    FormFactors factors = Engine({.engine = EngineKind::embree})
+                              .form_factors(Scene(unit_cube()), {.resolution = 8, .samples = 4});
+    const std::vector conditions(6, Condition{1, 1000});
+    factors.escaped[0] = 1e-7;
+    EXPECT_EQ(balance_heat(factors, conditions).flow_to_ambient, 0);
+    factors.escaped[0] = 1e-4;
+    EXPECT_NEAR(balance_heat(factors, conditions).flow_to_ambient, 5.67, 0.01);
+}
+
 TEST(Heat, GeometricFactorsAreRefusedForMirrors) {
     const FormFactors factors =
         Engine({.engine = EngineKind::embree}).form_factors(Scene(unit_cube()), {.resolution = 2});

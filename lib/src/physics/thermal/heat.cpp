@@ -20,18 +20,41 @@ namespace {
 
 using RowValues = Eigen::ArrayXd;
 
+constexpr double max_stray_share = 1e-6;
 constexpr double stefan_boltzmann = 5.670374419e-8;
 
 double black_body(double kelvin) {
     return stefan_boltzmann * std::pow(kelvin, 4);
 }
 
+// Rounding lets about one ray in ten million slip through an edge. A scene that loses no more than that, and
+// no more than a ray or two from any row, is closed.
+std::vector<double> losses_of(const FormFactors& factors) {
+    std::vector<double> losses;
+    bool are_strays = factors.report.views > 0;
+    double lost = 0;
+    double area = 0;
+    for (std::size_t row = 0; row < factors.rows.size(); ++row) {
+        const double loss = losses.emplace_back(loss_of(factors, row));
+        lost += factors.rows[row].area * loss;
+        area += factors.rows[row].area;
+        if (!are_strays || loss <= max_stray_share) continue;
+        double one_ray = 0.01;
+        for_entries(factors.matrix, row,
+                    [&](std::uint32_t /*column*/, double factor) { one_ray = std::min(one_ray, factor); });
+        are_strays = loss < 2.5 * one_ray;
+    }
+    if (are_strays && lost < max_stray_share * area) losses.assign(losses.size(), 0);
+    return losses;
+}
+
 // Flows alone fix no temperature: each surface must see, at some remove, one that is given or the ambient.
-void require_anchors(const FormFactors& factors, std::span<const Condition> conditions) {
+void require_anchors(const FormFactors& factors, std::span<const double> losses,
+                     std::span<const Condition> conditions) {
     std::vector<bool> is_anchored(conditions.size());
     for (std::size_t row = 0; row < conditions.size(); ++row)
         is_anchored[row] = (conditions[row].temperature && conditions[row].emissivity > 0) ||
-                           loss_of(factors, row) > 1e-6 ||
+                           losses[row] > max_stray_share ||
                            factors.rows[row].area * stopped_by(conditions[row]) == 0;
     for (bool spreads = true; std::exchange(spreads, false);) {
         for (std::size_t row = 0; row < conditions.size(); ++row) {
@@ -52,7 +75,8 @@ void require_anchors(const FormFactors& factors, std::span<const Condition> cond
 
 class Network {
 public:
-    Network(const FormFactors& factors, const HeatBalance& given, double ambient)
+    Network(const FormFactors& factors, std::span<const double> losses, const HeatBalance& given,
+            double ambient)
         : size_(static_cast<Eigen::Index>(given.rows.size())),
           space_(factors.matrix, areas_of(given)),
           ambient_(ambient),
@@ -68,7 +92,7 @@ public:
             const double emissivity =
                 condition.emissivity > 0 ? condition.emissivity / stopped_by(condition) : 0;
             areas[row] = given.rows[row].area * stopped_by(condition);
-            to_ambient_[row] = areas[row] * loss_of(factors, row);
+            to_ambient_[row] = areas[row] * losses[row];
             given_flows_[row] = condition.flow.value_or(0);
             is_free_[row] = areas[row] > 0 && (condition.flow || emissivity < 1) ? 1 : 0;
             if (!condition.temperature) continue;
@@ -150,10 +174,11 @@ HeatBalance balance_with_mirrors(const FormFactors& factors, std::span<const Con
     check_condition({.temperature = options.ambient.value_or(0)}, "the ambient");
     HeatBalance balance{factors.rows, {conditions.begin(), conditions.end()}, 0, factors.report};
     for (Surface& row : balance.rows) row.area *= options.metres_per_unit * options.metres_per_unit;
-    require_anchors(factors, conditions);
+    const std::vector<double> losses = losses_of(factors);
+    require_anchors(factors, losses, conditions);
 
     if (conditions.empty()) return balance;
-    Network network(factors, balance, black_body(options.ambient.value_or(0)));
+    Network network(factors, losses, balance, black_body(options.ambient.value_or(0)));
     network.solve(balance.report);
     const RowValues flows = network.flows();
     balance.flow_to_ambient = network.flows_to_ambient().sum();
@@ -162,7 +187,7 @@ HeatBalance balance_with_mirrors(const FormFactors& factors, std::span<const Con
         auto& [emissivity, temperature, flow, mirrored, passed] = balance.conditions[row];
         const double area = balance.rows[row].area;
         const double stopped = stopped_by(conditions[row]);
-        if (stopped > 0) max_loss = std::max(max_loss, loss_of(factors, row));
+        if (stopped > 0) max_loss = std::max(max_loss, losses[row]);
         if (temperature) {
             flow = emissivity > 0 ? flows[row] : 0;
             continue;
