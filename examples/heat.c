@@ -15,8 +15,7 @@ int main(void) {
                                .face_sizes = (const uint32_t[]){4, 4, 4, 4, 4, 4},
                                .objects = (const char*[]){"floor", "ceiling", "walls", NULL},
                                .face_objects = (const uint32_t[]){0, 1, 2, 2, 2, 2}};
-    const nusselt_options options = {
-        .size = sizeof options, .by = NUSSELT_BY_OBJECT, .tolerance = 1e-6, .enforce = 1};
+    const nusselt_options options = {.size = sizeof options, .by = NUSSELT_BY_OBJECT, .tolerance = 1e-6};
     const nusselt_conditions conditions = {.size = sizeof conditions,
                                            .emissivities = (const double[]){0.8, 0.5, 0.3},
                                            .temperatures = (const double[]){1000, 400, NAN},
