@@ -81,7 +81,7 @@ def test_summary_and_report(tmp_path):
     assert "transport host, reduce opencl" in done.stdout
     report = json.loads((tmp_path / "report.json").read_text())
     expected = dict(engine="raster", transport="host", reduce="opencl", ids="rgba8", channel_order="RGBA",
-                    patches=5, views=320, warnings=[], fallbacks=[])
+                    patches=5, views=5 * 144, warnings=[], fallbacks=[])
     assert {key: report[key] for key in expected} == expected
     steps = [report["seconds"][step] for step in ("load", "start", "render", "transport", "reduce")]
     assert min(steps) > 0 and sum(steps) < report["seconds"]["total"]

@@ -64,7 +64,7 @@ def test_a_shadow_counts_on_kilometres_of_ground(write):
     overcast = write("day.epw", epw(direct=0))
     scene = write("s.obj", level("ground", (-3000, 3000), (-3000, 3000), 0, True) + upright("wall", (-50, 50), UNIT))
     result = table("sky", scene, "--epw", overcast, "--sky-model", "uniform", "--reflectance", "0,ground=0.2")
-    # By crossed strings, the wall's factor to a strip at x is (1 - x / sqrt(1 + x²)) / 2, and the product's integral π/8.
+    # The wall's factor to a strip at x is (1 - x / sqrt(1 + x²)) / 2, and the integral of their product is π/8.
     assert result["wall", "reflected_kwh_m2"] == pytest.approx(0.2 * 0.1 * len(suns()) * math.pi / 8, rel=0.02)
 
 

@@ -243,9 +243,20 @@ TEST(ShadeFaults, LostWorkIsDoneAgain) {
     }
 }
 
+TEST(ShadeFaults, WrongCodeForGlassFailsTheSelfTest) {
+    SolarOptions options = rough;
+    options.glass = {{"cube_z1", 0.7}};
+    for (const char* code : {"was_mirrored |= !passes;", "pane.passed += 0.5f * through;"}) {
+        layer::control().fault = {.kind = "edit_code", .old_code = code, .new_code = ""};
+        Engine engine({.engine = EngineKind::ray});
+        expect_error(ErrorCode::path_failed, {"self-test"},
+                     [&] { std::ignore = solar_exposure(engine, Scene(unit_cube()), morning, options); });
+    }
+}
+
 TEST(ShadeFaults, WrongCodeFailsTheSelfTest) {
     layer::control().fault = {
-        .kind = "edit_code", .old_code = "passed *= triangle", .new_code = "passed = 0 * triangle"};
+        .kind = "edit_code", .old_code = "passed *= specular_at", .new_code = "passed = 0 * specular_at"};
     Engine engine({.engine = EngineKind::ray});
     expect_error(ErrorCode::path_failed, {"self-test"},
                  [&] { std::ignore = solar_exposure(engine, Scene(unit_cube()), morning, rough); });

@@ -214,51 +214,53 @@ std::vector<BackendChooser::Choice> BackendChooser::rank(const Job& job, bool fl
     return ranking;
 }
 
+std::vector<BackendChooser::Worker> BackendChooser::workers_for_tolerance(const Job& job, double least_work) {
+    const EngineKind named = asked_for(job);
+    if (named != EngineKind::automatic) {
+        const Backend* tracer =
+            try_to_start({named == EngineKind::ray ? &ocl::ray_backend : &embree::backend}, true);
+        if (tracer == nullptr || !tracer->is_on_gpu()) return {{named, 0, 1, 1}};
+        return {{named, 0, untried_gpu_speed, 2 * untried_gpu_speed / rays_over_pairs}};
+    }
+    const double cores = working_cores();
+    std::vector<Worker> workers{{EngineKind::embree, 0, cores, cores}};
+    if (least_work / cores <= seconds_to_start_gpu) return workers;
+    for (std::size_t gpu = 0; gpu < std::max<std::size_t>(gpus().size(), 1); ++gpu) {
+        const double speed = speeds_.of(speed_key(job, {&ocl::ray_backend, gpu})).value_or(untried_gpu_speed);
+        workers.push_back({EngineKind::ray, gpu, speed, speed / rays_over_pairs + cores / 2});
+    }
+    return workers;
+}
+
 // The estimates are too rough to time a path against. For a named engine they depend on nothing but the job
 // and the device.
 std::vector<BackendChooser::Choice> BackendChooser::rank_for_tolerance(const Job& job,
                                                                        const rays::FloatFitness& fitness) {
-    const EngineKind named = asked_for(job);
-    const bool is_named = named != EngineKind::automatic;
+    const bool is_named = asked_for(job) != EngineKind::automatic;
     const double by_pairs =
         job.sky() == nullptr ? core_seconds_by_pairs(job) : std::numeric_limits<double>::infinity();
     const double by_rays = core_seconds(job);
     // Pairs are the more exact, most of all where floats are not enough.
     const double handicap = by_pairs < 1 ? 1e9 : fitness.blurred_rows > 0 ? 10 : 1;
-    std::vector<std::pair<double, Choice>> ranking;
-    const auto add = [&](EngineKind engine, std::size_t gpu, double ray_speed, double pair_speed) {
+    const char* condition = is_named ? " with the engine that was asked for" : "";
+    std::multimap<double, Choice> ranking;
+    for (const auto& [engine, gpu, ray_speed, pair_speed] :
+         workers_for_tolerance(job, std::min(by_pairs, by_rays))) {
         for (const BackendType* type : backend_types) {
             if (type->engine != engine || !type->can_do(job)) continue;
             const Path path{type, gpu};
-            const double seconds = type->integrates ? by_pairs / pair_speed : by_rays / ray_speed;
-            const std::string reason = fmt::format("{} should reach the tolerance soonest{}",
-                                                   type->integrates ? "integrating pairs" : "tracing rays",
-                                                   is_named ? " with the engine that was asked for" : "");
-            ranking.push_back(
-                {seconds * (type->integrates ? 1 : handicap) + (is_named ? 0 : seconds_to_start(path)),
-                 {path, reason, false, seconds}});
-        }
-    };
-    if (is_named) {
-        const Backend* tracer =
-            try_to_start({named == EngineKind::ray ? &ocl::ray_backend : &embree::backend}, true);
-        const bool is_on_gpu = tracer != nullptr && tracer->is_on_gpu();
-        add(named, 0, is_on_gpu ? untried_gpu_speed : 1,
-            is_on_gpu ? 2 * untried_gpu_speed / rays_over_pairs : 1);
-    } else {
-        add(EngineKind::embree, 0, working_cores(), working_cores());
-        const bool is_long = std::min(by_pairs, by_rays) / working_cores() > seconds_to_start_gpu;
-        for (std::size_t gpu = 0; is_long && gpu < std::max<std::size_t>(gpus().size(), 1); ++gpu) {
-            const double speed =
-                speeds_.of(speed_key(job, {&ocl::ray_backend, gpu})).value_or(untried_gpu_speed);
-            add(EngineKind::ray, gpu, speed, speed / rays_over_pairs + working_cores() / 2.0);
+            const auto [method, seconds, weight] =
+                type->integrates ? std::tuple("integrating pairs", by_pairs / pair_speed, 1.0)
+                                 : std::tuple("tracing rays", by_rays / ray_speed, handicap);
+            ranking.emplace(
+                seconds * weight + (is_named ? 0 : seconds_to_start(path)),
+                Choice{path, fmt::format("{} should reach the tolerance soonest{}", method, condition), false,
+                       seconds});
         }
     }
-    std::stable_sort(ranking.begin(), ranking.end(),
-                     [](const auto& a, const auto& b) { return a.first < b.first; });
     std::vector<Choice> choices;
+    choices.reserve(ranking.size());
     for (const auto& [seconds, choice] : ranking) choices.push_back(choice);
-
     return choices;
 }
 

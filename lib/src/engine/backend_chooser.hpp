@@ -69,6 +69,14 @@ private:
     Backend* try_to_start(const Path& path, bool is_named);
     [[nodiscard]] std::string why_named(const Job& job) const;
     /// With a tolerance, the paths of the engine that is named or of all, from best to worst.
+    // An engine on one device, with its speeds in cores.
+    struct Worker {
+        EngineKind engine;
+        std::size_t gpu;
+        double ray_speed;
+        double pair_speed;
+    };
+    [[nodiscard]] std::vector<Worker> workers_for_tolerance(const Job& job, double least_work);
     [[nodiscard]] std::vector<Choice> rank_for_tolerance(const Job& job, const rays::FloatFitness& fitness);
     /// From best to worst.
     [[nodiscard]] std::vector<Choice> rank(const Job& job, bool floats_will_do, EngineKind begun_by);
