@@ -37,5 +37,5 @@ SHARED float choice_for(unsigned key, unsigned ray, unsigned surfaces_met) {
     return (float)(((bits ^ bits >> 16) + ray * 0x9E3779B9u) >> 8) * 0x1p-24f;
 }
 
-// A ray that has met so many stops on the next. Between parallel mirrors that is less than 1e-5 of all.
+// A ray that has met so many stops on the next. Few rays graze enough for that.
 #define MAX_SURFACES_MET 1000

@@ -155,20 +155,8 @@ private:
                 any_doubtful = true;
                 continue;
             } else if (!specular_.empty()) {
-                RTCRayHit found{};
-                found.ray = {ray.org_x[i],
-                             ray.org_y[i],
-                             ray.org_z[i],
-                             0,
-                             ray.dir_x[i],
-                             ray.dir_y[i],
-                             ray.dir_z[i],
-                             0,
-                             ray.tfar[i],
-                             ~0U,
-                             0,
-                             0};
-                found.hit = {hit.Ng_x[i], hit.Ng_y[i], hit.Ng_z[i], 0, 0, hit.primID[i], hit.geomID[i], {}};
+                const RTCRayHit found = rtcGetRayHitFromRayHitN(reinterpret_cast<RTCRayHitN*>(&packet.rays),
+                                                                Packet::size, to_index(i));
                 slot = follow(found, beam.scramble.x + beam.scramble.w, first + to_index(i));
             } else {
                 slot = approach[i] < 0 ? ids[i].front : ids[i].back;

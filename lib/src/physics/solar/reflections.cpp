@@ -76,8 +76,11 @@ public:
     }
 
     Reflections run() {
-        find_direct_light();
-        bounce();
+        // Sensors may have nothing but blockers of glass around them.
+        if (patch_mesh_.row_count > 0) {
+            find_direct_light();
+            bounce();
+        }
         job_.receivers().are_sensors() ? gather_at_sensors() : average_over_rows();
         return std::move(result_);
     }

@@ -44,6 +44,7 @@ public:
     }
 
     void walk(std::size_t number, std::vector<Mark>& marks) const {
+        if (!job_.receivers().are_sensors() && patches_of_objects_.empty()) return;
         RowRandom random(job_.options().seed, number);
         const Site site = start(random);
         Vec point = site.eye + caster_.clearance(site.eye) * site.normal;
