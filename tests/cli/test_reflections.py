@@ -52,7 +52,7 @@ def test_a_pane_passes_and_mirrors(write, day, engine):
 def test_a_sensor_over_a_pane_that_is_a_blocker(write):
     result = table("sky", write("s.obj", level("pane", WIDE, WIDE, 0, True)), "--blockers=pane", "--glass=pane=0.9183",
                    "--epw", write("day.epw", epw(direct=0)), "--sky-model", "uniform", "--albedo", 0,
-                   "--sensors", write("s.txt", "0 0 1 0 0 -1\n"))
+                   "--resolution", 1024, "--sensors", write("s.txt", "0 0 1 0 0 -1\n"))
     mirrored = 1 - clear_pane(np.sqrt((np.arange(1000) + 0.5) / 1000)).mean()
     assert result["sensor:1", "total_kwh_m2"] == pytest.approx(0.1 * len(suns()) * mirrored, rel=5e-3)
 

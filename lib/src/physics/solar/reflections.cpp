@@ -202,7 +202,8 @@ private:
     void gather_at_sensors() {
         FactorOptions options = job_.options();
         options.by = GroupBy::patch;
-        options.resolution = job_.receivers().size() <= 4096 ? 64 : 32;
+        options.resolution =
+            std::max(job_.receivers().size() <= 4096 ? 64 : 32, options.resolution.value_or(0) / 2);
         if (optics_.has_glass()) options.dome = daylight_.dome();
         options.samples = 1;
         options.checkpoint.clear();
