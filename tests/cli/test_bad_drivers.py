@@ -71,6 +71,9 @@ def test_auto_leaves_a_slow_gpu_and_remembers(tmp_path, driver):
     environment = driver(**SLOW_GPU)
     first = report_of_auto(tmp_path, environment)
     assert first["engine"] == "embree" and "the rest went to 1 core" in " ".join(first["fallbacks"])
+    # A core that is known to be fast would be done before any GPU had started.
+    speeds = tmp_path / "cache/speeds.txt"
+    speeds.write_text("".join(line for line in speeds.read_text().splitlines(True) if "embree" not in line))
     second = report_of_auto(tmp_path, environment)
     assert second["engine"] == "embree" and "measured" in second["choice"] and not second["fallbacks"]
 
