@@ -5,7 +5,8 @@
 using namespace nusselt;
 
 nusselt_result::nusselt_result(const std::vector<Surface>& rows, const Report& its_report)
-    : row_count(rows.size()), factors{.rows = rows}, report(io::report_json(its_report)) {
+    : row_count(rows.size()), report(io::report_json(its_report)) {
+    factors.rows = rows;
     for (const Surface& row : rows) {
         values[NUSSELT_AREA].push_back(row.area);
         for (const double value : row.centroid) values[NUSSELT_CENTROID].push_back(value);

@@ -138,7 +138,7 @@ void FactorOperator::keep_block() {
         host_blocks_.push_back(std::move(open_block_));
     }
     open_block_.first_row = kept_rows_;
-    open_block_.starts = {0};
+    open_block_.starts.assign(1, 0);
     open_block_.entries.clear();
 }
 

@@ -53,6 +53,11 @@ double fmax(double a, double b) {
     return std::max(a, b);
 }
 
+#pragma GCC diagnostic push
+#ifndef __clang__
+// GCC 14 cannot tell that a polygon which has been loaded has a first corner.
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 // clang-format off
 #include "kernels/pairs/polygon.cl"
 #include "kernels/pairs/open_pair.cl"
@@ -62,6 +67,7 @@ double fmax(double a, double b) {
 #include "kernels/pairs/segments.cl"
 #include "kernels/pairs/pair.cl"
 // clang-format on
+#pragma GCC diagnostic pop
 
 #undef ON_LANES
 #undef VEC

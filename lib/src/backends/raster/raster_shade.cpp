@@ -188,9 +188,10 @@ private:
             return is_translucent_[targets[i].place] || cell.area() < min_pixels * pixel_size * pixel_size ||
                    longest_edge(cell.first_half()) > max_target_length * pixel_size;
         });
-        std::vector<std::size_t> members(first, left.end());
+        std::pair taken(pixel_size, std::vector<std::size_t>());
+        std::copy(first, left.end(), std::back_inserter(taken.second));
         left.erase(first, left.end());
-        return {pixel_size, std::move(members)};
+        return taken;
     }
 
     void trace(std::span<const Target> targets, std::span<const std::size_t> left,
