@@ -1,5 +1,6 @@
 #include <GL/glew.h>
 
+#include "app_support.hpp"
 #include "viewer.hpp"
 
 #include <GLFW/glfw3.h>
@@ -15,7 +16,7 @@ using namespace nusselt;
 
 GLFWwindow* open_window(const RenderOptions& size) {
     GLFWwindow* window = nullptr;
-    if (glfwInit() == GLFW_TRUE) {
+    if (start_glfw()) {
         glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
         glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
         glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);

@@ -57,6 +57,9 @@ struct IdImage {
 /// What the first view of the first row sees. Only the raster engine has images.
 [[nodiscard]] IdImage id_image(Engine& engine, const Scene& scene, const FactorOptions& options);
 
+/// glfwInit(), as the library calls it. Returns whether it succeeded.
+[[nodiscard]] bool start_glfw();
+
 /// For display, with the colours as radiosity. A corner's patch is its row, or else the number of rows.
 [[nodiscard]] LitMesh mesh_of(const ValueMap& map);
 

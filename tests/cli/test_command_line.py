@@ -87,6 +87,11 @@ def test_summary_and_report(tmp_path):
     assert min(steps) > 0 and sum(steps) < report["seconds"]["total"]
 
 
+def test_no_noise_outside_a_desktop():
+    bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "XDG_RUNTIME" not in name}
+    assert run("factors", BOX, *QUICK, "--engine", "raster", env=bare).stderr == ""
+
+
 def test_progress_bar_on_a_terminal():
     ours, theirs = pty.openpty()
     words = [PROGRAM, "factors", CUBE, "--samples", "10000", "--resolution", "256"]

@@ -120,8 +120,10 @@ def test_opening_files_while_it_is_busy(open_window):
 
 def test_without_a_display_it_says_so():
     environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+    environment.pop("XDG_RUNTIME_DIR", None)
     done = subprocess.run([VIEWER], env=environment, capture_output=True, text=True)
     assert done.returncode == 3 and "no window opens" in done.stderr
+    assert len(done.stderr.splitlines()) == 1
 
 
 def test_sun_and_sky(open_window, write):

@@ -1,7 +1,9 @@
 #include <nusselt/devices.hpp>
 
+#include "app_support.hpp"
 #include "device/cl/device.hpp"
 #include "device/gl/context.hpp"
+#include "device/gl/glfw_context.hpp"
 
 namespace nusselt {
 
@@ -27,6 +29,10 @@ std::vector<Device> opengl_devices(GlContext context) {
     for (const auto& opened : open())
         devices.push_back({opened->renderer(), opened->version(), !opened->is_software()});
     return devices;
+}
+
+bool start_glfw() {
+    return gl::start_glfw();
 }
 
 }  // namespace nusselt

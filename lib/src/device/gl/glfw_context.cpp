@@ -6,6 +6,8 @@
 #include <GLFW/glfw3.h>
 #include <unistd.h>
 
+#include <cstdlib>
+
 namespace nusselt::gl {
 
 namespace {
@@ -40,10 +42,24 @@ bool glfw_is_running() {
     return glfwGetTimerFrequency() != 0;
 }
 
+bool start_glfw() {
+#ifdef GLFW_PLATFORM
+    // GLFW 3.4 tries Wayland first, whose library prints an error if it has no folder to look in.
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): the library never changes the environment
+    if (std::getenv("XDG_RUNTIME_DIR") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr) {
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+        const int started = glfwInit();
+        glfwInitHint(GLFW_PLATFORM, GLFW_ANY_PLATFORM);
+        return started == GLFW_TRUE;
+    }
+#endif
+    return glfwInit() == GLFW_TRUE;
+}
+
 // GLFW is never terminated: the caller may be using it too.
 std::shared_ptr<Context> make_glfw_context() {
     if (!on_main_thread()) fail(ErrorCode::path_unavailable, "GLFW works only on the main thread");
-    if (glfwInit() != GLFW_TRUE) fail_with_glfw_error();
+    if (!start_glfw()) fail_with_glfw_error();
 
     const WindowGuard guard;
     glfwDefaultWindowHints();
