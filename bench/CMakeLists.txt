@@ -2,7 +2,7 @@ find_package(benchmark REQUIRED)
 
 add_executable(nusselt-bench engine_benchmarks.cpp error_benchmarks.cpp main.cpp prepared_benchmarks.cpp
     radiosity_benchmarks.cpp raster_benchmarks.cpp scene_benchmarks.cpp solar_benchmarks.cpp
-    heat_benchmarks.cpp tolerance_benchmarks.cpp workloads.cpp)
+    heat_benchmarks.cpp rasteriser_benchmarks.cpp tolerance_benchmarks.cpp drawing.cpp workloads.cpp)
 nusselt_target_defaults(nusselt-bench)
 nusselt_embed(nusselt-bench scenes/box.obj scenes/box.mtl)
 target_link_libraries(nusselt-bench PRIVATE nusselt_scenes nusselt_internals benchmark::benchmark)

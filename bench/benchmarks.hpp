@@ -17,6 +17,7 @@ void register_scene_benchmarks();
 void register_solar_benchmarks();
 void register_tolerance_benchmarks();
 void register_raster_benchmarks();
+void register_rasteriser_benchmarks();
 /// The paths side by side, in Markdown.
 void print_raster_table(const Results& results);
 

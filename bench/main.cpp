@@ -35,6 +35,7 @@ int main(int count, char** words) {
     benchmark::Initialize(&count, words);
     if (benchmark::ReportUnrecognizedArguments(count, words)) return 2;
     nusselt::bench::register_raster_benchmarks();
+    nusselt::bench::register_rasteriser_benchmarks();
     nusselt::bench::register_engine_benchmarks();
     nusselt::bench::register_prepared_benchmarks();
     nusselt::bench::register_error_benchmarks();
