@@ -38,6 +38,11 @@ def run(*words, status=0, **options):
     return done
 
 
+def outside_a_desktop():
+    """The environment, without what leads to an X or Wayland server."""
+    return {name: value for name, value in os.environ.items() if "DISPLAY" not in name and name != "XDG_RUNTIME_DIR"}
+
+
 class Table:
     """A CSV result: table[row, column] by name."""
 

@@ -11,7 +11,9 @@ import numpy
 import pytest
 import scipy.io
 import scipy.sparse
-from conftest import EFFORTS, INPUTS, OPPOSITE, PROGRAM, QUICK, Table, assert_refused, factors, near, run, table
+from conftest import (
+    EFFORTS, INPUTS, OPPOSITE, PROGRAM, QUICK, Table, assert_refused, factors, near, outside_a_desktop, run, table
+)
 
 CUBE = INPUTS / "bom-crlf.obj"
 BOX = INPUTS / "open-box.obj"
@@ -88,8 +90,7 @@ def test_summary_and_report(tmp_path):
 
 
 def test_no_noise_outside_a_desktop():
-    bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "XDG_RUNTIME" not in name}
-    assert run("factors", BOX, *QUICK, "--engine", "raster", env=bare).stderr == ""
+    assert run("factors", BOX, *QUICK, "--engine", "raster", env=outside_a_desktop()).stderr == ""
 
 
 def test_progress_bar_on_a_terminal():

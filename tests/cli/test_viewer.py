@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy
 import pytest
-from conftest import INPUTS, PROGRAM, ROOT
+from conftest import INPUTS, PROGRAM, ROOT, outside_a_desktop
 from PIL import Image
 from weather import epw
 
@@ -119,9 +119,7 @@ def test_opening_files_while_it_is_busy(open_window):
 
 
 def test_without_a_display_it_says_so():
-    environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
-    environment.pop("XDG_RUNTIME_DIR", None)
-    done = subprocess.run([VIEWER], env=environment, capture_output=True, text=True)
+    done = subprocess.run([VIEWER], env=outside_a_desktop(), capture_output=True, text=True)
     assert done.returncode == 3 and "no window opens" in done.stderr
     assert len(done.stderr.splitlines()) == 1
 

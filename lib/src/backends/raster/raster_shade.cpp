@@ -188,6 +188,7 @@ private:
             return is_translucent_[targets[i].place] || cell.area() < min_pixels * pixel_size * pixel_size ||
                    longest_edge(cell.first_half()) > max_target_length * pixel_size;
         });
+        // GCC 14 gives a false warning if the vector is constructed from the range.
         std::pair taken(pixel_size, std::vector<std::size_t>());
         std::copy(first, left.end(), std::back_inserter(taken.second));
         left.erase(first, left.end());
