@@ -42,8 +42,10 @@ int main(int count, char** words) {
     nusselt::bench::register_tolerance_benchmarks();
     nusselt::bench::register_heat_benchmarks();
     nusselt::bench::register_radiosity_benchmarks();
+    nusselt::bench::register_live_benchmarks();
     nusselt::bench::register_scene_benchmarks();
     nusselt::bench::register_solar_benchmarks();
+    nusselt::bench::register_daylight_benchmarks();
     KeepingReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter);
     if (reporter.is_for_people()) nusselt::bench::print_raster_table(reporter.results);

@@ -175,15 +175,6 @@ void time_preparing(benchmark::State& state, EngineKind kind, const Mesh& mesh) 
     report_time(state, laps[1].first);
 }
 
-// The object that has this share of the others below it in its number of faces.
-std::string object_by_size(const Mesh& mesh, double share) {
-    std::vector<std::pair<std::size_t, std::string>> sizes;
-    for (const std::string& name : mesh.objects) sizes.emplace_back(0, name);
-    for (const std::uint32_t object : mesh.face_objects) ++sizes[object].first;
-    std::sort(sizes.begin(), sizes.end());
-    return sizes[static_cast<std::size_t>(share * static_cast<double>(sizes.size() - 1))].second;
-}
-
 // From setting the transform until the next row is back. The first move makes the object a body.
 void time_moving(benchmark::State& state, EngineKind kind, const std::string& name, double size_rank) {
     const Scene& scene = scene_named(name);

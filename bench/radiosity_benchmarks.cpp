@@ -1,12 +1,15 @@
-// From a loaded scene to converged light, with the devices' start included.
+// From a loaded scene to converged light, with the devices' start included. `error` is against a solution
+// with another seed and four times the rays, and is measured as the report's `estimate` is.
 #include "benchmarks.hpp"
 #include "workloads.hpp"
 
 #include "base/stopwatch.hpp"
+#include "scene/appearance.hpp"
 #include "scenes/box.mtl.hpp"
 #include "scenes/box.obj.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 
 namespace nusselt::bench {
@@ -19,8 +22,30 @@ void describe(benchmark::State& state, const Report& report) {
     }
     state.counters["patches_count"] = static_cast<double>(report.patches);
     state.counters["steps"] = report.iterations;
+    state.counters["estimate"] = report.error_estimate.value_or(0);
     state.counters["residual"] = report.residual;
     state.SetLabel(report.engine + "; " + report.matrix);
+}
+
+double error_of(const Solution& found, const Scene& scene, RadiosityOptions options) {
+    options.samples = 4;
+    options.seed = 4711;
+    options.matrix_budget.reset();
+    const Solution known = Radiosity(scene, options).solve();
+    const std::vector<Surface> patches = found.refined_scene().surfaces(GroupBy::patch);
+    const auto mean_by_area = [&](const auto& value_of) {
+        double sum = 0;
+        double area = 0;
+        for (std::size_t patch = 0; patch < patches.size(); ++patch) {
+            sum += patches[patch].area * value_of(luminance(to_vec(found.patches()[patch].radiosity)),
+                                                  luminance(to_vec(known.patches()[patch].radiosity)));
+            area += patches[patch].area;
+        }
+        return sum / area;
+    };
+    const double mean = mean_by_area([](double /*light*/, double truth) { return truth; });
+    return std::sqrt(mean_by_area(
+        [&](double light, double truth) { return std::pow((light - truth) / (truth + 0.1 * mean), 2); }));
 }
 
 void converge(benchmark::State& state, const Scene& scene, const RadiosityOptions& options) {
@@ -29,6 +54,7 @@ void converge(benchmark::State& state, const Scene& scene, const RadiosityOption
     const Solution solution = radiosity.solve();
     report_time(state, watch.lap());
     describe(state, solution.report());
+    state.counters["error"] = error_of(solution, scene, options);
 }
 
 Scene box(double max_edge) {

@@ -13,17 +13,20 @@ namespace nusselt::bench {
 namespace {
 
 // From a mesh in memory to the sums of each face, with the devices' start included.
-void year(benchmark::State& state, int blocks, EngineKind kind, bool reflections) {
-    const Mesh mesh = scenes::district(blocks);
+// `error` is the root mean square, by area, of what another seed changes in a face's total, over the mean
+// total and the square root of two.
+void year(benchmark::State& state, const Mesh& mesh, const SceneOptions& cutting, EngineKind kind,
+          bool reflections) {
     const MemoryWatch memory;
     Stopwatch watch;
     const Weather weather = read_epw(data_file("weather/chicago.epw"));
-    const Scene scene(mesh);
+    const Scene scene(mesh, cutting);
     const double to_prepare = watch.lap();
     Engine engine({.engine = kind});
-    const SolarExposure exposure =
-        solar_exposure(engine, scene, weather, {.dome = {2}, .reflections = reflections});
+    SolarOptions options{.by = GroupBy::patch, .dome = {2}, .reflections = reflections};
+    const SolarExposure exposure = solar_exposure(engine, scene, weather, options);
     const double seconds = to_prepare + watch.lap();
+    state.counters["MiB"] = memory.peak_mebibytes();
 
     Report report = exposure.report;
     report.seconds["prepare"] = to_prepare;
@@ -39,8 +42,15 @@ void year(benchmark::State& state, int blocks, EngineKind kind, bool reflections
     state.counters.erase("directions/s");
     state.counters["directions"] = static_cast<double>(report.views);
     state.counters["mean_kwh_m2"] = energy / area;
-    state.counters["MiB"] = memory.peak_mebibytes();
     state.SetLabel(path_name(report));
+    if (!reflections) return;
+    options.seed = 4711;
+    const SolarExposure other = solar_exposure(engine, scene, weather, options);
+    double squares = 0;
+    for (std::size_t row = 0; row < exposure.rows.size(); ++row)
+        squares +=
+            exposure.rows[row].area * std::pow(exposure.sums[row].total() - other.sums[row].total(), 2);
+    state.counters["error"] = std::sqrt(squares / area / 2) / (energy / area);
 }
 
 // As rcontrib works: a hemisphere of rays from each receiver, summed by patch. The BVH's build counts.
@@ -76,12 +86,18 @@ void register_solar_benchmarks() {
     for (const auto& [name, blocks] : {std::pair("50k", 8), {"million", 36}}) {
         for (const EngineKind kind : {EngineKind::automatic, EngineKind::raster, EngineKind::embree}) {
             add_benchmark(fmt::format("solar/{}/{}", name, name_of(kind)),
-                          [kind, size = blocks](benchmark::State& state) { year(state, size, kind, false); });
+                          [kind, size = blocks](benchmark::State& state) {
+                              year(state, scenes::district(size), {}, kind, false);
+                          });
         }
         add_benchmark(fmt::format("solar/{}/reflections", name), [size = blocks](benchmark::State& state) {
-            year(state, size, EngineKind::automatic, true);
+            year(state, scenes::district(size), {}, EngineKind::automatic, true);
         });
     }
+    add_benchmark("solar/delft/reflections", [](benchmark::State& state) {
+        year(state, read_mesh(data_file("scenes/delft.city.json")), {.patch_size = 1}, EngineKind::automatic,
+             true);
+    });
     add_benchmark("solar/one_core/coefficients", coefficients);
     add_benchmark("solar/one_core/by_direction", coefficients_by_direction);
 }

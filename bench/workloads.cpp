@@ -81,6 +81,14 @@ std::filesystem::path data_file(const std::string& name) {
     return std::filesystem::path(folder) / name;
 }
 
+std::string object_by_size(const Mesh& mesh, double share) {
+    std::vector<std::pair<std::size_t, std::string>> sizes;
+    for (const std::string& name : mesh.objects) sizes.emplace_back(0, name);
+    for (const std::uint32_t object : mesh.face_objects) ++sizes[object].first;
+    std::sort(sizes.begin(), sizes.end());
+    return sizes[static_cast<std::size_t>(share * static_cast<double>(sizes.size() - 1))].second;
+}
+
 WorkFolder::WorkFolder()
     : folder_(std::filesystem::temp_directory_path() / ("nusselt-bench-" + std::to_string(getpid()))) {
     std::filesystem::create_directories(folder_);

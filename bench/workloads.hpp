@@ -25,6 +25,9 @@ const Scene& room(int n);
 /// A file under the folder NUSSELT_DATA. Throws Error if that is not set.
 std::filesystem::path data_file(const std::string& name);
 
+/// The object that has this share of the others below it in its number of faces.
+std::string object_by_size(const Mesh& mesh, double share);
+
 /// A temporary folder, which goes with all in it.
 class WorkFolder {
 public:

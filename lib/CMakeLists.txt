@@ -9,6 +9,9 @@ endif()
 set_source_files_properties(src/backends/embree/packet.cpp src/backends/contour/pairs.cpp PROPERTIES
     COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
 
+set_source_files_properties(src/formats/images/lettering.cpp PROPERTIES
+    COMPILE_DEFINITIONS NUSSELT_FONT="${NUSSELT_FONT}" SKIP_PRECOMPILE_HEADERS ON)
+
 add_library(nusselt_objects OBJECT ${sources})
 nusselt_target_defaults(nusselt_objects)
 nusselt_precompile(nusselt_objects)

@@ -23,6 +23,10 @@ Mesh furnace(int n);
 /// n x n plots of 40 m, each with a building 8 to 60 m high: 784 n² quads, which all lie in the open.
 Mesh district(int n);
 
+/// A corridor along x, with n furnished offices of 5 x 7 x 3 on either side. They begin 1.1 from its middle,
+/// and every 5.2 from x = 0. Their windows and doors are the object "glass".
+Mesh office_floor(int n);
+
 // Ordinary shapes that are hard to prepare, each of n parts. All but the shelves lie in z = 0 and face up.
 
 /// One regular polygon with n corners on the unit circle.

@@ -2,7 +2,8 @@ find_package(GTest REQUIRED)
 find_package(Vulkan REQUIRED)
 
 add_library(nusselt_test_layer SHARED
-    layer/external_memory.cpp layer/faults.cpp layer/gl_sharing.cpp layer/layer.cpp layer/shared_objects.cpp)
+    layer/external_memory.cpp layer/faults.cpp layer/gl_sharing.cpp layer/gpu_reset.cpp layer/layer.cpp
+    layer/shared_objects.cpp)
 nusselt_target_defaults(nusselt_test_layer)
 target_include_directories(nusselt_test_layer PUBLIC .)
 target_link_libraries(nusselt_test_layer PRIVATE GLEW::GLEW OpenGL::OpenGL Vulkan::Vulkan

@@ -1,6 +1,7 @@
 #include "arguments.hpp"
 
 #include "option_groups.hpp"
+#include "ranges.hpp"
 
 namespace nusselt::cli {
 
@@ -25,10 +26,16 @@ RowRange to_rows(const std::string& text) {
 void add_lightmap_options(CLI::App& group, PictureArguments& picture) {
     group.add_flag("--lightmap", picture.wants_lightmap,
                    "Put the light of a GLB in a texture, not in vertex colours");
+    group
+        .add_flag("--keep-model", picture.keeps_model,
+                  "Write the input model as a GLB, with its lightmaps beside it")
+        ->excludes("--lightmap");
     add_number<double>(group, "--texel-density", picture.lightmap.texel_density, "N",
                        "Lay out charts with N texels for each unit of length");
     add_number<int>(group, "--lightmap-size", picture.lightmap.size, "N",
-                    "Texels along a side, if no density is given (default: 1024)");
+                    "Texels along a side of a page, or of a lightmap without a density (default: 1024)");
+    add_number<int>(group, "--padding", picture.lightmap.padding, "N",
+                    "Texels around each chart (default: 2; with --keep-model, 1)");
     group.add_flag("--indirect-only", picture.lightmap.indirect_only,
                    "Leave out what comes straight from lamps, lights and the sun");
 }
@@ -47,8 +54,9 @@ CLI::Option* add_shared_options(CLI::App& command, Arguments& arguments) {
         arguments.scenes.assign(names.begin(), names.end());
     };
     return under("Options", command)
-        .add_option_function<std::vector<std::string>>("SCENE", take_scenes,
-                                                       "OBJ, glTF, GLB, PLY, STL, View3D, Gmsh or CityJSON")
+        .add_option_function<std::vector<std::string>>(
+            "SCENE", take_scenes,
+            "OBJ, glTF, PLY, STL, View3D, CityJSON, Radiance, HBJSON, or a solver's mesh")
         ->type_name("FILE");
 }
 
@@ -71,6 +79,8 @@ CLI::App& add_table_command(CLI::App& app, Command which, const std::string& nam
     CLI::App& command = add_command(app, which, name, help,
                                     ".csv, .npz, .mtx, or - for CSV here (default: a summary)", arguments);
     add_sensors(command, arguments);
+    command.add_flag("--sensor-names", arguments.keeps_sensor_names, "Name their rows as that file does")
+        ->needs("--sensors");
     add_text(command, "--checkpoint", "FILE", "Save finished rows here, and resume from them",
              [&](const std::string& file) { arguments.factors.checkpoint = file; });
     add_text(command, "--rows", "FIRST:END[:STEP]",
@@ -109,6 +119,21 @@ void add_sky_command(CLI::App& app, Arguments& arguments) {
         sky.get_option(flag)->excludes("--fisheye");
 }
 
+void add_daylight_command(CLI::App& app, Arguments& arguments) {
+    CLI::App& daylight = add_command(
+        app, Command::daylight, "daylight", "Daylight factors; with --epw, illuminance, sDA and ASE",
+        ".csv, .npz, .dmx (Radiance), .png, .glb, or - for CSV here (default: a summary)", arguments);
+    add_sensors(daylight, arguments);
+    add_file(daylight, "--grids", arguments.daylight.grids,
+             "Write a CSV with a line for each grid of sensors");
+    add_daylight_options(under("Daylight", daylight), arguments);
+    daylight.add_flag("--hourly", arguments.daylight.options.keeps_steps, "Write each step of the weather")
+        ->needs("--epw");
+    add_size_option(daylight, arguments.picture);
+    daylight.get_option("--size")->each(
+        [&](const std::string& /*value*/) { arguments.has_camera_flags = true; });
+}
+
 void add_thermal_commands(CLI::App& app, Arguments& arguments) {
     CLI::App& heat =
         add_command(app, Command::heat, "heat", "Net heat flows and temperatures of grey surfaces",
@@ -116,6 +141,13 @@ void add_thermal_commands(CLI::App& app, Arguments& arguments) {
     add_file(heat, "--surfaces", arguments.surfaces,
              "A CSV of name, emissivity, and temperature (K) or flow (W)");
     heat.get_option("--surfaces")->required();
+    add_file(heat, "--links", arguments.links,
+             "A CSV of conductances between nodes, and to fixed temperatures");
+    add_triple(heat, "--sun-direction", arguments.heat.sun_direction, "X,Y,Z",
+               "Add sunlight, from this direction");
+    add_number<double>(heat, "--sun-flux", arguments.heat.sun_flux, "W/M2",
+                       "On a surface that faces the sun (default: 1361)");
+    heat.get_option("--sun-flux")->needs("--sun-direction");
     add_number<double>(heat, "--ambient", arguments.heat.ambient, "KELVIN",
                        "The temperature of the surroundings (default: 0)");
     add_choice<double>(heat, "--unit", arguments.heat.metres_per_unit,
@@ -142,6 +174,11 @@ CLI::App& add_light_command(CLI::App& app, Command which, const std::string& nam
     CLI::App& command = add_command(app, which, name, help, outputs, arguments);
     command.get_option("--output")->required();
     add_light_options(under("Light", command), arguments);
+    PictureArguments& picture = arguments.picture;
+    add_number<int>(command, "--shadow-effort",
+                    which == Command::render ? picture.render.shadow_effort : picture.lightmap.shadow_effort,
+                    "N",
+                    "Multiply the shadow rays of each pixel or texel (default: 1, or more with --samples)");
     return command;
 }
 
@@ -150,7 +187,7 @@ void fill_in_optional_values(std::vector<std::string>& words) {
     for (std::string& word : words) {
         if (word == "--") return;
         if (word == "--flip" || word == "--two-sided") word += "=*";
-        if (word == "--flip=" || word == "--two-sided=" || word == "--blockers=") {
+        if (word == "--flip=" || word == "--two-sided=" || word == "--blockers=" || word == "--cavity=") {
             throw Error(ErrorCode::bad_input, word + " names no object");
         }
     }
@@ -198,11 +235,22 @@ std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
     CLI::App& factors =
         add_table_command(app, Command::factors, "factors", "Form factors between surfaces", arguments);
     factors.get_option("--output")
-        ->description(".csv, .npz, .mtx, .vtk, .png, or - for CSV here (default: a summary)");
+        ->description(
+            ".csv, .npz, .mtx, .vtk, .png, or - for CSV here; .vwf (CalculiX), F (OpenFOAM), .dat (Elmer) or "
+            ".idf (EnergyPlus) (default: a summary)");
+    add_text(factors, "--calculix-version", "VERSION",
+             "Of the CalculiX that will read a .vwf (default: 2.20)",
+             [&](const std::string& text) { arguments.calculix_version = text; });
     add_tolerance(factors, arguments);
     factors.add_flag("--enforce", arguments.enforce,
                      "Correct the matrix so that reciprocity and closure hold");
+    add_file(factors, "--surfaces", arguments.surfaces, "For --exchange: a CSV of name and emissivity");
+    factors
+        .add_flag("--exchange", arguments.exchange, "Hottel's total exchange factors, with all reflections")
+        ->needs("--surfaces");
+    factors.get_option("--surfaces")->needs("--exchange");
     add_sky_command(app, arguments);
+    add_daylight_command(app, arguments);
     CLI::App& render =
         add_light_command(app, Command::render, "render", "A picture of the scene, lit by radiosity",
                           ".png or .exr", arguments);
@@ -226,6 +274,7 @@ std::optional<Arguments> parse_arguments(std::vector<std::string> words) {
     arguments.factors.by = by_for(arguments);
     if (!(arguments.timeout > 0 && arguments.timeout < 1e6))
         throw Error(ErrorCode::bad_input, "--timeout is out of range");
+    check_ranges(arguments);
     return arguments;
 }
 
@@ -235,13 +284,22 @@ std::optional<Arguments> parse_viewer_arguments(std::vector<std::string> words) 
                  "nusselt-view");
     add_shared_options(app, arguments);
     add_sensors(app, arguments);
-    add_light_options(under("Light", app), arguments);
-    add_solar_options(under("Sun and sky", app), arguments.solar);
-    for (const char* flag :
-         {"--by", "--sensors", "--grid", "--dome", "--transmittance", "--glass", "--show", "--range"})
-        app.get_option(flag)->needs("--epw");
-    add_camera_options(under("Camera", app), arguments.picture);
+    app.add_flag_callback(
+        "--daylight", [&] { arguments.command = Command::daylight; },
+        "Show a plan, with the options of nusselt daylight");
+    if (std::ranges::count(words, "--daylight") > 0) {
+        add_daylight_options(under("Daylight", app), arguments);
+        add_size_option(under("Window", app), arguments.picture);
+    } else {
+        add_light_options(under("Light", app), arguments);
+        add_solar_options(under("Sun and sky", app), arguments.solar);
+        for (const char* flag :
+             {"--by", "--sensors", "--grid", "--dome", "--transmittance", "--glass", "--show", "--range"})
+            app.get_option(flag)->needs("--epw");
+        add_camera_options(under("Camera", app), arguments.picture);
+    }
     if (!parse(app, std::move(words))) return {};
+    check_ranges(arguments);
     arguments.factors.by = arguments.by.value_or(GroupBy::patch);
     if (!arguments.devices.empty()) arguments.engine.device = arguments.devices.front();
     return arguments;

@@ -6,7 +6,9 @@
 
 namespace nusselt::cli {
 
-enum class Command { factors, sky, render, bake, heat, view3d, doctor };
+enum class Command { factors, sky, render, bake, heat, view3d, doctor, daylight };
+
+enum class Mirrors { specular, matte, black };
 
 /// What is asked of the light, on top of the scene's own.
 struct LightArguments {
@@ -14,7 +16,7 @@ struct LightArguments {
     std::optional<Rgb> sun_colour;
     std::optional<Rgb> sky;
     std::optional<Rgb> ground;
-    std::optional<bool> matte_mirrors;
+    std::optional<Mirrors> mirrors;
 };
 
 struct PictureArguments {
@@ -24,6 +26,7 @@ struct PictureArguments {
     std::optional<double> field_of_view;
     std::optional<double> exposure;
     bool wants_lightmap = false;
+    bool keeps_model = false;
     LightmapOptions lightmap;
 };
 
@@ -31,7 +34,9 @@ enum class Quantity { total, direct, diffuse, reflected, sun_hours, sky_view_fac
 
 struct SolarArguments {
     std::optional<std::filesystem::path> epw;
+    WeatherOptions weather;
     std::optional<Period> period;
+    bool has_hours = false;
     SolarOptions options;  ///< Without what FactorOptions has too.
     bool wants_grid = false;
     GridOptions grid;
@@ -39,6 +44,12 @@ struct SolarArguments {
     std::optional<Quantity> shown;
     std::optional<std::array<double, 2>> range;
     std::optional<Vec3> fisheye;
+};
+
+struct DaylightArguments {
+    DaylightOptions options;  ///< Without what SolarArguments has.
+    std::optional<std::filesystem::path> grids;
+    std::optional<std::size_t> shown;  ///< In daylight_columns.
 };
 
 struct Arguments {
@@ -54,9 +65,14 @@ struct Arguments {
     bool has_row_range = false;
     bool has_camera_flags = false;  ///< Only for sky.
     SolarArguments solar;
+    DaylightArguments daylight;
+    bool keeps_sensor_names = false;
     std::optional<GroupBy> by;  ///< If it was named.
     bool enforce = false;
+    bool exchange = false;
+    std::optional<std::string> calculix_version;
     std::optional<std::filesystem::path> surfaces;
+    std::optional<std::filesystem::path> links;
     HeatOptions heat;
     RadiosityOptions radiosity;
     LightArguments light;

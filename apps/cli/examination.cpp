@@ -1,5 +1,6 @@
 #include "examination.hpp"
 
+#include "app_support.hpp"
 #include "option_names.hpp"
 
 #include <nusselt/nusselt.hpp>
@@ -47,14 +48,42 @@ Json test_path(EngineOptions options) {
     return result;
 }
 
+// Each has its own time to compile. One that is not on offer, as pairs without doubles, spoils no path.
+void test_further_kernels(Json& path, const EngineOptions& options, double timeout) {
+    for (const std::string& name : further_kernels(options.engine)) {
+        const auto test = [&] {
+            test_kernels(options, name);
+            return Json::object();
+        };
+        const Json found = run_in_child(test, timeout);
+        path["kernels"][name] = found["status"];
+        if (found["status"] == "ok") continue;
+        const std::string reason = name + ": " + found.value("reason", "");
+        if (found["status"] == "unavailable" || path["status"] != "ok") {
+            path["notes"].push_back(reason);
+        } else {
+            path.update({{"status", found["status"]}, {"reason", reason}});
+        }
+    }
+}
+
 }  // namespace
 
 Json examine_machine(double timeout) {
-    const Json opencl = list(opencl_devices, timeout);
+    Json opencl = list(opencl_devices, timeout);
+    opencl["broken_drivers"] = run_in_child(
+                                   [] {
+                                       return Json{{"lines", broken_opencl_drivers()}};
+                                   },
+                                   timeout)
+                                   .value("lines", Json::array());
     Json opengl;
     Json paths = Json::array();
     const auto test = [&](Json path, const EngineOptions& options) {
         path.update(run_in_child([&] { return test_path(options); }, timeout));
+        // What is drawn does not depend on where it goes.
+        if (path["status"] == "ok" && options.reduce != Reduce::opencl)
+            test_further_kernels(path, options, timeout);
         paths.push_back(std::move(path));
     };
 

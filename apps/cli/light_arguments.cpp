@@ -9,7 +9,8 @@ RadiosityOptions radiosity_options(const Arguments& arguments, const Scene& scen
     options.seed = arguments.factors.seed;
     options.progress = arguments.factors.progress;
     const LightArguments& light = arguments.light;
-    options.matte_mirrors = light.matte_mirrors.value_or(arguments.command != Command::bake);
+    options.matte_mirrors = light.mirrors == Mirrors::matte;
+    options.black_mirrors = light.mirrors == Mirrors::black;
     if (!light.sun && !light.sun_colour && !light.sky && !light.ground) return options;
 
     Lighting& lighting = options.lighting.emplace(lighting_of(scene));
@@ -21,8 +22,10 @@ RadiosityOptions radiosity_options(const Arguments& arguments, const Scene& scen
 }
 
 Camera camera_for(const Solution& solution, const PictureArguments& picture) {
-    return complete_camera(
-        picture, [&](double aspect, double field_of_view) { return frame(solution, aspect, field_of_view); });
+    return complete_camera(picture, [&](double aspect, double field_of_view) {
+        return picture.camera || picture.look_at ? frame_from_outside(solution, aspect, field_of_view)
+                                                 : frame(solution, aspect, field_of_view);
+    });
 }
 
 Camera complete_camera(const PictureArguments& picture,

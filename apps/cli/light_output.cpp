@@ -1,8 +1,9 @@
 #include "light_output.hpp"
 
+#include "results_stream.hpp"
+
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <iostream>
 
@@ -30,6 +31,21 @@ void write_picture(const Solution& solution, const Arguments& arguments) {
     write_image(render(solution, options), arguments);
 }
 
+bool needs_lightmap(const PictureArguments& picture) {
+    const LightmapOptions& lightmap = picture.lightmap;
+    return picture.wants_lightmap || lightmap.texel_density || lightmap.indirect_only || lightmap.padding ||
+           lightmap.shadow_effort;
+}
+
+std::vector<std::string> write_kept_model(const Solution& solution, const Arguments& arguments) {
+    KeptModelReport report = save_kept_model(solution, *arguments.output,
+                                             {arguments.picture.lightmap, arguments.picture.exposure});
+    for (const auto& [file, covered, png_scale] : report.pages)
+        std::cerr << fmt::format("{} is {:.1f}% full. White in its PNG is an irradiance of {:.6g}.\n",
+                                 file.string(), 100 * covered, png_scale);
+    return std::move(report.warnings);
+}
+
 }  // namespace
 
 void check_light_output(const Arguments& arguments) {
@@ -42,12 +58,9 @@ void check_light_output(const Arguments& arguments) {
     if (arguments.command == Command::render) require(is_image, "a picture's name must end in .png or .exr");
     require(is_image || kind == ".glb" || kind == ".csv",
             "a bake's name must end in .glb, .exr, .png or .csv");
-    require(kind != ".csv" || !(picture.wants_lightmap || picture.lightmap.texel_density ||
-                                picture.lightmap.indirect_only || picture.exposure),
+    require(kind == ".glb" || !picture.keeps_model, "with --keep-model, the name must end in .glb");
+    require(kind != ".csv" || !(needs_lightmap(picture) || picture.exposure),
             "a CSV has no lightmap and no exposure");
-    require(std::min({picture.render.width, picture.render.height, picture.lightmap.size}) > 0,
-            "a picture needs at least one pixel");
-    require(std::abs(picture.exposure.value_or(0)) <= 100, "the exposure must be within 100 stops");
     if (*arguments.output != "-") check_writable(*arguments.output);
 }
 
@@ -58,11 +71,12 @@ void write_light(const Solution& solution, const Arguments& arguments, std::vect
     std::vector<std::string> more;
     if (kind_of(output) == ".csv") {
         const Radiosities table = solution.radiosities(arguments.factors.by);
-        output == "-" ? write_csv(table, std::cout) : save(table, output);
+        output == "-" ? write_csv(table, results()) : save(table, output);
+    } else if (picture.keeps_model) {
+        more = write_kept_model(solution, arguments);
     } else if (kind_of(output) == ".glb") {
         GlbOptions options{.exposure = picture.exposure};
-        if (picture.wants_lightmap || picture.lightmap.texel_density || picture.lightmap.indirect_only)
-            options.lightmap = picture.lightmap;
+        if (needs_lightmap(picture)) options.lightmap = picture.lightmap;
         more = save_glb(solution, output, options);
     } else {
         Lightmap lightmap = bake_lightmap(solution, picture.lightmap);

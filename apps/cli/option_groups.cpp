@@ -2,6 +2,8 @@
 
 #include "solar_arguments.hpp"
 
+#include <utility>
+
 namespace nusselt::cli {
 
 namespace {
@@ -39,7 +41,8 @@ void add_shares(CLI::App& group, const std::string& flag, std::vector<NamedShare
         ->type_name("NAME=SHARE,...");
 }
 
-void add_period_options(CLI::App& group, std::optional<Period>& period) {
+void add_period_options(CLI::App& group, SolarArguments& solar) {
+    std::optional<Period>& period = solar.period;
     add_text(group, "--period", "MM-DD[:MM-DD]", "One day, or the first and the last (default: all)",
              [&](const std::string& text) {
                  const std::size_t colon = text.find(':');
@@ -52,8 +55,50 @@ void add_period_options(CLI::App& group, std::optional<Period>& period) {
              [&](const std::string& text) {
                  const auto hours = to_numbers<double>("--hours", text, "FROM:TO", ':');
                  if (!period) period.emplace();
+                 solar.has_hours = true;
                  std::tie(period->first_hour, period->end_hour) = std::pair(hours[0], hours[1]);
              });
+}
+
+// Such as x=0,y=2. `take` returns false for an axis that has come too often.
+template <typename Number>
+void add_by_axis(CLI::App& group, const std::string& flag, const std::string& form, const std::string& help,
+                 const std::function<bool(std::size_t, Number)>& take) {
+    add_text(group, flag, form, help, [=](const std::string& text) {
+        for (const std::string& item : CLI::detail::split(text, ',')) {
+            const std::size_t axis =
+                item.find('=') == 1 ? std::string_view("xyz").find(item[0]) : std::string::npos;
+            if (axis > 2 || !take(axis, to_number<Number>(flag, item.substr(2))))
+                throw CLI::ValidationError(
+                    flag, ("'" + item).append("' is not as in " + form + ", or is one too many"));
+        }
+    });
+}
+
+void add_symmetry_options(CLI::App& group, SceneOptions& scene) {
+    add_by_axis<double>(group, "--symmetry", "x=0,...",
+                        "Planes that mirror the scene, one or two across x, y or z",
+                        [&](std::size_t axis, double at) {
+                            return !std::exchange(
+                                (scene.symmetry[axis] ? scene.opposite_symmetry : scene.symmetry)[axis], at);
+                        });
+    add_by_axis<double>(group, "--periodic", "x=2,...", "The scene repeats at this distance along x, y or z",
+                        [&](std::size_t axis, double period) {
+                            return period > 0 && std::exchange(scene.periods[axis], period) == 0;
+                        });
+    add_by_axis<int>(group, "--sectors", "z=6",
+                     "The scene is one of so many sectors around the x, y or z axis",
+                     [&](std::size_t axis, int count) {
+                         return count > 0 && std::exchange(scene.sectors[axis], count) == 0;
+                     });
+    group.add_flag_callback(
+        "--2d", [&] { scene.section = Section::planar; },
+        "A flat Gmsh or Elmer mesh is the section of an endless body");
+    group
+        .add_flag_callback(
+            "--axisymmetric", [&] { scene.section = Section::axisymmetric; },
+            "Or of a body of revolution around the y axis")
+        ->excludes("--2d");
 }
 
 }  // namespace
@@ -69,17 +114,7 @@ void add_scene_options(CLI::App& group, Arguments& arguments) {
     add_option<UpAxis>(group, "--up", scene.up, "The up axis (default: y for glTF, else z)");
     add_number<double>(group, "--north", scene.north, "DEGREES",
                        "North, counter-clockwise from +Y (from -Z if up is y)");
-    add_text(group, "--symmetry", "x=0,...", "Planes that mirror the scene, each across x, y or z",
-             [&](const std::string& text) {
-                 for (const std::string& plane : CLI::detail::split(text, ',')) {
-                     const std::size_t axis =
-                         plane.find('=') == 1 ? std::string_view("xyz").find(plane[0]) : std::string::npos;
-                     if (axis > 2 || scene.symmetry[axis])
-                         throw CLI::ValidationError(
-                             "--symmetry", "'" + plane + "' is not a plane such as x=0, one for each axis");
-                     scene.symmetry[axis] = to_number<double>("--symmetry", plane.substr(2));
-                 }
-             });
+    add_symmetry_options(group, scene);
     add_number<double>(group, "--lod", scene.lod, "LEVEL",
                        "CityJSON's level of detail (default: the highest)");
     group.add_flag("--semantics", scene.semantics,
@@ -88,6 +123,8 @@ void add_scene_options(CLI::App& group, Arguments& arguments) {
     add_names(group, "--two-sided", scene.two_sided,
               "Add rows for the backs of all faces; with =NAMES, of these");
     for (const char* flag : {"--flip", "--two-sided"}) group.get_option(flag)->option_text("[=NAMES]");
+    add_names(group, "--cavity", scene.cavity,
+              "The volumes of a mesh that are gas, or none; the others are solid");
     add_names(group, "--blockers", scene.blockers, "Objects that only shade, such as 'tree*,fence'");
 }
 
@@ -133,11 +170,13 @@ void add_light_options(CLI::App& group, Arguments& arguments) {
                "The irradiance of a surface that faces the sun");
     add_triple(group, "--sky", light.sky, "R,G,B", "The irradiance of open level ground from the sky");
     add_triple(group, "--ground", light.ground, "R,G,B", "The radiosity of everything below the horizon");
-    add_choice<bool>(group, "--mirrors", light.matte_mirrors, {{"matte", true}, {"black", false}},
-                     "How mirrors are treated (default: black in a bake, else matte)");
+    add_choice<Mirrors>(
+        group, "--mirrors", light.mirrors,
+        {{"specular", Mirrors::specular}, {"matte", Mirrors::matte}, {"black", Mirrors::black}},
+        "How mirrors reflect (default: matte in the viewer, else specular)");
     RadiosityOptions& radiosity = arguments.radiosity;
     add_number<int>(group, "--refinement", radiosity.refinement, "N",
-                    "How often patches at shadow edges may be halved (default: 3)");
+                    "How often patches may be halved where light varies (default: 3)");
     add_number<double>(group, "--residual", radiosity.residual, "SHARE",
                        "Stop when a bounce changes less than this (default: 1e-5)");
     add_text(group, "--matrix-budget", "SIZE",
@@ -153,9 +192,13 @@ void add_camera_options(CLI::App& group, PictureArguments& picture) {
                "What it looks at (default: the middle of the scene)");
     add_number<double>(group, "--fov", picture.field_of_view, "DEGREES",
                        "From top to bottom (default: 40; with --camera, 60)");
+    add_size_option(group, picture);
+}
+
+void add_size_option(CLI::App& group, PictureArguments& picture) {
     add_text(group, "--size", "WIDTHxHEIGHT", "In pixels (default: 1024x768)", [&](const std::string& text) {
         const auto sides = to_numbers<int>("--size", text, "WIDTHxHEIGHT", 'x');
-        picture.render = {sides[0], sides[1]};
+        std::tie(picture.render.width, picture.render.height) = std::pair(sides[0], sides[1]);
     });
 }
 
@@ -163,8 +206,14 @@ void add_solar_options(CLI::App& group, SolarArguments& solar) {
     SolarOptions& options = solar.options;
     add_text(group, "--dome", "tregenza|reinhart:M", "The patches of the sky (default: tregenza)",
              [&](const std::string& name) { options.dome = to_dome(name); });
-    add_file(group, "--epw", solar.epw, "A weather file, for irradiation and sun hours");
-    add_period_options(group, solar.period);
+    add_file(group, "--epw", solar.epw, "A weather file: EPW, .wea or TMY3");
+    add_text(group, "--time-offset", "HOURS|file",
+             "When its radiation was measured, after the end of each step (default: the middle)",
+             [&](const std::string& text) {
+                 solar.weather.takes_files_time_offset = text == "file";
+                 if (text != "file") solar.weather.time_offset = to_number<double>("--time-offset", text);
+             });
+    add_period_options(group, solar);
     add_option<SkyModel>(group, "--sky-model", options.sky_model,
                          "How diffuse light is spread (default: perez)");
     add_number<double>(group, "--albedo", options.albedo, "SHARE",
@@ -196,11 +245,32 @@ void add_solar_options(CLI::App& group, SolarArguments& solar) {
         solar.range = {ends[0], ends[1]};
     });
 
-    for (const char* flag :
-         {"--period", "--hours", "--sky-model", "--albedo", "--reflectance", "--no-reflections"})
+    for (const char* flag : {"--time-offset", "--period", "--hours", "--sky-model", "--albedo",
+                             "--reflectance", "--no-reflections"})
         group.get_option(flag)->needs("--epw");
     for (const char* flag : {"--grid-on", "--grid-offset"}) group.get_option(flag)->needs("--grid");
     group.get_option("--grid")->excludes("--sensors");
+}
+
+void add_daylight_options(CLI::App& group, Arguments& arguments) {
+    add_solar_options(group, arguments.solar);
+    for (const char* flag : {"--albedo", "--reflectance", "--no-reflections"})
+        group.get_option(flag)->remove_needs(group.get_option("--epw"));
+    for (const char* flag : {"--show", "--by", "--samples"}) group.remove_option(group.get_option(flag));
+    group.get_option("--period")->description("The days of the schedule (default: all)");
+    group.get_option("--hours")->description("Its hours, in standard time (default: 8:18)");
+    group.get_option("--reflectance")
+        ->description("Of these objects, or of all (default: their materials', or 0.2)");
+    group.get_option("--grid")->description(
+        "Rows are sensors in a grid over the floors, or else over all faces");
+    DaylightArguments& daylight = arguments.daylight;
+    add_number<double>(group, "--threshold", daylight.options.threshold, "LUX",
+                       "For autonomy and sDA (default: 300)");
+    group.get_option("--threshold")->needs("--epw");
+    Choices<std::size_t> columns;
+    for (const DaylightColumn& column : daylight_columns) columns.emplace_back(column.flag, columns.size());
+    add_choice<std::size_t>(group, "--show", daylight.shown, columns,
+                            "What a plan shows (default: autonomy, or without weather the daylight factor)");
 }
 
 }  // namespace nusselt::cli

@@ -1,5 +1,6 @@
 #include "sky_command.hpp"
 
+#include "results_stream.hpp"
 #include "shared_work.hpp"
 #include "solar_arguments.hpp"
 #include "summary.hpp"
@@ -33,6 +34,7 @@ Report run_factors(const Arguments& arguments, const Scene& scene, const SolarOp
                    Engine& engine, const Ranks& ranks) {
     FactorOptions factors = arguments.factors;
     factors.sensors = options.sensors;
+    factors.sensor_names = options.sensor_names;
     factors.dome = options.dome;
     SkyFactors sky = engine.sky_factors(scene, factors);
     gather(sky, ranks);
@@ -40,7 +42,7 @@ Report run_factors(const Arguments& arguments, const Scene& scene, const SolarOp
     if (!arguments.output || is_map(arguments)) {
         show({sky.rows, sky.sky_view_factors}, arguments, scene, options);
     } else {
-        *arguments.output == "-" ? write_csv(sky, std::cout) : save(sky, *arguments.output);
+        *arguments.output == "-" ? write_csv(sky, results()) : save(sky, *arguments.output);
     }
     return sky.report;
 }
@@ -55,7 +57,7 @@ Report run_shade(const Arguments& arguments, const Scene& scene, Weather weather
         return gather(solar_rows(engine, scene, weather, own), sink, ranks);
     };
     if (ranks.own() > 0) return rows({});
-    if (arguments.output == "-") return write_solar_csv(rows, scene, weather, std::cout, options);
+    if (arguments.output == "-") return write_solar_csv(rows, scene, weather, results(), options);
     if (is_table) return save_solar(rows, scene, weather, *arguments.output, options);
     const SolarExposure exposure = solar_exposure(rows, scene, weather, options);
     show(exposure, arguments, scene, options);

@@ -2,15 +2,27 @@
 
 namespace nusselt::cli {
 
+Weather whole_weather_for(const Arguments& arguments) {
+    return arguments.solar.epw ? read_weather(*arguments.solar.epw, arguments.solar.weather) : Weather{};
+}
+
 Weather weather_for(const Arguments& arguments) {
     const SolarArguments& solar = arguments.solar;
     if (!solar.epw) return {};
-    Weather weather = read_epw(*solar.epw);
+    Weather weather = whole_weather_for(arguments);
     try {
         return solar.period ? during(weather, *solar.period) : weather;
     } catch (const Error& error) {
         throw Error(error.code(), solar.epw->string() + ": " + error.what());
     }
+}
+
+NamedSensors sensors_in(const std::filesystem::path& file, bool keeps_names) {
+    if (!keeps_names) return {read_sensors(file)};
+    NamedSensors found = read_named_sensors(file);
+    if (found.names.empty())
+        throw Error(ErrorCode::bad_input, file.string() + ": --sensor-names needs a column headed name");
+    return found;
 }
 
 SolarOptions solar_options(const Arguments& arguments, const Scene& scene) {
@@ -23,7 +35,11 @@ SolarOptions solar_options(const Arguments& arguments, const Scene& scene) {
     options.seed = factors.seed;
     options.progress = factors.progress;
     options.checkpoint = factors.checkpoint;
-    if (arguments.sensors) options.sensors = read_sensors(*arguments.sensors);
+    if (arguments.sensors) {
+        NamedSensors found = sensors_in(*arguments.sensors, arguments.keeps_sensor_names);
+        options.sensors = std::move(found.sensors);
+        options.sensor_names = std::move(found.names);
+    }
     if (arguments.solar.wants_grid) options.sensors = sensor_grid(scene, arguments.solar.grid);
     return options;
 }

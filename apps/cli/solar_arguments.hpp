@@ -18,8 +18,13 @@ constexpr std::array<QuantityName, 6> quantity_names{{{"total", "Total irradiati
                                                       {"sun-hours", "Sun hours"},
                                                       {"sky-view-factor", "Sky view factor"}}};
 
-/// The period that was asked for. It has no steps without --epw.
+/// It has no steps without --epw.
+Weather whole_weather_for(const Arguments& arguments);
+/// The period of it that was asked for.
 Weather weather_for(const Arguments& arguments);
+
+/// Throws Error (bad_input) if names are to be kept and the file has none.
+NamedSensors sensors_in(const std::filesystem::path& file, bool keeps_names);
 
 /// With the sensors of a file or a grid.
 SolarOptions solar_options(const Arguments& arguments, const Scene& scene);

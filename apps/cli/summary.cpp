@@ -106,13 +106,21 @@ void FactorSummary::print(std::ostream& out) const {
 
 void print_heat_summary(const HeatBalance& balance, std::ostream& out) {
     const auto cells = [&](std::size_t row) {
-        const auto& [emissivity, temperature, flow, mirrored, passed] = balance.conditions[row];
-        return fmt::format(" {:11.3f} {:11.2f} {:13.6g}", emissivity, *temperature, *flow);
+        const Condition& found = balance.conditions[row];
+        std::string text = fmt::format(" {:11.3f} {:11.2f} {:13.6g}", found.emissivity,
+                                       found.temperature.value_or(0), found.flow.value_or(0));
+        for (const std::vector<double>* part : {&balance.conducted, &balance.absorbed_sunlight}) {
+            if (!part->empty()) text += fmt::format(" {:13.6g}", (*part)[row]);
+        }
+        return text;
     };
     out << fmt::format(
         "Areas are in square metres, and a flow is what a surface gives off. The ambient takes {:.6g} W.\n\n",
         balance.flow_to_ambient);
-    Table(balance.rows).print(out, "  emissivity      kelvin         watts", cells, "");
+    const std::string heading = fmt::format("  emissivity      kelvin         watts{}{}",
+                                            balance.conducted.empty() ? "" : "     conducted",
+                                            balance.absorbed_sunlight.empty() ? "" : "      sunlight");
+    Table(balance.rows).print(out, heading, cells, "");
 }
 
 void print_sky_summary(const SolarExposure& exposure, SkyDome dome, std::ostream& out) {
@@ -127,8 +135,12 @@ void print_sky_summary(const SolarExposure& exposure, SkyDome dome, std::ostream
         }
         return text;
     };
+    const bool is_dimmed = std::ranges::any_of(
+        exposure.sums, [](const Irradiation& sum) { return sum.sun_hours_in_sight > sum.sun_hours + 0.005; });
+    const auto in_sight = [&](std::size_t row) { return exposure.sums[row].sun_hours_in_sight; };
     const auto of_row = [&](std::size_t row) {
-        return cells([&](Quantity quantity) { return value_of(exposure, row, quantity); });
+        return cells([&](Quantity quantity) { return value_of(exposure, row, quantity); }) +
+               (is_dimmed ? fmt::format(" {:10.2f}", in_sight(row)) : "");
     };
     const auto mean = [&](Quantity quantity) {
         return table.mean([&](std::size_t row) { return value_of(exposure, row, quantity); });
@@ -136,7 +148,8 @@ void print_sky_summary(const SolarExposure& exposure, SkyDome dome, std::ostream
     if (!exposure.sums.empty()) out << "Irradiation is in kWh/m2.\n";
     const std::string more =
         exposure.sums.empty() ? "" : "     direct    diffuse  reflected      total  sun hours";
-    table.print(out, "  sky view factor" + more, of_row, cells(mean));
+    table.print(out, "  sky view factor" + more + (is_dimmed ? "   in sight" : ""), of_row,
+                cells(mean) + (is_dimmed ? fmt::format(" {:10.2f}", table.mean(in_sight)) : ""));
 }
 
 void print_path(const Report& report, std::ostream& out) {

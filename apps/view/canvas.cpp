@@ -8,11 +8,9 @@
 
 #include <GL/glew.h>
 #include <fmt/core.h>
-#include <stb_image_write.h>
 
 #include <bit>
 #include <cmath>
-#include <fstream>
 
 namespace nusselt::view {
 
@@ -43,36 +41,81 @@ GLuint link_program() {
 Canvas::Canvas() : program_(link_program()) {
     glGenVertexArrays(1, &vertex_array_);
     glGenBuffers(1, &corners_);
-    glGenBuffers(1, &paint_buffer_);
-    glGenTextures(1, &paint_texture_);
+    glGenTextures(1, &light_texture_);
     glGenTextures(static_cast<GLsizei>(pictures_.size()), pictures_.data());
     glBindVertexArray(vertex_array_);
     glBindBuffer(GL_ARRAY_BUFFER, corners_);
-    using Corner = LitMesh::Corner;
-    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(Corner),
-                          std::bit_cast<void*>(offsetof(Corner, position)));
-    glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof(Corner),
-                          std::bit_cast<void*>(offsetof(Corner, radiosity)));
-    glVertexAttribIPointer(2, 1, GL_UNSIGNED_INT, sizeof(Corner),
+    using Corner = DisplayMesh::Corner;
+    GLuint attribute = 0;
+    for (const std::size_t offset : {offsetof(Corner, position), offsetof(Corner, normal),
+                                     offsetof(Corner, colour), offsetof(Corner, uvs)}) {
+        glVertexAttribPointer(attribute, offset == offsetof(Corner, uvs) ? 4 : 3, GL_FLOAT, GL_FALSE,
+                              sizeof(Corner), std::bit_cast<void*>(offset));
+        glEnableVertexAttribArray(attribute++);
+    }
+    glVertexAttribIPointer(attribute, 4, GL_UNSIGNED_INT, sizeof(Corner),
                            std::bit_cast<void*>(offsetof(Corner, patch)));
-    for (const GLuint attribute : {0, 1, 2}) glEnableVertexAttribArray(attribute);
+    glEnableVertexAttribArray(attribute);
+
+    glUseProgram(program_);
+    GLint unit = 0;
+    for (const char* sampler : {"maps[0]", "maps[1]", "paints", "fans", "shifts", "lights"})
+        glUniform1i(glGetUniformLocation(program_, sampler), unit++);
 }
 
-void Canvas::set_mesh(const LitMesh& mesh) {
-    corner_count_ = static_cast<int>(mesh.corners.size());
+void Canvas::fill(Table& table, unsigned format, std::span<const std::byte> bytes) {
+    if (table.buffer == 0) {
+        glGenBuffers(1, &table.buffer);
+        glGenTextures(1, &table.texture);
+    }
+    glBindBuffer(GL_TEXTURE_BUFFER, table.buffer);
+    glBufferData(GL_TEXTURE_BUFFER, static_cast<GLsizeiptr>(bytes.size()), bytes.data(), GL_DYNAMIC_DRAW);
+    glBindTexture(GL_TEXTURE_BUFFER, table.texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, format, table.buffer);
+}
+
+unsigned Canvas::make_map(const DisplayMesh::Map& map) {
+    if (map.side == 0) return maps_.front();
+    glGenTextures(1, &maps_.emplace_back());
+    glBindTexture(GL_TEXTURE_2D, maps_.back());
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16F, map.side, map.side, 0, GL_RGBA, GL_FLOAT, map.texels.data());
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+        glTexParameteri(GL_TEXTURE_2D, axis, map.repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+    return maps_.back();
+}
+
+void Canvas::set_mesh(const DisplayMesh& mesh) {
     glBindBuffer(GL_ARRAY_BUFFER, corners_);
     glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(std::span(mesh.corners).size_bytes()),
-                 mesh.corners.data(), GL_DYNAMIC_DRAW);
+                 mesh.corners.data(), GL_STATIC_DRAW);
+    fill(fans_, GL_R32UI, std::as_bytes(std::span(mesh.fans)));
+    set_shifts(std::vector(mesh.objects.size() + 1, glm::vec4(0)));
+
+    glDeleteTextures(static_cast<GLsizei>(maps_.size()), maps_.data());
+    maps_.clear();
+    batches_.clear();
+    make_map({1, {{1, 1, 1, 1}}});
+    const auto place_of = [](const DisplayMesh::Map& map) {
+        return glm::vec4(1 / map.size[0], 1 / map.size[1], -map.low[0] / map.size[0],
+                         -map.low[1] / map.size[1]);
+    };
+    for (const auto& [material, first, count, reflectance, emission] : mesh.batches)
+        batches_.push_back({material,
+                            static_cast<int>(first),
+                            static_cast<int>(count),
+                            {make_map(reflectance), make_map(emission)},
+                            {place_of(reflectance), place_of(emission)}});
+}
+
+void Canvas::set_shifts(std::span<const glm::vec4> shifts) {
+    fill(shifts_, GL_RGBA32F, std::as_bytes(shifts));
 }
 
 void Canvas::set_paint(std::span<const Colour> colours) {
     is_painted_ = !colours.empty();
-    if (!is_painted_) return;
-    glBindBuffer(GL_TEXTURE_BUFFER, paint_buffer_);
-    glBufferData(GL_TEXTURE_BUFFER, static_cast<GLsizeiptr>(colours.size_bytes()), colours.data(),
-                 GL_DYNAMIC_DRAW);
-    glBindTexture(GL_TEXTURE_BUFFER, paint_texture_);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA8, paint_buffer_);
+    if (is_painted_) fill(paints_, GL_RGBA8, std::as_bytes(colours));
 }
 
 unsigned Canvas::set_picture(std::size_t which, std::span<const Colour> pixels) {
@@ -81,6 +124,24 @@ unsigned Canvas::set_picture(std::size_t which, std::span<const Colour> pixels) 
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     return pictures_[which];
+}
+
+void Canvas::draw_batches(std::span<const Material> materials) const {
+    const auto set_colour = [this](const char* name, const Rgb& colour) {
+        const glm::vec3 narrowed(colour[0], colour[1], colour[2]);
+        glUniform3fv(glGetUniformLocation(program_, name), 1, &narrowed[0]);
+    };
+    for (const Batch& batch : batches_) {
+        const bool is_known = batch.material < materials.size();
+        set_colour("reflectance", is_known ? materials[batch.material].reflectance : Rgb{1, 1, 1});
+        set_colour("emission", is_known ? materials[batch.material].emission : Rgb{});
+        glUniform4fv(glGetUniformLocation(program_, "map_places"), 2, &batch.map_places[0][0]);
+        for (const GLenum unit : {1, 0}) {
+            glActiveTexture(GL_TEXTURE0 + unit);
+            glBindTexture(GL_TEXTURE_2D, batch.maps[unit]);
+        }
+        glDrawArrays(GL_TRIANGLES, batch.first, batch.count);
+    }
 }
 
 void Canvas::draw(const Look& look) const {
@@ -93,42 +154,26 @@ void Canvas::draw(const Look& look) const {
     glUniform1f(uniform("exposure_scale"), static_cast<float>(std::exp2(look.exposure)));
     glUniform1i(uniform("is_painted"), is_painted_ ? 1 : 0);
     glUniform1i(uniform("chosen"), look.chosen_patch ? static_cast<GLint>(*look.chosen_patch) : -1);
+    glUniform1i(uniform("shows_patches"), look.shows_patches ? 1 : 0);
+    GLenum unit = GL_TEXTURE2;
+    for (const GLuint texture : {paints_.texture, fans_.texture, shifts_.texture, light_texture_}) {
+        glActiveTexture(unit++);
+        glBindTexture(GL_TEXTURE_BUFFER, texture);
+    }
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, look.light);
+    glActiveTexture(GL_TEXTURE0);
     glBindVertexArray(vertex_array_);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
     glCullFace(GL_BACK);
-    glDrawArrays(GL_TRIANGLES, 0, corner_count_);
+    draw_batches(look.materials);
     if (!look.shows_backs) return;
     // A back shows only where no front lies on it.
     glCullFace(GL_FRONT);
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1, 4);
-    glDrawArrays(GL_TRIANGLES, 0, corner_count_);
+    draw_batches(look.materials);
     glDisable(GL_POLYGON_OFFSET_FILL);
-}
-
-std::string Canvas::save_screenshot(int width, int height) {
-    const std::ptrdiff_t row = 3L * width;
-    std::vector<char> pixels(row * height);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
-    std::string name;
-    for (int number = 1; name.empty() || std::filesystem::exists(name); ++number)
-        name = fmt::format("nusselt-{}.png", number);
-
-    const std::string temporary = "." + name;
-    std::ofstream out(temporary, std::ios::binary);
-    const auto append = [](void* stream, void* bytes, int size) {
-        static_cast<std::ofstream*>(stream)->write(static_cast<char*>(bytes), size);
-    };
-    const int encoded = stbi_write_png_to_func(append, &out, width, height, 3, &pixels[row * (height - 1)],
-                                               static_cast<int>(-row));
-    out.close();
-    std::error_code error;
-    if (encoded != 0 && out) std::filesystem::rename(temporary, name, error);
-    if (encoded != 0 && out && !error) return name;
-    std::filesystem::remove(temporary, error);
-    throw Error(ErrorCode::cannot_write, "cannot write " + std::filesystem::absolute(name).string());
 }
 
 }  // namespace nusselt::view

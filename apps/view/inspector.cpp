@@ -19,9 +19,8 @@ std::string timing_of(Report report) {
 
 }  // namespace
 
-// GLFW belongs to the window's thread, so these get contexts from EGL.
 Engine& Inspector::engine_for(Reduce reduce) {
-    return engines_.try_emplace(reduce, EngineOptions{.reduce = reduce, .context = GlContext::egl})
+    return engines_.try_emplace(reduce, EngineOptions{.reduce = reduce, .context = GlContext::current})
         .first->second;
 }
 

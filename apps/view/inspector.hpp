@@ -19,7 +19,7 @@ struct Inspection {
     std::map<Reduce, std::string> timings;  ///< Or why that reduction cannot run.
 };
 
-/// Looks from patches with the raster engine, by either reduction.
+/// Looks from patches with the raster engine, by either reduction, in the current OpenGL context.
 class Inspector {
 public:
     /// Throws Error if neither reduction runs.

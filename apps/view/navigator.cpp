@@ -9,7 +9,7 @@ namespace nusselt::view {
 
 namespace {
 
-glm::dvec3 position_of(const LitMesh::Corner& corner) {
+glm::dvec3 position_of(const DisplayMesh::Corner& corner) {
     return glm::make_vec3(corner.position.data());
 }
 
@@ -19,14 +19,14 @@ glm::dvec3 rotated(const glm::dvec3& vector, double angle, const glm::dvec3& axi
 
 }  // namespace
 
-void Navigator::start(const Camera& camera, const LitMesh& mesh, UpAxis up) {
+void Navigator::start(const Camera& camera, const DisplayMesh& mesh, UpAxis up) {
     const glm::dvec3 origin = glm::make_vec3(mesh.origin.data());
     eye_ = glm::make_vec3(camera.position.data()) - origin;
     target_ = glm::make_vec3(camera.target.data()) - origin;
     up_ = up == UpAxis::y ? glm::dvec3(0, 1, 0) : glm::dvec3(0, 0, 1);
     field_of_view_ = glm::radians(camera.field_of_view);
     size_ = 0;
-    for (const LitMesh::Corner& corner : mesh.corners)
+    for (const DisplayMesh::Corner& corner : mesh.corners)
         size_ = std::max(size_, 2 * glm::length(position_of(corner)));
 }
 
@@ -73,29 +73,36 @@ glm::mat4 Navigator::transform(double aspect) const {
            glm::lookAt(eye_, target_, glm::cross(right(), ahead()));
 }
 
+glm::dvec3 Navigator::carry(const glm::dvec3& point, const glm::dvec2& drag, bool upward) const {
+    const double height = 2 * std::tan(field_of_view_ / 2) * std::abs(glm::dot(point - eye_, ahead()));
+    return height * (drag.x * right() - drag.y * (upward ? up_ : glm::cross(up_, right())));
+}
+
 // Möller and Trumbore's test, on every front.
-std::optional<std::uint32_t> Navigator::patch_at(const LitMesh& mesh, const glm::dvec2& place,
-                                                 double aspect) const {
+std::optional<Navigator::Pick> Navigator::pick(const DisplayMesh& mesh, std::span<const glm::vec4> shifts,
+                                               const glm::dvec2& place, double aspect) const {
     const glm::dvec3 ray = ahead() + std::tan(field_of_view_ / 2) * (place.x * aspect * right() +
                                                                      place.y * glm::cross(right(), ahead()));
-    std::optional<std::uint32_t> patch;
+    std::optional<Pick> picked;
     double nearest = std::numeric_limits<double>::infinity();
     for (std::size_t i = 0; i < mesh.corners.size(); i += 3) {
         const glm::dvec3 first = position_of(mesh.corners[i]);
         const glm::dvec3 u = position_of(mesh.corners[i + 1]) - first;
         const glm::dvec3 v = position_of(mesh.corners[i + 2]) - first;
+        const std::uint32_t object = mesh.corners[i].object;
+        const glm::dvec3 to_eye =
+            eye_ - first - (object < shifts.size() ? glm::dvec3(shifts[object]) : glm::dvec3(0));
         const double facing = -glm::dot(ray, glm::cross(u, v));
-        const glm::dvec3 swept = glm::cross(eye_ - first, ray);
+        const glm::dvec3 swept = glm::cross(to_eye, ray);
         const glm::dvec3 found =
-            glm::dvec3(glm::dot(v, swept), -glm::dot(u, swept), glm::dot(eye_ - first, glm::cross(u, v))) /
-            facing;
+            glm::dvec3(glm::dot(v, swept), -glm::dot(u, swept), glm::dot(to_eye, glm::cross(u, v))) / facing;
         if (facing <= 0 || std::min({found.x, found.y, found.z}) < 0 || found.x + found.y > 1 ||
             found.z >= nearest)
             continue;
         nearest = found.z;
-        patch = mesh.corners[i].patch;
+        picked = {mesh.corners[i].patch, object, eye_ + nearest * ray};
     }
-    return patch;
+    return picked;
 }
 
 }  // namespace nusselt::view

@@ -1,6 +1,6 @@
 #include "panel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <algorithm>
@@ -54,9 +54,9 @@ void draw_scene_part(const Status& status, Settings& settings, Wishes& wishes) {
     ImGui::ProgressBar(static_cast<float>(status.progress), {-1, 0}, status.activity.c_str());
 
     if (status.survey) {
-        for (int i = 0; i < static_cast<int>(cli::quantity_names.size()); ++i)
-            choose(fmt::format("{} ({})", cli::quantity_names[i].title, i + 1).c_str(), settings.quantity,
-                   static_cast<cli::Quantity>(i));
+        for (std::size_t i = 0; i < status.survey->columns.size(); ++i)
+            choose(fmt::format("{} ({})", status.survey->columns[i].title, i + 1).c_str(), settings.column,
+                   i);
     } else {
         choose("Light (1)", settings.mode, Mode::light);
         ImGui::SameLine(panel_width / 2.0F);
@@ -68,22 +68,25 @@ void draw_scene_part(const Status& status, Settings& settings, Wishes& wishes) {
     ImGui::Checkbox("Walk (F)", &settings.walking);
     ImGui::SameLine(panel_width / 2.0F);
     wishes.screenshot |= ImGui::Button("Screenshot (P)");
-    if (!status.survey) ImGui::DragFloat("Exposure", &settings.exposure, 0.02F, -100, 100, "%.1f stops");
+    if (status.survey) return;
+    ImGui::Checkbox("Move things (M)", &settings.moving);
+    ImGui::SameLine(panel_width / 2.0F);
+    wishes.bake |= ImGui::Button("Bake and save (B)");
+    ImGui::Checkbox("Patch edges (G)", &settings.shows_patches);
+    ImGui::SameLine(panel_width / 2.0F);
+    wishes.add_light |= ImGui::Button("Add a light (N)");
+    ImGui::DragFloat("Exposure", &settings.exposure, 0.02F, -100, 100, "%.1f stops");
 }
 
-void draw_lights(const Lit& lit, Settings& settings, Wishes& wishes) {
+void draw_lights(Settings& settings, Wishes& wishes) {
     Lighting& lighting = settings.lighting;
     const auto is_sun = [](const Light& light) { return light.kind == Light::Kind::sun; };
     const auto sun = std::find_if(lighting.lights.begin(), lighting.lights.end(), is_sun);
     if (sun == lighting.lights.end()) {
         wishes.add_daylight |= ImGui::Button("Add daylight (L)");
     } else {
-        bool moved = slide("Azimuth", settings.sun.azimuth, 0, 360);
-        moved |= slide("Altitude", settings.sun.altitude, 0, 90);
-        Lighting day;
-        add_daylight(day, lit.solution.refined_scene(), settings.sun);
-        if (moved) sun->direction = day.lights[0].direction;
-        wishes.relight |= moved;
+        wishes.move_sun |= slide("Azimuth ([, ])", settings.sun.azimuth, 0, 360);
+        wishes.move_sun |= slide("Altitude", settings.sun.altitude, 0, 90);
     }
     wishes.relight |= edit_colour("Sky", lighting.sky, 100);
     wishes.relight |= edit_colour("Ground", lighting.ground, 100);
@@ -105,10 +108,13 @@ void draw_materials(std::vector<Material>& materials, Wishes& wishes) {
     }
 }
 
-void draw_patch(const Inspection& inspection, const std::array<unsigned, 2>& pictures, Settings& settings,
+void draw_patch(const Status& status, const std::array<unsigned, 2>& pictures, Settings& settings,
                 Wishes& wishes) {
-    say(fmt::format("{}, area {:.3g}\nescaped {:.4f}, backface {:.4f}", inspection.surface.name,
-                    inspection.surface.area, inspection.escaped, inspection.backface));
+    const Inspection& inspection = *status.inspection;
+    say(fmt::format("{}, area {:.3g}\nradiosity {:.4g}\nescaped {:.4f}, backface {:.4f}",
+                    inspection.surface.name, inspection.surface.area,
+                    fmt::join(status.patches->at(inspection.patch).radiosity, ", "), inspection.escaped,
+                    inspection.backface));
     constexpr float side = (panel_width - 40) / 2.0F;
     for (std::size_t i = 0; i < pictures.size(); ++i) {
         if (i > 0) ImGui::SameLine();
@@ -125,11 +131,9 @@ void draw_patch(const Inspection& inspection, const std::array<unsigned, 2>& pic
     }
 }
 
-void draw_row(const SolarExposure& exposure, std::uint32_t row) {
-    say(fmt::format("{}, area {:.3g}", exposure.rows[row].name, exposure.rows[row].area));
-    for (int i = 0; i < static_cast<int>(cli::quantity_names.size()); ++i)
-        say(fmt::format("{}: {:.4g}", cli::quantity_names[i].title,
-                        cli::value_of(exposure, row, static_cast<cli::Quantity>(i))));
+void draw_row(const Survey& survey, std::uint32_t row) {
+    say(fmt::format("{}, area {:.3g}", survey.rows[row].name, survey.rows[row].area));
+    for (const auto& [title, values] : survey.columns) say(fmt::format("{}: {:.4g}", title, values[row]));
 }
 
 void draw_report(const Report& report) {
@@ -141,30 +145,42 @@ void draw_report(const Report& report) {
         std::for_each(lines->begin(), lines->end(), say);
 }
 
+void draw_live_report(const LiveStep& step, const LightDisplay& display) {
+    say(fmt::format("Live on {}, by the transport {}; {:.0f} frames a second", step.report.device,
+                    display.transport(), ImGui::GetIO().Framerate));
+    for (const auto& lines : {step.report.fallbacks, display.fallbacks()})
+        std::for_each(lines.begin(), lines.end(), say);
+}
+
+void draw_light_parts(const Status& status, const LightDisplay& display,
+                      const std::array<unsigned, 2>& pictures, Settings& settings, Wishes& wishes) {
+    if (ImGui::CollapsingHeader("Lights", ImGuiTreeNodeFlags_DefaultOpen)) draw_lights(settings, wishes);
+    if (ImGui::CollapsingHeader("Materials")) draw_materials(settings.lighting.materials, wishes);
+    if (ImGui::CollapsingHeader("Patch", ImGuiTreeNodeFlags_DefaultOpen)) {
+        status.inspection ? draw_patch(status, pictures, settings, wishes)
+                          : say("Click a patch to see what it sees.");
+    }
+    if (ImGui::CollapsingHeader("Report", ImGuiTreeNodeFlags_DefaultOpen)) {
+        if (status.step) draw_live_report(*status.step, display);
+        draw_report(status.lit->solution.report());
+    }
+}
+
 }  // namespace
 
-void draw_panel(const Status& status, const std::array<unsigned, 2>& pictures, Settings& settings,
-                Wishes& wishes) {
+void draw_panel(const Status& status, const LightDisplay& display, const std::array<unsigned, 2>& pictures,
+                Settings& settings, Wishes& wishes) {
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({panel_width, ImGui::GetIO().DisplaySize.y});
     ImGui::Begin("panel", nullptr, fixed);
     draw_scene_part(status, settings, wishes);
     if (status.survey) {
         if (ImGui::CollapsingHeader("Row", ImGuiTreeNodeFlags_DefaultOpen))
-            settings.row ? draw_row(status.survey->exposure, *settings.row)
-                         : say("Click a face for its values.");
+            settings.row ? draw_row(*status.survey, *settings.row) : say("Click a face for its values.");
         if (ImGui::CollapsingHeader("Report", ImGuiTreeNodeFlags_DefaultOpen))
-            draw_report(status.survey->exposure.report);
+            draw_report(status.survey->report);
     } else if (status.lit && !status.lit->is_preview) {
-        if (ImGui::CollapsingHeader("Lights", ImGuiTreeNodeFlags_DefaultOpen))
-            draw_lights(*status.lit, settings, wishes);
-        if (ImGui::CollapsingHeader("Materials")) draw_materials(settings.lighting.materials, wishes);
-        if (ImGui::CollapsingHeader("Patch", ImGuiTreeNodeFlags_DefaultOpen)) {
-            status.inspection ? draw_patch(*status.inspection, pictures, settings, wishes)
-                              : say("Click a patch to see what it sees.");
-        }
-        if (ImGui::CollapsingHeader("Report", ImGuiTreeNodeFlags_DefaultOpen))
-            draw_report(status.lit->solution.report());
+        draw_light_parts(status, display, pictures, settings, wishes);
     }
     ImGui::End();
 

@@ -11,9 +11,11 @@ enum class Mode { light, factors, backs, leaks };
 struct Settings {
     Mode mode = Mode::light;
     bool walking = false;
+    bool moving = false;  ///< A left drag takes an object or a light along.
+    bool shows_patches = false;
     Reduce reduce = Reduce::opencl;
     float exposure = 0;
-    cli::Quantity quantity = cli::Quantity::total;  ///< This and the next are of a survey.
+    std::size_t column = 0;  ///< This and the next are of a survey.
     std::optional<std::uint32_t> row;
     Lighting lighting;
     SunPosition sun;
@@ -26,6 +28,9 @@ struct Wishes {
     bool open = false;
     bool relight = false;
     bool add_daylight = false;
+    bool add_light = false;
+    bool move_sun = false;
+    bool bake = false;
     bool inspect_again = false;
     bool screenshot = false;
 };
@@ -33,8 +38,8 @@ struct Wishes {
 constexpr int panel_width = 340;
 
 /// `pictures` are the textures of the hemicube and the skydome.
-void draw_panel(const Status& status, const std::array<unsigned, 2>& pictures, Settings& settings,
-                Wishes& wishes);
+void draw_panel(const Status& status, const LightDisplay& display, const std::array<unsigned, 2>& pictures,
+                Settings& settings, Wishes& wishes);
 void draw_legend(const Painting& painting);
 
 }  // namespace nusselt::view

@@ -6,6 +6,13 @@
 // A fused multiply-add would round the two products of an edge differently for its two triangles.
 #pragma OPENCL FP_CONTRACT OFF
 
+// Two roundings leave no gap either, and are several times as fast as fma in software. mad() might round one
+// way here and another there.
+#ifdef FMA_IS_EMULATED
+#undef fma
+#define fma(a, b, c) ((a) * (b) + (c))
+#endif
+
 // Floats and integers share these; see Beam in beam.hpp.
 typedef struct {
     float4 corner;  // w: cell_rays

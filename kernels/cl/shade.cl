@@ -1,9 +1,9 @@
 // Sums what reaches each beam from distant sources. The host puts bvh.cl before this, and defines ANY_HIT,
-// STEP_U and STEP_V. See lib/src/backends/beams/shade_tracer.hpp.
+// STEP_U, STEP_V and LEAST_SEEN. See lib/src/backends/beams/shade_tracer.hpp.
 
 typedef struct {
     float4 towards;
-    float4 weight;
+    float4 weight;  // w: hours_in_sight
 } LightDirection;
 
 // One item for each beam of each run. A run is consecutive directions of one bin. Neighbouring items start close
@@ -24,7 +24,9 @@ __kernel void shade(__global const Node* restrict nodes, __global const Triangle
         if (!(cosine > 0.0f)) continue;
         const float2 place = convert_float2((beam->scramble.xy + k * (uint2)(STEP_U, STEP_V)) >> 8) * 0x1p-24f;
         const float passed = trace_ray(nodes, triangles, origin_at(beam, place.x, place.y), towards).passed;
-        sum += passed * (float3)(cosine, cosine, 1.0f) * directions[k].weight.xyz;
+        const float4 weight = directions[k].weight;
+        sum += passed * (float3)(cosine, cosine, 1.0f) * weight.xyz;
+        if (passed > LEAST_SEEN) sum.x += weight.w;
     }
     const uint3 bits = as_uint3(sum);
     const uint checksum = beam->stamp * 0x9E3779B1u + run + 3 * bits.x + 5 * bits.y + 7 * bits.z;

@@ -5,7 +5,7 @@
 
 struct Triangle {
     ivec4 corners[3];  // The w of the first two is the ID of the front, and of the back.
-    vec4 normal;       // w: the share of light that passes, where that is heeded.
+    vec4 normal;
 };
 
 struct View {

@@ -5,8 +5,6 @@ layout(location = 0) in uint layer;
 layout(location = 3) uniform vec3 scale;  // From a view's axes to clip coordinates.
 
 flat out uint id;
-flat out float transmittance;
-flat out uint seed;
 
 void main() {
     uint number = uint(gl_VertexID) / 3u;
@@ -14,17 +12,14 @@ void main() {
     View view = views[layer];
     gl_Layer = int(layer);
     gl_ViewportIndex = number == triangle_count ? 1 : 0;
-    seed = number * 0x9E3779B1u + floatBitsToUint(view.axes[0].x) + uint(view.eye.x);
     if (number == triangle_count) {
         gl_Position = covering_corner(corner, 0.0);
         id = uint(view.eye.w);
-        transmittance = 0.0;
         return;
     }
 
     float facing = dot(triangles[number].normal.xyz, view.axes[2].xyz);
     id = uint(triangles[number].corners[facing > 0.0 ? 0 : 1].w);
-    transmittance = triangles[number].normal.w;
     gl_Position = vec4(seen_from(view, triangles[number].corners[corner].xyz) * scale, 1.0);
     // The rasteriser moves corners by up to 1/512 of a pixel. Backs are set back by more than that does to
     // their depth, or the far side of a thin wall would show through the near one.

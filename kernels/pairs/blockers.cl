@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
     double start;
     double inverse_slope;
+    double falls;  // One if the slope is negative, and else zero.
 } Side;
 
 // The bounds of the first polygon as they move and grow into those of the second: low x, y, z, then -high.
@@ -26,22 +27,31 @@ void sweep_bounds(const Polygon* a, const Polygon* b, Side* sides) {
     }
     for (int i = 0; i < 2; ++i) {
         const Vec inverse = 1.0 / (ends[i + 2] - ends[i] + 1e-200);
-        const Side three[3] = {{ends[i].x, inverse.x}, {ends[i].y, inverse.y}, {ends[i].z, inverse.z}};
+        const Side three[3] = {{ends[i].x, inverse.x, inverse.x < 0 ? 1.0 : 0.0},
+                               {ends[i].y, inverse.y, inverse.y < 0 ? 1.0 : 0.0},
+                               {ends[i].z, inverse.z, inverse.z < 0 ? 1.0 : 0.0}};
         for (int axis = 0; axis < 3; ++axis) sides[3 * i + axis] = three[axis];
     }
 }
 
 bool is_swept(__global const Node* node, const Side* sides) {
-    double enter = 0;
-    double leave = 1;
+    double enter[6];
+    double leave[6];
     for (int i = 0; i < 6; ++i) {
         const double t = (node->limits[i] - sides[i].start) * sides[i].inverse_slope;
-        const double earliest = sides[i].inverse_slope < 0 ? t : 0;
-        const double latest = sides[i].inverse_slope < 0 ? 1 : t;
-        enter = earliest > enter ? earliest : enter;
-        leave = latest < leave ? latest : leave;
+        enter[i] = t * sides[i].falls;
+        leave[i] = t - enter[i] + sides[i].falls;
     }
-    return enter <= leave;
+    const double last = fmax(fmax(fmax(enter[0], enter[1]), fmax(enter[2], enter[3])), fmax(enter[4], enter[5]));
+    const double first = fmin(fmin(fmin(leave[0], leave[1]), fmin(leave[2], leave[3])), fmin(leave[4], leave[5]));
+    return fmax(last - first, fmax(last - 1, -first)) <= 0;
+}
+
+// Whether some of the box lies in front of the facet.
+bool rises_over(__global const Node* node, __global const Facet* facet) {
+    double height = 0;
+    for (int i = 0; i < 3; ++i) height += fmax(facet->normal[i] * node->limits[i], -facet->normal[i] * node->limits[i + 3]);
+    return height > facet->offset;
 }
 
 // For polygons on opposite sides of the blocker's plane: the lines between their corners bound where any line
@@ -148,7 +158,7 @@ void find_blockers(World world, const Polygon* a, __global const Facet* from, co
     shaft.count = 0;
     for (uint place = 0; place < world.node_count;) {
         __global const Node* node = world.nodes + place;
-        const bool is_met = is_swept(node, sides);
+        const bool is_met = is_swept(node, sides) && rises_over(node, from) && rises_over(node, to);
         place = is_met ? place + 1 : node->after;
         if (is_met && node->blocker != NO_BLOCKER && !try_blocker(world, node->blocker, a, from, b, to, &shaft, found)) return;
     }

@@ -3,16 +3,31 @@
 
 typedef double3 Vec;
 #define VEC(x, y, z) ((Vec)(x, y, z))
+#define TABLE __constant
 #define lesser fmin
 
-#define MAX_CORNERS 12
+// The host sets TEAM and MAX_WORK. A team is a work group that takes one pair. Its members all take the same branches, and
+// differ only in their scrambling.
+#if TEAM == 1
+#define MEMBER 0
+#define SHARED __private
+#define WAIT_FOR_TEAM
 #define MAX_BLOCKERS 64
 #define MAX_EDGES 224
+// So that an edge, which lies in slow memory, serves several segments.
+#define LANES 4
+#else
+#define MEMBER ((int)get_local_id(0))
+#define SHARED __local
+#define WAIT_FOR_TEAM barrier(CLK_LOCAL_MEM_FENCE)
+#define MAX_BLOCKERS 160
+#define MAX_EDGES 512
+#define LANES 1
+#endif
+
+#define MAX_CORNERS 12
 #define MAX_PIECES 10
 #define MAX_PLANES 96
-#define MAX_POINTS 512
-#define MAX_TESTS 400000
-#define LANES 1
 #define ON_LANES
 #define bits_of as_uint
 #define NO_BLOCKER 0xFFFFFFFFu
@@ -43,10 +58,27 @@ typedef struct {
 typedef struct {
     double value;
     float error;
-    float spread;
+    float deviation;
     float unseen;
+    float work;
+    ushort degrees;
+    ushort is_clipped;
     uint stamp;
 } Outcome;
+
+typedef struct {
+    float deviation;
+    float unseen;
+    float most_unseen;
+} Demand;
+
+typedef struct {
+    uint source;
+    uint target;
+    Demand demand;
+    float work;
+    uint is_clipped;
+} Request;
 
 typedef struct {
     double tolerance;

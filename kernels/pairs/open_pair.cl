@@ -5,37 +5,55 @@ typedef struct {
     double error;
 } Estimate;
 
-// Gauss's points, 2 or 3 each way, on a quad. Each weight includes the point's height over the other plane.
-void place_points(const Polygon* polygon, Vec normal, Vec other_normal, Vec other_point, int order, Vec* points,
-                  double* weights) {
-    Vec quad[4];
-    quad_of(polygon, 1, quad);
-    const double step = order == 2 ? 0.5773502691896258 : 0.3872983346207417;
-    for (int i = 0; i < order * order; ++i) {
-        const int a = order == 2 ? i % 2 : i % 3;
-        const int b = order == 2 ? i / 2 : i / 3;
-        const double middle = 0.5 * (order - 1);
-        weights[i] = order == 2 ? 0.25 : (a == 1 ? 8.0 : 5.0) * (b == 1 ? 8.0 : 5.0) / 324;
-        points[i] = point_on(quad, normal, 0.5 + (a - middle) * step, 0.5 + (b - middle) * step, &weights[i]);
-        weights[i] *= dot(other_normal, points[i] - other_point);
-    }
+// Gauss's rules on the unit interval, from 2 points to MAX_ORDER, one after another.
+#define MAX_ORDER 6
+TABLE double gauss_nodes[20] = {
+    0.2113248654051871, 0.7886751345948129,
+    0.1127016653792583, 0.5, 0.8872983346207417,
+    0.06943184420297371, 0.3300094782075719, 0.6699905217924281, 0.9305681557970262,
+    0.04691007703066802, 0.2307653449471584, 0.5, 0.7692346550528415, 0.9530899229693319,
+    0.03376524289842397, 0.1693953067668678, 0.3806904069584015, 0.6193095930415985, 0.8306046932331322, 0.966234757101576};
+TABLE double gauss_weights[20] = {
+    0.5, 0.5,
+    0.2777777777777778, 0.4444444444444444, 0.2777777777777778,
+    0.1739274225687268, 0.3260725774312731, 0.3260725774312731, 0.1739274225687268,
+    0.1184634425280947, 0.2393143352496831, 0.2844444444444445, 0.2393143352496831, 0.1184634425280947,
+    0.08566224618958487, 0.1803807865240695, 0.2339569672863457, 0.2339569672863457, 0.1803807865240695, 0.08566224618958487};
+
+// The point (i, j) of a rule on a quad. Its weight includes its height over the other plane.
+Vec gauss_point(const Vec* quad, Vec normal, Vec other_normal, Vec other_point, int order, int i, int j, double* weight) {
+    const int first = order * (order - 1) / 2 - 1;
+    *weight = gauss_weights[first + i] * gauss_weights[first + j];
+    const Vec point = point_on(quad, normal, gauss_nodes[first + i], gauss_nodes[first + j], weight);
+    *weight *= dot(other_normal, point - other_point);
+    return point;
 }
 
 double by_kernel(const Polygon* a, Vec a_normal, const Polygon* b, Vec b_normal, int order) {
-    Vec from[9];
-    Vec to[9];
-    double from_weights[9];
-    double to_weights[9];
-    place_points(a, a_normal, b_normal, b->corners[0], order, from, from_weights);
-    place_points(b, b_normal, a_normal, a->corners[0], order, to, to_weights);
-    double sum = 0;
-    for (int i = 0; i < order * order; ++i) {
-        double inner = 0;
-        for (int j = 0; j < order * order; ++j) {
-            const double square = dot(to[j] - from[i], to[j] - from[i]);
-            inner += to_weights[j] / (square * square);
+    Vec quad[4];
+    double to[4][MAX_ORDER * MAX_ORDER];  // x, y, z and the weight.
+    quad_of(b, 1, quad);
+    for (int i = 0, k = 0; i < order; ++i) {
+        for (int j = 0; j < order; ++j, ++k) {
+            const Vec point = gauss_point(quad, b_normal, a_normal, a->corners[0], order, i, j, &to[3][k]);
+            to[0][k] = point.x;
+            to[1][k] = point.y;
+            to[2][k] = point.z;
         }
-        sum += from_weights[i] * inner;
+    }
+    quad_of(a, 1, quad);
+    double sum = 0;
+    for (int i = 0; i < order; ++i) {
+        for (int j = 0; j < order; ++j) {
+            double weight;
+            const Vec from = gauss_point(quad, a_normal, b_normal, b->corners[0], order, i, j, &weight);
+            double inner = 0;
+            for (int k = 0; k < order * order; ++k) {
+                const Vec apart = VEC(to[0][k], to[1][k], to[2][k]) - from;
+                inner += to[3][k] / (dot(apart, apart) * dot(apart, apart));
+            }
+            sum += weight * inner;
+        }
     }
     return sum / M_PI;
 }
@@ -133,17 +151,21 @@ Estimate open_exchange(const Polygon* a, __global const Facet* from, const Polyg
     const double square = dot(apart, apart);
     const double radius = fmax(from->radius, to->radius);
     const double bound = fmin(from->area * to->area / (M_PI * square), fmin(from->area, to->area));
-    if (are_whole && a->count <= 4 && b->count <= 4 && 4 * radius * radius < 0.25 * square) {
+    if (are_whole && a->count <= 4 && b->count <= 4 && 4 * radius * radius < 0.5 * square) {
         // Bounds from the kernel's derivatives. The area of any quad but a parallelogram costs one order.
         const double size = 4 * radius * radius / square;
         const bool are_even = from->is_parallelogram != 0 && to->is_parallelogram != 0;
-        const double with_two = are_even ? 0.1 * size * size : 0.1 * size * sqrt(size);
-        const double with_three = with_two * size * (are_even ? 0.1 : 0.2);
-        if (with_three <= share) {
-            // Two calls, so that the compiler unrolls each.
-            const Estimate found = {with_two <= share ? by_kernel(a, vec_at(from->normal), b, vec_at(to->normal), 2)
-                                                      : by_kernel(a, vec_at(from->normal), b, vec_at(to->normal), 3),
-                                    bound * (with_two <= share ? with_two : with_three)};
+        int order = 2;
+        double error = are_even ? 0.1 * size * size : 0.1 * size * sqrt(size);
+        for (; error > share && order < MAX_ORDER; ++order) error *= size * (are_even && order == 2 ? 0.1 : 0.2);
+        if (error <= share) {
+            const Vec a_normal = vec_at(from->normal);
+            const Vec b_normal = vec_at(to->normal);
+            // The usual orders have calls of their own, which the compiler unrolls.
+            const Estimate found = {order == 2   ? by_kernel(a, a_normal, b, b_normal, 2)
+                                    : order == 3 ? by_kernel(a, a_normal, b, b_normal, 3)
+                                                 : by_kernel(a, a_normal, b, b_normal, order),
+                                    bound * error};
             return found;
         }
     }

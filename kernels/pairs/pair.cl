@@ -1,13 +1,14 @@
 // The form factor from one facet, or from a sensor, to another.
 
 Outcome known(double value, double error) {
-    const Outcome outcome = {value, (float)error, 0, 0, 0};
+    const Outcome outcome = {value, (float)error, 0, 0, 0, 0, 0, 0};
     return outcome;
 }
 
 // Open pairs all err one way, so they share a twentieth of the tolerance by their size. If the outcome is unfinished and
 // `pair` has an open factor, only its share is still unknown.
-Outcome integrate_pair(World world, __global const Facet* from, __global const Facet* to, Aim aim, ShadedPair* pair) {
+Outcome integrate_pair(World world, __global const Facet* from, __global const Facet* to, Aim aim, Demand demand,
+                       ShadedPair* pair, SHARED Scratch* scratch) {
     pair->open = 0;
     const Vec a_normal = vec_at(from->normal);
     const Vec b_normal = vec_at(to->normal);
@@ -39,7 +40,8 @@ Outcome integrate_pair(World world, __global const Facet* from, __global const F
     find_blockers(world, a, from, b, to, blockers);
     if (blockers->hides_all) return nothing;
     if (blockers->overflows) return unfinished;
-    if (is_sensor) {
+    // No team gets a sensor, and so needs no room for its shadows.
+    if (TEAM == 1 && is_sensor) {
         const Sight sight = {b, to, a_normal, blockers, false};
         const Factors factors = factors_at(world, sight, a->corners[0]);
         return factors.open < 0 ? unfinished : known(factors.seen, 1e-11 * factors.seen);
@@ -49,29 +51,49 @@ Outcome integrate_pair(World world, __global const Facet* from, __global const F
     pair->open_error = exchange.error / from->area;
     if (blockers->count == 0 || pair->open == 0) return known(pair->open, pair->open_error);
 
+    pair->demand = demand;
     pair->from = from;
     pair->to = to;
     ulong state = aim.seed ^ ((ulong)from->stream << 32 | to->stream);
     pair->random = next_bits(&state);
-    // Clipping takes longer than segments with every blocker. Past a few, a large factor deserves better than noise.
-    const bool is_worth_clipping = pair->open * from->share > 0.1 && blockers->count <= 8;
-    const double max_points = is_worth_clipping ? 0 : MAX_POINTS * fmax(blockers->count / 8.0, 1.0);
-    const Share share = share_by_segments(world, pair, aim, max_points);
+    if (is_worth_clipping(pair)) return unfinished;
+    const Share share = share_by_segments(world, pair, aim, scratch);
     return share.value < 0 ? unfinished : outcome_of(pair, share);
 }
 
 #ifdef __OPENCL_VERSION__
-// Launched over (targets, sources). What needs more room or time than the device allows is left to the host.
-__kernel void integrate(__global const double* points, __global const Facet* blockers, __global const Node* nodes,
-                        uint node_count, __global const uint* sobol, __global const Facet* sources, __global const Facet* targets,
-                        uint target_count, Aim aim, __global Outcome* outcomes) {
+// What needs more room or time than a kernel allows is left unfinished.
+#define PAIR_JOB                                                                                                  \
+    __global const double* points, __global const Facet* blockers, __global const Node* nodes, uint node_count,   \
+    __global const uint* sobol, __global const Facet* sources, __global const Facet* targets, Aim aim, uint stamp, \
+    __global Outcome* outcomes
+
+#if TEAM == 1
+// Launched over (targets, sources).
+__kernel void integrate(PAIR_JOB, uint first_source, uint target_count) {
     const uint target = get_global_id(0);
     const uint source = get_global_id(1);
     if (target >= target_count) return;
     const World world = {points, blockers, nodes, node_count, sobol};
+    const Demand none = {1e30f, 1e30f, 1e30f};
     ShadedPair pair;
-    Outcome outcome = integrate_pair(world, sources + source, targets + target, aim, &pair);
-    outcome.stamp = sources[source].slot;
+    Scratch scratch;
+    Outcome outcome = integrate_pair(world, sources + first_source + source, targets + target, aim, none, &pair, &scratch);
+    outcome.stamp = stamp;
     outcomes[(size_t)source * target_count + target] = outcome;
+}
+#endif
+
+// TEAM work items for each request.
+__kernel void integrate_list(PAIR_JOB, __global const Request* requests, uint count) {
+    SHARED Scratch scratch;
+    const uint number = TEAM == 1 ? get_global_id(0) : get_group_id(0);
+    if (number >= count) return;
+    const World world = {points, blockers, nodes, node_count, sobol};
+    const Request request = requests[number];
+    ShadedPair pair;
+    Outcome outcome = integrate_pair(world, sources + request.source, targets + request.target, aim, request.demand, &pair, &scratch);
+    outcome.stamp = stamp;
+    if (MEMBER == 0) outcomes[number] = outcome;
 }
 #endif

@@ -3,9 +3,10 @@
 //
 // LANES scramblings are worked on side by side, in floats about the smaller polygon.
 
-#define SCRAMBLINGS 32
 // So many can be summed in floats.
 #define RUN_POINTS 512
+// Making a segment takes as long as testing it against so many edges.
+#define SEGMENT_WORK 16
 
 // Plücker coordinates of the blockers' edges. Blockers are cut to the front of both polygons, so a segment meets one
 // just if its line passes all the edges on the same side.
@@ -29,8 +30,25 @@ typedef struct {
 typedef struct {
     double seen[SCRAMBLINGS];
     double open[SCRAMBLINGS];
-    double squares;
+    double squares[SCRAMBLINGS];
 } Weights;
+
+typedef struct {
+    Outlines outlines;
+    Weights weights;
+} Scratch;
+
+// Floats are taken about an origin, and scaled.
+typedef struct {
+    Vec origin;
+    double scale;
+} Frame;
+
+Frame frame_of(const ShadedPair* pair) {
+    const Frame frame = {vec_at((pair->from->radius < pair->to->radius ? pair->from : pair->to)->centre),
+                         1 / length(vec_at(pair->to->centre) - vec_at(pair->from->centre))};
+    return frame;
+}
 
 void store_floats(Vec vector, float* three) {
     three[0] = (float)vector.x;
@@ -39,9 +57,9 @@ void store_floats(Vec vector, float* three) {
 }
 
 // Returns the number of edges, or -1 if there is no room.
-int make_outlines(World world, const ShadedPair* pair, Vec origin, double scale, Outlines* outlines) {
+int make_outlines(World world, const ShadedPair* pair, Frame frame, SHARED Outlines* outlines) {
     int edge_count = 0;
-    outlines->count = 0;
+    int count = 0;
     for (int i = 0; i < pair->blockers.count; ++i) {
         Polygon outline;
         Polygon half_cut;
@@ -52,19 +70,23 @@ int make_outlines(World world, const ShadedPair* pair, Vec origin, double scale,
             return -1;
         }
         if (outline.count < 3) continue;
-        Vec from = (outline.corners[outline.count - 1] - origin) * scale;
-        for (int corner = 0; corner < outline.count; ++corner) {
-            const Vec to = (outline.corners[corner] - origin) * scale;
-            store_floats(cross(from, to), outlines->edges[edge_count]);
-            store_floats(to - from, outlines->edges[edge_count++] + 3);
-            from = to;
+        for (int corner = MEMBER; corner < outline.count; corner += TEAM) {
+            const Vec from = (outline.corners[(corner == 0 ? outline.count : corner) - 1] - frame.origin) * frame.scale;
+            const Vec to = (outline.corners[corner] - frame.origin) * frame.scale;
+            float edge[6];
+            store_floats(cross(from, to), edge);
+            store_floats(to - from, edge + 3);
+            for (int k = 0; k < 6; ++k) outlines->edges[edge_count + corner][k] = edge[k];
         }
-        outlines->ends[outlines->count++] = (ushort)edge_count;
+        edge_count += outline.count;
+        if (MEMBER == 0) outlines->ends[count] = (ushort)edge_count;
+        ++count;
     }
+    if (MEMBER == 0) outlines->count = count;
     return edge_count;
 }
 
-Sheet sheet_of(const Polygon* polygon, int number, __global const Facet* facet, Vec origin, double scale) {
+Sheet sheet_of(const Polygon* polygon, int number, __global const Facet* facet, Frame frame) {
     Vec quad[4];
     quad_of(polygon, number, quad);
     const Vec normal = vec_at(facet->normal);
@@ -73,10 +95,10 @@ Sheet sheet_of(const Polygon* polygon, int number, __global const Facet* facet, 
     const Vec twist = quad[2] - quad[1] - across;
     const bool is_triangle = number + 2 == polygon->count;
     Sheet sheet;
-    store_floats((quad[0] - origin) * scale, sheet.start);
-    store_floats(along * scale, sheet.along);
-    store_floats(across * scale, sheet.across);
-    store_floats(twist * scale, sheet.twist);
+    store_floats((quad[0] - frame.origin) * frame.scale, sheet.start);
+    store_floats(along * frame.scale, sheet.along);
+    store_floats(across * frame.scale, sheet.across);
+    store_floats(twist * frame.scale, sheet.twist);
     store_floats(normal, sheet.normal);
     const Vec areas = VEC(dot(normal, cross(along, across)), dot(normal, cross(along, twist)), dot(normal, cross(twist, across)));
     store_floats((is_triangle ? VEC(areas.y / 2, 0, 0) : areas) / facet->area, sheet.areas);
@@ -95,32 +117,42 @@ float place_on(const Sheet* sheet, uint u_bits, uint v_bits, float* x, float* y,
     return fma(u, sheet->areas[1], fma(v, sheet->areas[2], sheet->areas[0]));
 }
 
-// Sets the highest bit of `blocked` for each line that meets a blocker.
-void block_lines(const Outlines* outlines, float lines[6][LANES], uint* blocked) {
-    for (int lane = 0; lane < LANES; ++lane) blocked[lane] = 0;
-    for (int blocker = 0, edge = 0; blocker < outlines->count; ++blocker) {
-        uint all[LANES];
-        uint any[LANES];
-        for (int lane = 0; lane < LANES; ++lane) {
-            all[lane] = 0xFFFFFFFFu;
-            any[lane] = 0;
-        }
-        for (; edge < outlines->ends[blocker]; ++edge) {
-            const float* e = outlines->edges[edge];
+// Its highest bit says on which side of an edge the line passes.
+uint side_of(SHARED const float* e, float lines[6][LANES], int lane) {
+    const float turn = fma(e[0], lines[0][lane], fma(e[1], lines[1][lane], e[2] * lines[2][lane]));
+    return bits_of(fma(e[3], lines[3][lane], fma(e[4], lines[4][lane], fma(e[5], lines[5][lane], turn))));
+}
+
+// Clears the highest bit of `is_free` for each line that meets a blocker. Taking several edges at once saves loads.
+void block_lines(SHARED const Outlines* outlines, float lines[6][LANES], uint* is_free) {
+    for (int blocker = 0, first = 0; blocker < outlines->count; first = outlines->ends[blocker++]) {
+        const int count = outlines->ends[blocker] - first;
+        if (count == 3) {
             for (int lane = 0; lane < LANES; ++lane) {
-                const float turn = fma(e[0], lines[0][lane], fma(e[1], lines[1][lane], e[2] * lines[2][lane]));
-                const uint side = bits_of(fma(e[3], lines[3][lane], fma(e[4], lines[4][lane], fma(e[5], lines[5][lane], turn))));
-                all[lane] &= side;
-                any[lane] |= side;
+                const uint side = side_of(outlines->edges[first], lines, lane);
+                is_free[lane] &= (side ^ side_of(outlines->edges[first + 1], lines, lane)) |
+                                 (side ^ side_of(outlines->edges[first + 2], lines, lane));
             }
+            continue;
         }
-        for (int lane = 0; lane < LANES; ++lane) blocked[lane] |= all[lane] | ~any[lane];
+        uint sides[LANES];
+        uint differs[LANES];
+        for (int lane = 0; lane < LANES; ++lane) {
+            sides[lane] = side_of(outlines->edges[first], lines, lane);
+            differs[lane] = (sides[lane] ^ side_of(outlines->edges[first + 1], lines, lane)) |
+                            (sides[lane] ^ side_of(outlines->edges[first + 2], lines, lane)) |
+                            (sides[lane] ^ side_of(outlines->edges[first + 3], lines, lane));
+        }
+        for (int edge = first + 4; edge < first + count; ++edge) {
+            for (int lane = 0; lane < LANES; ++lane) differs[lane] |= sides[lane] ^ side_of(outlines->edges[edge], lines, lane);
+        }
+        for (int lane = 0; lane < LANES; ++lane) is_free[lane] &= differs[lane];
     }
 }
 
 // Adds points `first` to `end` of the scramblings from `scrambling` on.
-ON_LANES void add_segments(World world, const Outlines* outlines, Sheet a, Sheet b, ulong random, int scrambling,
-                           uint first, uint end, Weights* weights) {
+ON_LANES void add_segments(World world, SHARED const Outlines* outlines, Sheet a, Sheet b, ulong random, int scrambling,
+                           uint first, uint end, SHARED Weights* weights) {
     uint shifts[4][LANES];
     float seen[LANES];
     float open[LANES];
@@ -142,7 +174,7 @@ ON_LANES void add_segments(World world, const Outlines* outlines, Sheet a, Sheet
     for (uint number = first; number < end; ++number) {
         float lines[6][LANES];
         float weight[LANES];
-        uint blocked[LANES];
+        uint is_free[LANES];
         for (int lane = 0; lane < LANES; ++lane) {
             float px, py, pz, x, y, z;
             const float areas = place_on(&a, point[0] ^ shifts[0][lane], point[2] ^ shifts[2][lane], &px, &py, &pz) *
@@ -156,10 +188,12 @@ ON_LANES void add_segments(World world, const Outlines* outlines, Sheet a, Sheet
             const float square = fma(x, x, fma(y, y, z * z));
             weight[lane] = fabs(areas * fma(x, a.normal[0], fma(y, a.normal[1], z * a.normal[2])) *
                                 fma(x, b.normal[0], fma(y, b.normal[1], z * b.normal[2]))) / (square * square);
+            // No square is negative. A constant would become a slow call to memset.
+            is_free[lane] = ~bits_of(square);
         }
-        block_lines(outlines, lines, blocked);
+        block_lines(outlines, lines, is_free);
         for (int lane = 0; lane < LANES; ++lane) {
-            seen[lane] += (int)blocked[lane] < 0 ? 0.0f : weight[lane];
+            seen[lane] += (int)is_free[lane] < 0 ? weight[lane] : 0.0f;
             open[lane] += weight[lane];
             squares[lane] = fma(weight[lane], weight[lane], squares[lane]);
         }
@@ -170,16 +204,33 @@ ON_LANES void add_segments(World world, const Outlines* outlines, Sheet a, Sheet
     for (int lane = 0; lane < LANES; ++lane) {
         weights->seen[scrambling + lane] += seen[lane];
         weights->open[scrambling + lane] += open[lane];
-        weights->squares += squares[lane];
+        weights->squares[scrambling + lane] += squares[lane];
     }
 }
 
-Share share_of(const Weights* weights, Aim aim) {
+void add_runs(World world, SHARED const Outlines* outlines, Sheet a, Sheet b, ulong random, uint done, uint end, SHARED Weights* weights) {
+    for (uint first = done; first < end; first += RUN_POINTS) {
+        const uint last = end - first < RUN_POINTS ? end : first + RUN_POINTS;
+        for (int scrambling = MEMBER * LANES; scrambling < SCRAMBLINGS; scrambling += TEAM * LANES)
+            add_segments(world, outlines, a, b, random, scrambling, first, last, weights);
+    }
+}
+
+// Sobol's points are most even in powers of two, and nearly so halfway between.
+uint even_count(double least) {
+    uint count = 1;
+    while (count < least && count < 0x40000000u) count += count == 1 ? 1 : (count & (count - 1)) == 0 ? count / 2 : count / 3;
+    return count;
+}
+
+Share share_of(SHARED const Weights* weights, Aim aim, double work) {
     double seen = 0;
     double open = 1e-300;
+    double weight_squares = 0;
     for (int i = 0; i < SCRAMBLINGS; ++i) {
         seen += weights->seen[i];
         open += weights->open[i];
+        weight_squares += weights->squares[i];
     }
     const double value = seen / open;
     double squares = 0;
@@ -187,74 +238,73 @@ Share share_of(const Weights* weights, Aim aim) {
         const double off = weights->seen[i] - value * weights->open[i];
         squares += off * off;
     }
-    const Share share = {value, aim.student * sqrt(squares * SCRAMBLINGS / (SCRAMBLINGS - 1)) / open,
-                         fmin(aim.rarity * weights->squares / open / open, 1.0)};
+    const Share share = {value, sqrt(squares * SCRAMBLINGS / (SCRAMBLINGS - 1)) / open,
+                         fmin(aim.rarity * weight_squares / open / open, 1.0), work};
     return share;
 }
 
-double gap_along(const ShadedPair* pair, Vec axis) {
-    const Span a = heights_of(&pair->a, axis, 0);
-    const Span b = heights_of(&pair->b, axis, 0);
-    return fmax(b.low - a.high, a.low - b.high) / (length(axis) + 1e-300);
+double gap_between(const Polygon* a, const Polygon* b, Vec axis) {
+    const Span of_a = heights_of(a, axis, 0);
+    const Span of_b = heights_of(b, axis, 0);
+    return fmax(of_b.low - of_a.high, of_a.low - of_b.high) / (length(axis) + 1e-300);
 }
 
 double gap_beyond_edges(const ShadedPair* pair, const Polygon* polygon, Vec normal) {
-    double gap = gap_along(pair, normal);
-    for (int i = 0; i < polygon->count; ++i)
-        gap = fmax(gap, gap_along(pair, cross(normal, polygon->corners[(i + 1) % polygon->count] - polygon->corners[i])));
+    double gap = gap_between(&pair->a, &pair->b, normal);
+    for (int i = 0; i < polygon->count; ++i) {
+        const Vec edge = polygon->corners[(i + 1) % polygon->count] - polygon->corners[i];
+        gap = fmax(gap, gap_between(&pair->a, &pair->b, cross(normal, edge)));
+    }
     return gap;
+}
+
+// No segment is shorter.
+double gap_of(const ShadedPair* pair) {
+    const double gap = gap_between(&pair->a, &pair->b, vec_at(pair->to->centre) - vec_at(pair->from->centre));
+    return fmax(fmax(gap, 1e-30), fmax(gap_beyond_edges(pair, &pair->a, vec_at(pair->from->normal)),
+                                       gap_beyond_edges(pair, &pair->b, vec_at(pair->to->normal))));
 }
 
 // Where the polygons come close, a few short segments carry much of the weight. So many points will include some.
 double points_for_the_peak(const ShadedPair* pair) {
     const Vec apart = vec_at(pair->to->centre) - vec_at(pair->from->centre);
-    double gap = fmax(gap_along(pair, apart), 1e-30);
-    if (gap * gap > 0.25 * dot(apart, apart)) return 1;
-    const Vec a_normal = vec_at(pair->from->normal);
-    const Vec b_normal = vec_at(pair->to->normal);
-    gap = fmax(gap, fmax(gap_beyond_edges(pair, &pair->a, a_normal), gap_beyond_edges(pair, &pair->b, b_normal)));
-    const double cosines = fmin(heights_of(&pair->b, a_normal, pair->from->offset).high / gap, 1.0) *
-                           fmin(heights_of(&pair->a, b_normal, pair->to->offset).high / gap, 1.0);
+    if (gap_between(&pair->a, &pair->b, apart) > 0.5 * length(apart)) return 1;
+    const double gap = gap_of(pair);
+    const double cosines = fmin(heights_of(&pair->b, vec_at(pair->from->normal), pair->from->offset).high / gap, 1.0) *
+                           fmin(heights_of(&pair->a, vec_at(pair->to->normal), pair->to->offset).high / gap, 1.0);
     return cosines * pair->to->area / (M_PI * gap * gap * pair->open) / SCRAMBLINGS;
 }
 
-// The value is below zero if this would take more than `max_points` for each scrambling, or more room or time than there is.
-Share share_by_segments(World world, const ShadedPair* pair, Aim aim, double max_points) {
-    const Share given_up = {-1, 0, 0};
-    const Share one_each = {0, 0, aim.rarity / SCRAMBLINGS};
-    double wanted = excess_of(pair, aim, one_each);
+// The value is below zero if this would take more room or time than there is.
+Share share_by_segments(World world, const ShadedPair* pair, Aim aim, SHARED Scratch* scratch) {
+    const Share given_up = {-1, 0, 0, 0};
+    double wanted = excess_of(pair, aim, 0, aim.rarity / SCRAMBLINGS);
     // A pair that is far smaller than its allowance may be wrong altogether.
     if (wanted > 0.03 * aim.rarity / SCRAMBLINGS) wanted = fmax(wanted, points_for_the_peak(pair));
-    if (wanted > max_points) return given_up;
+    wanted = fmax(wanted, 0.9 * pair->open / pair->demand.unseen * aim.rarity / SCRAMBLINGS);
+    if (wanted * SCRAMBLINGS * (3 * pair->blockers.count + SEGMENT_WORK) > 2 * MAX_WORK) return given_up;
 
-    const Vec origin = vec_at((pair->from->radius < pair->to->radius ? pair->from : pair->to)->centre);
-    const double scale = 1 / length(vec_at(pair->to->centre) - vec_at(pair->from->centre));
-    Outlines outlines;
-    const int edge_count = make_outlines(world, pair, origin, scale, &outlines);
-    Weights weights;
-    weights.squares = 0;
-    for (int i = 0; i < SCRAMBLINGS; ++i) weights.seen[i] = weights.open[i] = 0;
+    const Frame frame = frame_of(pair);
+    const int edge_count = make_outlines(world, pair, frame, &scratch->outlines);
+    if (edge_count < 0) return given_up;
+    const double point_work = SCRAMBLINGS * (edge_count + SEGMENT_WORK) * ((pair->a.count - 1) / 2) * ((pair->b.count - 1) / 2);
+    SHARED Weights* weights = &scratch->weights;
+    for (int i = MEMBER; i < SCRAMBLINGS; i += TEAM) weights->seen[i] = weights->open[i] = weights->squares[i] = 0;
     for (uint done = 0;;) {
-        // Sobol's points are most even in powers of two, and nearly so halfway between.
-        uint end = 1;
-        while (end < wanted || end <= done) end += end == 1 ? 1 : (end & (end - 1)) == 0 ? end / 2 : end / 3;
-        if (edge_count < 0 || (double)end * SCRAMBLINGS * edge_count > MAX_TESTS) return given_up;
+        const uint end = even_count(fmax(wanted, done + 1.0));
+        if (end > 1 && end * point_work > MAX_WORK) return given_up;
+        WAIT_FOR_TEAM;
         for (int i = 1; i + 1 < pair->a.count; i += 2) {
-            const Sheet a = sheet_of(&pair->a, i, pair->from, origin, scale);
-            for (int j = 1; j + 1 < pair->b.count; j += 2) {
-                const Sheet b = sheet_of(&pair->b, j, pair->to, origin, scale);
-                for (uint first = done; first < end; first += RUN_POINTS) {
-                    const uint last = end - first < RUN_POINTS ? end : first + RUN_POINTS;
-                    for (int scrambling = 0; scrambling < SCRAMBLINGS; scrambling += LANES)
-                        add_segments(world, &outlines, a, b, pair->random, scrambling, first, last, &weights);
-                }
-            }
+            const Sheet a = sheet_of(&pair->a, i, pair->from, frame);
+            for (int j = 1; j + 1 < pair->b.count; j += 2)
+                add_runs(world, &scratch->outlines, a, sheet_of(&pair->b, j, pair->to, frame), pair->random, done, end, weights);
         }
+        WAIT_FOR_TEAM;
         done = end;
-        const Share share = share_of(&weights, aim);
-        const double excess = excess_of(pair, aim, share);
+        const Share share = share_of(weights, aim, done * point_work);
+        const double excess = growth_for(pair, aim, share);
         if (excess <= 1) return share;
-        if (!(done * excess * sqrt(excess) <= max_points)) return given_up;
+        if (!(share.work * excess <= MAX_WORK)) return given_up;
         wanted = 0.8 * done * excess;
     }
 }

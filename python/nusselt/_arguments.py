@@ -4,6 +4,7 @@ import ctypes
 import operator
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -101,21 +102,49 @@ def dome(name: str) -> int:
     return whole("the dome's M", int(number or 1))
 
 
-def rows(by: By, sensors: ArrayLike | None) -> dict[str, Any]:
+@dataclass(frozen=True, eq=False)
+class Sensors:
+    """`points` has x, y, z, nx, ny and nz in each row. Each may have a name, and the name of its grid."""
+
+    points: ArrayLike
+    names: Sequence[str] = ()
+    grids: Sequence[str] = ()
+
+
+Points = ArrayLike | Sensors | None
+
+
+def rows(by: By, sensors: Points) -> dict[str, Any]:
     fields: dict[str, Any] = {"by": choice("by", by, By)}
     if sensors is not None:
-        points = table("sensors", sensors, 6)
+        points = table("sensors", sensors.points if isinstance(sensors, Sensors) else sensors, 6)
         fields.update(sensor_count=len(points), sensors=points.ctypes.data_as(_c.Doubles))
     return fields
 
 
-def options(by: By, sensors: ArrayLike | None, resolution: int | None, samples: int | None, seed: int,
+def grids(sensors: Points) -> Any:
+    return texts(sensors.grids if isinstance(sensors, Sensors) else ())
+
+
+def options(by: By, sensors: Points, resolution: int | None, samples: int | None, seed: int,
             checkpoint: File | None = None, row_list: ArrayLike | None = None) -> _c.Options:
     made = _c.Options(**rows(by, sensors), resolution=count("resolution", resolution),
                       samples=count("samples", samples), seed=whole("seed", seed, 0, 64),
                       checkpoint=None if checkpoint is None else text(checkpoint))
+    if isinstance(sensors, Sensors):
+        made.sensor_names = texts(sensors.names)
     if row_list is not None:
         numbers = np.ravel(row_list)
         indices("rows", numbers)
         made.row_count, made.row_list = len(numbers), numbers.astype(np.uintp).ctypes.data_as(_c.Sizes)
     return made
+
+
+def lighting(sun: tuple[float, float] | None, sky: ArrayLike | None, ground: ArrayLike | None) -> _c.Lighting:
+    return _c.Lighting(sun=pair("sun", sun), sky=doubles("sky", sky, (3,)), ground=doubles("ground", ground, (3,)))
+
+
+def transform(matrix: ArrayLike) -> Any:
+    if np.shape(matrix) != (4, 4):
+        raise BadInput(f"the transform must have the shape (4, 4), not {np.shape(matrix)}")
+    return doubles("the transform", matrix, (4, 4))

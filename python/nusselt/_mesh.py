@@ -14,6 +14,7 @@ from ._errors import BadInput
 from ._results import Floats, Reader, Rows, copied
 
 Numbers = NDArray[np.int64]
+_COLOURS = ("reflectance", "emission", "specular", "transmittance", "glass")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -32,6 +33,9 @@ class Mesh:
     uvs: Floats | None = None
     lightmap_uvs: Floats | None = None
     holes: Sequence[tuple[int, Numbers]] = ()
+    specular: Floats | None = None
+    transmittance: Floats | None = None
+    glass: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,9 +52,10 @@ class Patches(Rows):
     pieces: Mesh
 
 
-def read_mesh(file: File, *, lod: float | None = None, semantics: bool = False) -> Mesh:
+def read_mesh(file: File, *, lod: float | None = None, semantics: bool = False, cavity: convert.Names = ()) -> Mesh:
     """The polygons that Scene.load would make a scene of, without textures and lights."""
-    options = _c.SceneOptions(lod=convert.doubles("lod", lod, (1,)), semantics=bool(semantics))
+    options = _c.SceneOptions(lod=convert.doubles("lod", lod, (1,)), semantics=bool(semantics),
+                              cavity=convert.texts(cavity))
     return _mesh_in(_c.result(_c.library.nusselt_read_mesh, convert.text(file), options))
 
 
@@ -80,7 +85,7 @@ def _mesh_in(result: _c.Handle) -> Mesh:
         positions=table(given.positions, given.vertex_count, 3), corners=numbers(given.corners, sizes.sum()),
         face_sizes=sizes, objects=names(given.objects), face_objects=numbers(given.face_objects),
         materials=names(given.materials), face_materials=numbers(given.face_materials),
-        reflectance=table(given.reflectance, len(sizes), 3), emission=table(given.emission, len(sizes), 3),
+        **{name: table(getattr(given, name), len(sizes), 3) for name in _COLOURS},
         uvs=table(given.uvs, sizes.sum(), 2) if given.uvs else None,
         lightmap_uvs=table(given.lightmap_uvs, sizes.sum(), 2) if given.lightmap_uvs else None,
         holes=list(zip(numbers(given.hole_faces, given.hole_count).tolist(), rings)))
@@ -95,7 +100,7 @@ def for_c(mesh: Mesh) -> _c.Mesh:
         vertex_count=len(points), positions=points.ctypes.data_as(_c.Doubles), face_count=faces,
         **{name: convert.indices(name, getattr(mesh, name))
            for name in ("corners", "face_sizes", "face_objects", "face_materials")},
-        **{name: convert.doubles(name, getattr(mesh, name), (faces, 3)) for name in ("reflectance", "emission")},
+        **{name: convert.doubles(name, getattr(mesh, name), (faces, 3)) for name in _COLOURS},
         **{name: convert.doubles(name, getattr(mesh, name), (corners, 2)) for name in ("uvs", "lightmap_uvs")},
         objects=convert.texts(mesh.objects), materials=convert.texts(mesh.materials), hole_count=len(mesh.holes),
         hole_faces=convert.indices("holes", [face for face, _ in mesh.holes]),

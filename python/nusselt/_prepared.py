@@ -7,10 +7,9 @@ from numpy.typing import ArrayLike
 from . import _arguments as convert
 from . import _c
 from ._arguments import By, File
-from ._errors import BadInput
 from ._results import FormFactors, Product, Reader
 from ._scene import Scene
-from ._worker import Progress, run
+from ._worker import Progress, Warn, run
 
 Rays = Literal["fresh", "stored"]
 
@@ -25,13 +24,13 @@ class PreparedScene:
     def form_factors(self, rows: ArrayLike | None = None, *, by: By = "face", sensors: ArrayLike | None = None,
                      tolerance: float | None = None, enforce: bool = False, resolution: int | None = None,
                      samples: int | None = None, seed: int = 0, progress: Progress = None,
-                     checkpoint: File | None = None) -> FormFactors:
+                     checkpoint: File | None = None, warn: Warn = None) -> FormFactors:
         """As the engine's. With a list of `rows`, in any order, `column_names` is empty."""
         options = convert.options(by, sensors, resolution, samples, seed, checkpoint, rows)
         options.tolerance, options.enforce = convert.positive("tolerance", tolerance), bool(enforce)
         found = Reader(run(self._turn, options, progress,
-                           lambda: _c.result(_c.library.nusselt_prepared_form_factors, self._handle, options)))
-        return FormFactors(**found.rows(), **found.factors())
+                           lambda: _c.result(_c.library.nusselt_prepared_form_factors, self._handle, options), warn))
+        return found.keep(FormFactors(**found.rows(), **found.factors()))
 
     def apply(self, x: ArrayLike, *, rays: Rays = "fresh", rows: ArrayLike | None = None, by: By = "face",
               sensors: ArrayLike | None = None, resolution: int | None = None, samples: int | None = None,
@@ -52,11 +51,9 @@ class PreparedScene:
 
     def set_transform(self, pattern: str, transform: ArrayLike) -> None:
         """Places what the pattern names, by a 4 x 4 matrix that applies to the scene as it was given."""
-        if np.shape(transform) != (4, 4):
-            raise BadInput(f"the transform must have the shape (4, 4), not {np.shape(transform)}")
         with self._turn:
             _c.check(_c.library.nusselt_prepared_set_transform(self._handle, convert.text(pattern),
-                                                               convert.doubles("the transform", transform, (4, 4))))
+                                                               convert.transform(transform)))
 
     def set_visible(self, pattern: str, visible: bool) -> None:
         """What is hidden blocks nothing, and its rows are zeros."""

@@ -22,6 +22,26 @@ static int give_up(double share, void* calls) {
     return share < 1;
 }
 
+static void count_precision_warning(const char* warning, void* count) {
+    if (strstr(warning, "single precision") != NULL) ++*(int*)count;
+}
+
+static int stop_if_warned(double share, void* count) {
+    (void)share;
+    return *(int*)count;
+}
+
+static void test_early_warning(nusselt_engine* engine, const nusselt_scene* scene) {
+    int count = 0;
+    nusselt_result* result = NULL;
+    nusselt_options options = {.size = sizeof options, .tolerance = 1e-7, .user = &count};
+    options.progress = stop_if_warned;
+    options.warn = count_precision_warning;
+    EXPECT(nusselt_sky_factors(engine, scene, &options, &result) == NUSSELT_CANCELLED && count == 1);
+    options.tolerance = 0;
+    EXPECT(refused(nusselt_radiosity(engine, scene, &options, NULL, &result), "only in the report"));
+}
+
 static void test_options(nusselt_engine* engine, const nusselt_scene* scene) {
     nusselt_result* result = NULL;
     nusselt_options options = {0};
@@ -67,6 +87,25 @@ static void test_results(nusselt_engine* engine, const nusselt_scene* scene) {
     nusselt_result_destroy(sky);
 }
 
+static void test_solution(nusselt_engine* engine, const nusselt_scene* scene) {
+    nusselt_solution* solution = NULL;
+    nusselt_options options = {.size = sizeof options, .by = NUSSELT_BY_OBJECT, .resolution = 2};
+    const nusselt_lighting lighting = {.size = sizeof lighting, .sky = (const double[]){1, 2, 4}};
+    EXPECT(refused(nusselt_solve_light(engine, scene, &options, &lighting, &solution), "has no rows"));
+    options.by = 0;
+    EXPECT(nusselt_solve_light(engine, scene, &options, &lighting, &solution) == NUSSELT_OK);
+
+    nusselt_result* result = NULL;
+    nusselt_probes probes = {.size = sizeof probes, .count = 1};
+    EXPECT(refused(nusselt_solution_harmonics(solution, &probes, &result), "places is NULL"));
+    EXPECT(refused(nusselt_solution_render(NULL, NULL, NULL, &result), "the solution is NULL"));
+    probes.places = (const double[]){0, 0, 1, 0, 0, 1};
+    EXPECT(nusselt_solution_irradiance(solution, &probes, &result) == NUSSELT_OK);
+    EXPECT(nusselt_result_values(result, NUSSELT_IRRADIANCE)[2] == 4 && nusselt_result_image(result) == NULL);
+    nusselt_result_destroy(result);
+    nusselt_solution_destroy(solution);
+}
+
 int main(void) {
     EXPECT(strcmp(nusselt_last_error(), "") == 0);
     nusselt_scene* scene = NULL;
@@ -87,7 +126,9 @@ int main(void) {
     options = (nusselt_engine_options){.size = sizeof options, .engine = NUSSELT_ENGINE_EMBREE};
     EXPECT(nusselt_engine_create(&options, &engine) == NUSSELT_OK);
     test_options(engine, scene);
+    test_early_warning(engine, scene);
     test_results(engine, scene);
+    test_solution(engine, scene);
     nusselt_engine_destroy(engine);
     nusselt_scene_destroy(scene);
     return failures != 0;

@@ -2,9 +2,11 @@
 // runs these and the reductions. Makes no OpenGL context. Each job gets an OpenCL context of its own, because
 // Oclgrind mixes up what it knows of a buffer with that of one that was freed.
 #include "backends/contour/contour_backend.hpp"
+#include "backends/contour/device_pairs.hpp"
+#include "backends/live/sweeper.hpp"
 #include "backends/ray/device_matrix.hpp"
 #include "backends/ray/ray_backend.hpp"
-#include "support/support.hpp"
+#include "support/paths.hpp"
 
 namespace nusselt::test {
 namespace {
@@ -71,6 +73,25 @@ TEST(RayKernels, MergeAndMultiplyRaysOfUnequalWeight) {
     EXPECT_NEAR(y[3], 4 * y[0], 1e-12);
 }
 
+TEST(LiveKernels, SweepARoomWithALampAndAMirror) {
+    const SceneData room = build_scene(unit_cube(), {});
+    live::LiveScene scene(room.geometry);
+    std::vector<live::Finish> finishes(7, {{0, 0, 0, 1}, {1, 1, 1, 0}, {}});
+    finishes[4].emission.w = 1;
+    finishes[5].emission = {};
+    scene.set_finishes(finishes);
+    scene.set_lights(std::array{Light{.intensity = {1e-4, 1e-4, 1e-4}, .position = {0.5, 0.5, 0.5}}});
+    scene.glosses.resize(6);
+    scene.glosses[5] = {{{0, 1}, {0, 1}, {0, 1}}};
+    const auto sweeper = live::make_opencl_sweeper(ocl::Queue(ocl::choose_device("", false)), scene,
+                                                   std::vector<live::PatchLight>(6));
+    live::Sweep sweep = scene.sweep();
+    std::tie(sweep.patch_count, sweep.epoch) = std::pair(6, 1);
+    sweeper->catch_up();
+    for (sweep.stamp = 1; sweep.stamp <= 8; ++sweep.stamp, ++sweep.site) sweeper->run(sweep);
+    EXPECT_NEAR(sweeper->means()[5].direct.x, opposite, 0.04);
+}
+
 TEST(RayKernels, FollowRaysFromAMirror) {
     Mesh mesh;
     add_level(mesh, "floor", {-99, 99}, {-99, 99}, 0, Looks::up);
@@ -111,6 +132,31 @@ TEST(PairKernels, IntegrateOpenTouchingAndShadedPairs) {
     ASSERT_EQ(factors.size(), 3U);
     EXPECT_NEAR(factors[0], 0.1156206021, 1e-2);
     EXPECT_NEAR(factors[2], 0.0842042936, 1e-2);
+}
+
+// By symmetry, the plate hides half. The work that a request expects only decides which kernel takes it.
+TEST(PairKernels, MeetADemandAloneAndInTeams) {
+    Mesh mesh;
+    add_level(mesh, "lower", unit, unit, 0, Looks::up);
+    add_level(mesh, "upper", unit, unit, 10, Looks::down);
+    add_level(mesh, "plate", {-1, 0.5}, {-1, 2}, 5, Looks::down);
+    const SceneData scene = build_scene(mesh, {});
+    const FactorOptions options{.rows = {.end = 1}, .tolerance = 1e-2};
+    const Job job(scene, options);
+    const contour::Facets facets({job, job.ray_effort()});
+    const auto upper = std::ranges::find(facets.targets, 1U, &contour::Facet::slot) - facets.targets.begin();
+    layer::control().poses_as_gpu = true;
+    const ocl::Queue queue(ocl::list_devices().front());
+    contour::PairPrograms programs(queue);
+    const contour::Demand demand{.deviation = 1e-4F, .unseen = 4e-4F};
+    const std::vector<contour::Request> requests{{0, to_index(upper), demand, 1e3},
+                                                 {0, to_index(upper), demand, 1e6}};
+    std::vector<contour::Outcome> outcomes(2, {.error = -1});
+    contour::DevicePairs(programs, facets).integrate(requests, {1e-2, job.confidence(1e-2), 0, 0}, outcomes);
+    for (const contour::Outcome& outcome : outcomes) {
+        EXPECT_NEAR(outcome.value, 0.0031620568 / 2, 5 * outcome.deviation);
+        EXPECT_LE(outcome.deviation, 2e-4);
+    }
 }
 
 TEST(ProductKernels, MultiplyRowsOfAnyLength) {

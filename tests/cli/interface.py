@@ -120,7 +120,8 @@ def c_kind(kind):
     if kind.kind in (TypeKind.POINTER, TypeKind.VOID):
         return kind.kind.name.lower()
     signed = kind.kind in (TypeKind.INT, TypeKind.LONG, TypeKind.ENUM)
-    return f"{'float' if kind.kind == TypeKind.DOUBLE else 'int' if signed else 'uint'}{8 * kind.get_size()}"
+    is_float = kind.kind in (TypeKind.DOUBLE, TypeKind.FLOAT)
+    return f"{'float' if is_float else 'int' if signed else 'uint'}{8 * kind.get_size()}"
 
 
 def python_calls(function, name):

@@ -23,6 +23,13 @@ def upright(name, x, z, y=0):
     return face(name, [(x[0], y, z[0]), (x[0], y, z[1]), (x[1], y, z[1]), (x[1], y, z[0])])
 
 
+def box(name, low, high):
+    (x0, y0, z0), (x1, y1, z1) = low, high
+    ring = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
+    walls = [face(name, [(*a, z0), (*b, z0), (*b, z1), (*a, z1)]) for a, b in zip(ring, ring[1:] + ring[:1])]
+    return level(name, (x0, x1), (y0, y1), z0, False) + level(name, (x0, x1), (y0, y1), z1, True) + "".join(walls)
+
+
 def parallel(x=UNIT, y=UNIT, other_x=UNIT, other_y=UNIT, distance=1):
     return level("a", x, y, 0, True) + level("b", other_x, other_y, distance, False)
 

@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
+import subprocess
 import time
 
 import pytest
-from conftest import ADJACENT, INPUTS, OPPOSITE, ROOT, Table, assert_cube, near, run
+from conftest import ADJACENT, INPUTS, OPPOSITE, PROGRAM, QUICK, ROOT, Table, assert_cube, near, run
 
 LAYER = os.environ.get("NUSSELT_TEST_LAYER", str(ROOT / "build" / "tests" / "libnusselt_test_layer.so"))
 CUBE = INPUTS / "bom-crlf.obj"
@@ -145,4 +147,39 @@ def test_doctor_outlives_a_driver(tmp_path, driver, kind, status):
     environment = without(tmp_path, "opengl") | {k: v for k, v in driver(kind=kind).items() if k not in os.environ}
     findings = doctor(environment, "--timeout", 10)
     assert {path["engine"]: path["status"] for path in findings["paths"]} == {"embree": "ok", "ray": status}
+    assert "Update it" in findings["advice"][-1]
+
+
+def test_what_a_driver_prints_stays_out_of_the_table(driver):
+    environment = driver(shares_textures=True, flat_texture_rows=4096)
+    done = run("factors", CUBE, "--by", "object", *QUICK, "--transport", "gl-sharing", "-o", "-", env=environment)
+    assert_cube(Table(done.stdout))
+    for noise in ("target = ", "not supported"):
+        assert noise in done.stderr and noise not in done.stdout
+
+
+def test_an_old_loader_will_do():
+    """ROCm 5's ends at OpenCL 2.2, and others at 1.2."""
+    symbols = subprocess.check_output(["objdump", "-T", PROGRAM], text=True)
+    assert max(re.findall(r"OPENCL_(\d\.\d)", symbols)) == "1.2"
+
+
+def test_a_driver_that_does_not_load_is_not_called_missing(tmp_path):
+    environment = without(tmp_path, "opencl", "opengl")
+    (tmp_path / "nothing" / "maker.icd").write_text("libmakers-opencl.so.1\n")
+    findings = doctor(environment)
+    refusal = run("factors", CUBE, "--engine", "ray", env=environment, status=3).stderr
+    for text in (findings["opencl"]["reason"], findings["advice"][0], refusal):
+        assert "maker.icd does not load" in text and "libmakers-opencl.so.1" in text and "no driver" not in text
+
+
+def test_doctor_finds_wrong_code_in_any_kernel(tmp_path, driver):
+    wrong = driver(kind="edit_code", old_code="hit->passed *=", new_code="hit->passed *= 0.5f +", hides_doubles=True)
+    findings = doctor(without(tmp_path, "opengl") | {k: v for k, v in wrong.items() if k not in os.environ})
+    cpu, opencl = findings["paths"]
+    assert set(cpu["kernels"].values()) == {"ok"}
+    assert opencl["kernels"] == {
+        "shade": "failed", "specular": "failed", "pairs": "unavailable", "product": "ok", "matrix": "ok"
+    }
+    assert opencl["status"] == "failed" and opencl["reason"].startswith("shade: the self-test")
     assert "Update it" in findings["advice"][-1]

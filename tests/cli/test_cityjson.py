@@ -74,7 +74,7 @@ def test_templates(city):
 @pytest.mark.parametrize("geometry, pieces", [
     (surfaces([[0, 1, 7]]), ["object 'a'", "no vertex '7' among 7"]),
     (surfaces([[0, 1, -2]]), ["object 'a'", "no vertex"]),
-    (surfaces([[0, 1]]), ["2 corners"]),
+    (surfaces([[0, 1]]), ["object 'a'", "under 3 corners"]),
     (surfaces([0, 1, 2]), ["a list is needed"]),
     (surfaces(FLOOR, lod="high"), ["object 'a'", "high"]),
     ({"type": "MultiSurface", "lod": "1"}, ["object 'a'", "boundaries"]),
@@ -85,7 +85,7 @@ def test_bad_geometry(city, geometry, pieces):
 
 def test_bad_files(city, write):
     road = {"type": "Road", "geometry": [surfaces(FLOOR)]}
-    assert_refused(("sky", city({"a": road}, transform=None)), "transform", "no unit")
+    assert "no transform" in str(sky(city({"a": road}, transform=None)).warnings)
     assert_refused(("sky", city({"a": road}, metadata={"referenceSystem": "EPSG:4979"})), "in degrees")
     assert_refused(("sky", city({"a": road}, type="FeatureCollection")), "not CityJSON")
     assert_refused(("sky", city({"a": road | {"parents": ["a"]}})), "own ancestor")

@@ -114,7 +114,7 @@ def test_progress_bar_on_a_terminal():
         ([], "a command is needed"),
         (["factors"], "SCENE is required"),
         (["factors", "absent.obj"], "absent.obj: No such file"),
-        (["factors", "scene.fbx"], "must end in .obj"),
+        (["factors", "scene.fbx"], "end in .obj"),
         (["factors", CUBE, "--by", "colour"], "patch,face,object,material"),
         (["factors", CUBE, "--resolution", "7"], "an even number"),
         (["factors", CUBE, "--samples", "1.5"], "whole number"),

@@ -176,11 +176,15 @@ def test_pip_install(fetched, tmp_path, write):
     shell(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", tmp_path / "venv")
     python = tmp_path / "venv" / "bin" / "python"
     shell(python, "-m", "pip", "install", "--no-build-isolation", "--no-index", ".", cwd=source,
-          CMAKE_ARGS=" ".join(reusing_objects(tmp_path)), OTHER_BUILD=str(fetched / "_deps" / "nusselt-build"))
+          CMAKE_ARGS=" ".join(reusing_objects(tmp_path)), OTHER_BUILD=str(fetched / "_deps" / "nusselt-build"),
+          NUSSELT_BUNDLE="1")
     example = shutil.copy(source / "examples" / "solar_map.py", tmp_path)
     shutil.rmtree(source)
 
     assert list((tmp_path / "venv").rglob("nusselt/py.typed"))
+    linked = shell("ldd", next((tmp_path / "venv").rglob("libnusselt.so")))
+    outside = [line.split()[0] for line in linked.splitlines() if str(tmp_path) not in line]
+    assert "libembree" in linked and not re.search("embree|tbb|icu|GLEW|OpenCL|gomp", " ".join(outside))
     ground = write("ground.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n")
     said = shell(python, example, ground, write("day.epw", epw(direct=0)), "map.png", cwd=tmp_path)
     assert said.startswith("1.50 kWh/m2 at best, of 4 points"), "the sun is up for 15 hours"

@@ -44,7 +44,8 @@ def test_a_signal_leaves_the_old_output_and_nothing_else(tmp_path, write, number
         process = start("factors", CUBE, *PATCHES, "--samples", 10**5, "-o", output, "--checkpoint", mark)
         wait_until(process, mark.exists)
     else:
-        process = start("factors", CUBE, "--by", "patch", "--max-edge", 0.04, "--samples", 1, "-o", output)
+        process = start("factors", CUBE, "--by", "patch", "--max-edge", 0.04, "--samples", 1, "--resolution", 24,
+                        "-o", output)
         wait_until(process, lambda: any(size_of(file) for file in output.parent.glob(".*")))
     process.send_signal(number)
     assert process.wait() == -number
@@ -158,7 +159,7 @@ def test_a_checkpoint_in_use_is_refused(tmp_path):
 @pytest.mark.parametrize("flag, name", [("-o", "f.npz"), ("-o", "f.csv"), ("-o", "f.mtx"), ("--checkpoint", "c")])
 def test_a_full_disk_keeps_the_old_output(tmp_path, write, flag, name):
     old = write(name, "old" if flag == "-o" else "")
-    done = run("factors", CUBE, *PATCHES, "--samples", 1, "--engine", "embree", flag, old, status=2,
-               preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
+    done = run("factors", CUBE, *PATCHES, "--samples", 1, "--resolution", 16, "--engine", "embree", flag, old,
+               status=2, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
     assert f"cannot write {old}: File too large" in done.stderr
     assert os.listdir(tmp_path) == [name] and (flag != "-o" or old.read_text() == "old")

@@ -68,6 +68,7 @@ def test_the_same_numbers_as_the_command(write):
                    "--glass", "house:4=0.6", "--engine", "embree")
     assert found.sun_hours.max() == near(2 * 5), "on the roof"
     assert found.names == listed.names and found.sun_hours.tolist() == listed.column("sun_hours")
+    assert found.sun_hours_in_sight.tolist() == listed.column("sun_hours_in_sight")
     for name in ("direct", "diffuse", "reflected", "total"):
         assert getattr(found, name).tolist() == listed.column(name + "_kwh_m2")
     assert run("--version").stdout.split() == ["nusselt", nusselt.__version__]
@@ -81,6 +82,20 @@ def test_radiosity_in_a_furnace_and_under_a_sky():
     assert nusselt.Engine().radiosity(ground, sky=[2, 4, 6]).values[0] == near([1, 2, 3])
 
 
+def test_radiosity_through_sheets_and_glass():
+    corners = [(x, y, z) for z in (0, 1) for x, y in ((0, 0), (1, 0), (1, 1), (0, 1))]
+
+    def sunlit(**sheet):
+        scene = nusselt.Scene(corners, [[0, 1, 2, 3], [4, 5, 6, 7]], reflectance=[[0.01], [0]], max_edge=1, **sheet)
+        return nusselt.Engine().radiosity(scene, sun=(0, 90), sky=0, ground=0, resolution=2).values[0]
+
+    clear = sunlit(transmittance=[[0], [1]])
+    assert sunlit(transmittance=[[0, 0, 0], [0.2, 0.5, 0]]) / clear == near([0.2, 0.5, 0], 0.01)
+    assert sunlit(glass=[[0], [0.6]]) / clear == near([0.6] * 3, 0.01)
+    with pytest.raises(nusselt.BadInput, match="exceed 1"):
+        sunlit(transmittance=0.6, specular=0.6)
+
+
 def test_progress_comes_on_the_calling_thread_and_may_raise():
     engine, heard = nusselt.Engine(), []
     engine.form_factors(CUBE, samples=8, progress=lambda share: heard.append((share, threading.get_ident())))
@@ -88,6 +103,14 @@ def test_progress_comes_on_the_calling_thread_and_may_raise():
     with pytest.raises(ZeroDivisionError):
         engine.form_factors(CUBE, **ENDLESS, progress=lambda share: share / 0)
     assert engine.form_factors(CUBE, samples=1).matrix.nnz == 30
+
+
+def test_a_warning_comes_before_the_work_and_may_end_it():
+    def refuse(warning):
+        raise ValueError(warning)
+
+    with pytest.raises(ValueError, match="go no lower than 1e-5"):
+        nusselt.Engine("embree").sky_factors(CUBE, tolerance=1e-7, warn=refuse)
 
 
 def test_other_threads_run_and_ctrl_c_stops_the_work():
@@ -142,6 +165,47 @@ def test_a_checkpoint_keeps_the_rows(tmp_path):
             runs = [getattr(engine, name)(CUBE, *work, resolution=2, samples=1, checkpoint=tmp_path / name)
                     for _ in range(2)]
         assert [result.report.get("resumed_rows", 0) for result in runs] == [0, 6]
+
+
+def test_heat_with_nodes_links_and_sun(write):
+    """With no emissivity, all that the lower plate absorbs is conducted."""
+    plates, engine = write("plates.obj", shapes.parallel()), nusselt.Engine("embree")
+    sun = {"sun_direction": (4, 0, 3), "sun_flux": 100, "resolution": 8, "ambient": 3}
+    links = [nusselt.Link(0, 2, other_row=1), nusselt.Link(1, 10, temperature=290)]
+    found = engine.heat(plates, 0, flow=[30, 0], absorptance=[1, 0], links=links, **sun)
+    assert found.temperatures == near([344, 299]) and found.absorbed_sunlight == near([60, 0])
+    assert found.conducted == near([90, 0])
+    found = engine.heat(plates, 0, flow=[30, 0], node=7, links=links, resolution=8, ambient=3)
+    assert found.temperatures == near([293, 293])
+    fixtures = ROOT / "tests" / "fixtures"
+    found = engine.heat(plates, fixtures / "surfaces-1.csv", links=fixtures / "links-1.csv", resolution=8, ambient=3)
+    assert found.temperatures == near([308, 293])
+    with pytest.raises(nusselt.BadInput, match="ends on row 2"):
+        engine.heat(plates, [1, 1], temperature=300, links=[nusselt.Link(2, 1, temperature=0)])
+
+
+def test_exchange_factors(write):
+    plates, engine = write("plates.obj", shapes.parallel()), nusselt.Engine("embree")
+    for surfaces in ([0.5, 0.5], write("s.csv", "name,emissivity\n*,0.5\n")):
+        found = engine.exchange_factors(plates, surfaces, tolerance=1e-7)
+        assert found.matrix[0, 1] == near(0.25 * OPPOSITE / (1 - 0.25 * OPPOSITE**2), 1e-7)
+
+
+def test_a_solvers_mesh_in_and_its_factors_out(tmp_path):
+    scene = nusselt.Scene.load(ROOT / "scenes" / "plates.inp", cavity="none")
+    matrix = nusselt.Engine("embree").form_factors(scene, tolerance=1e-7).matrix
+    scene.save_for_solver(tmp_path / "job.vwf", matrix, calculix_version="2.22")
+    data = (tmp_path / "job.vwf").read_bytes()
+    assert data[4:84].rstrip() == b"Version 2.22" and np.frombuffer(data[116:132]) == near([OPPOSITE] * 2, 1e-7)
+    with pytest.raises(nusselt.BadInput, match="whole matrix of 2 x 2"):
+        scene.save_for_solver(tmp_path / "job.vwf", matrix[:1])
+
+
+@pytest.mark.parametrize("symmetry", [nusselt.Symmetry(planes={"x": (0, 1), "y": (1, 0)}),
+                                      nusselt.Symmetry(periods={"x": 1}, planes={"y": (0, 1)})])
+def test_symmetry_makes_plates_endless(symmetry):
+    scene = nusselt.Scene(CORNERS, FACES[:2], symmetry=symmetry)
+    assert nusselt.Engine("embree").form_factors(scene, resolution=8).matrix[0, 1] == near(1)
 
 
 def test_heat(write):

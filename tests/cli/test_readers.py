@@ -39,7 +39,7 @@ def test_obj(write, text, names, encoding):
         ("v 1,5 0 0\n", ["line 1", "'1,5'", "point"]),
         ("v 0 0\n", ["line 1", "missing"]),
         ("v0 0 0\n", ["line 1", "'v0'"]),
-        (VERTICES + "f 1 2\n", ["line 9", "2 corners"]),
+        (VERTICES + "f 1 2\n", ["line 9", "under 3 corners"]),
         (VERTICES + "f 0 1 2\n", ["line 9", "vertex 0"]),
         (VERTICES + "f -9 1 2\n", ["line 9", "vertex -9"]),
         (VERTICES + "f 1 2 4294967299\n", ["line 9", "4294967299"]),
@@ -148,7 +148,7 @@ def test_gltf_and_glb(write):
 @pytest.mark.parametrize(
     "spoil, piece",
     [
-        (lambda model: model["extensionsRequired"].append("KHR_draco_mesh_compression"), "KHR_draco_mesh_compression"),
+        (lambda model: model["extensionsRequired"].append("KHR_meshopt_compression"), "KHR_meshopt_compression"),
         (lambda model: model["accessors"][0].update(count=5), "accessor 0"),
         (lambda model: model["accessors"][0].update(count=3), "vertex 3"),
         (lambda model: model["nodes"][2].update(children=[0]), "node 0"),

@@ -62,10 +62,13 @@ def kind_of(kind):
         return "void"
     if not isinstance(code, str) or code in "zP":
         return "pointer"
-    return f"{'float' if code == 'd' else 'int' if code.islower() else 'uint'}{8 * ctypes.sizeof(kind)}"
+    return f"{'float' if code in 'df' else 'int' if code.islower() else 'uint'}{8 * ctypes.sizeof(kind)}"
 
 
 def assert_same_type(ours, theirs, where):
+    if theirs.kind == TypeKind.CONSTANTARRAY:
+        assert ours._length_ == theirs.element_count, where
+        ours, theirs = ours._type_, theirs.element_type
     assert kind_of(ours) == interface.c_kind(theirs), where
     target = theirs.get_canonical().get_pointee()
     if isinstance(getattr(ours, "_type_", None), type) and target.kind == TypeKind.RECORD:

@@ -12,7 +12,7 @@ import scipy.io
 import scipy.sparse
 from conftest import INPUTS, OPPOSITE, assert_refused, near, run, table
 from PIL import Image
-from shapes import UNIT, face, level, sphere, upright
+from shapes import UNIT, box, face, level, sphere, upright
 from weather import epw, hours, middle, suns
 
 COURTYARD = INPUTS / "courtyard.city.json"
@@ -38,6 +38,22 @@ def test_a_free_wall(write, day, north, model, share):
     assert result["wall", "diffuse_kwh_m2"] == pytest.approx(share * DIFFUSE, rel=2e-3)
     assert result["wall", "reflected_kwh_m2"] == pytest.approx(0.3 * LEVEL / 2, rel=2e-3)
     assert result["wall", "total_kwh_m2"] == pytest.approx(sum(result["wall", name] for name in COLUMNS[:3]))
+
+
+@pytest.mark.parametrize("engine", ["embree", "raster"])
+@pytest.mark.parametrize("samples", [2, 64])
+def test_the_error_estimate(tmp_path, write, engine, samples):
+    """In 24 stretches of an endless street, against crossed strings and the length of a shadow."""
+    scene = write("s.obj", "".join(level(f"floor{y}", UNIT, (y, y + 1), 0, True) for y in range(24))
+                  + "".join(face("wall", [(x, -999, 0), (x, 999, 0), (x, 999, 1), (x, -999, 1)]) for x in UNIT))
+    lit = np.maximum(1 - abs(suns()[:, 0] / suns()[:, 2]), 0)
+    night = epw(hours()[:1])
+    for weather, column, known, whole in [(night, "sky_view_factor", math.sqrt(2) - 1, 1),
+                                          (epw(), "sun_hours", lit.sum(), len(lit))]:
+        result = table("sky", scene, "--epw", write("day.epw", weather), "--blockers=wall", "--no-reflections",
+                       "--engine", engine, "--resolution", 8, "--samples", samples, "--report", tmp_path / "r.json")
+        worst = abs(np.array(result.column(column)) - known).max() / whole
+        assert worst / 1.5 < json.loads((tmp_path / "r.json").read_text())["error_estimate"] < 15 * worst
 
 
 def test_up_may_be_y(write, day):
@@ -69,13 +85,6 @@ def test_reflections_in_a_bowl(write, day, tmp_path):
         assert arrays["step_" + name].sum() == pytest.approx(arrays[name][0], rel=1e-5)
 
 
-def box(name, low, high):
-    (x0, y0, z0), (x1, y1, z1) = low, high
-    ring = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
-    walls = [face(name, [(*a, z0), (*b, z0), (*b, z1), (*a, z1)]) for a, b in zip(ring, ring[1:] + ring[:1])]
-    return level(name, (x0, x1), (y0, y1), z0, False) + level(name, (x0, x1), (y0, y1), z1, True) + "".join(walls)
-
-
 WIDE = (-999, 999)
 
 
@@ -95,6 +104,29 @@ def test_what_passes_through(write, day, engine, cover, share):
     result = table(*words, *day, "--no-reflections")
     assert result["floor", "total_kwh_m2"] == pytest.approx(share * LEVEL, rel=2e-3)
     assert result["floor", "sun_hours"] == near(share * len(suns()))
+    assert result["floor", "sun_hours_in_sight"] == near(len(suns()))
+
+
+@pytest.mark.parametrize("engine", ["embree", "ray", "raster"])
+@pytest.mark.parametrize("flag, share", [("--transmittance", 0.4), ("--glass", 0.7), ("--glass", 0)])
+def test_hours_in_sight(tmp_path, write, day, engine, flag, share):
+    """The eastern half of the sky lies behind a pane, and the western behind a roof."""
+    scene = write("s.obj", level("floor", (-0.01, 0.01), UNIT, 0, True) + level("pane", (0, 999), WIDE, 1, True)
+                  + level("roof", (-999, 0), WIDE, 1, False))
+    words = ("sky", scene, *day, "--blockers=pane,roof", flag, f"pane={share}", "--engine", engine, "--resolution", 2,
+             "--samples", 2, "--no-reflections")
+    known = [float(share > 0 and east > 0 and up > 0) for east, _, up in map(middle, hours())]
+    result = table(*words)
+    assert result.header[-6:] == [*COLUMNS, "sun_hours_in_sight"]
+    assert result["floor", "sun_hours_in_sight"] == near(sum(known))
+    done = run(*words, "--hourly", "-o", "-")
+    assert [float(step["sun_hours_in_sight"]) for step in csv.DictReader(done.stdout.splitlines())] == near(known)
+    assert ("raster: only rays can be followed" in done.stderr) == (engine == "raster")
+    if engine == "embree":
+        run(*words, "--hourly", "-o", tmp_path / "h.npz")
+        arrays = np.load(tmp_path / "h.npz")
+        assert arrays["step_sun_hours_in_sight"][0] == near(known) and arrays["sun_hours_in_sight"] == near(sum(known))
+        assert ("in sight" in run(*words).stdout) == (share > 0)
 
 
 def test_a_floor_on_terrain_is_dark_and_a_canopy_is_not(write, day):

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import struct
+import zlib
 
 import numpy as np
 import pytest
@@ -79,6 +81,20 @@ def test_a_checkpoint_of_the_sun(tmp_path, write):
     words = ("sky", BOX, "--epw", write("day.epw", epw()), "--sky-model", "uniform", "--no-reflections")
     result = resume(tmp_path, "checkpoint-1-sun", 5, *words)
     assert result["floor", "diffuse_kwh_m2"] == near(0.1 * len(suns()) * OPPOSITE, 3e-3)
+
+
+@pytest.mark.parametrize("fault, words", [("hours in sight", (BOX, "--transmittance", "floor=0.5")),
+                                          ("under the terrain", (INPUTS / "buried.obj",))])
+def test_faulty_rows_of_the_sun_are_done_again(tmp_path, write, fault, words):
+    """The first release differs from this one in the engine's line alone."""
+    mark = tmp_path / "checkpoint"
+    words = ("sky", *words, "--epw", write("day.epw", epw()), "--no-reflections", "--resolution", 2, "-o", "-",
+             "--checkpoint", mark)
+    run(*words)
+    header, blocks = mark.read_bytes().split(b"\n\n", 1)
+    block = blocks[12:12 + struct.unpack_from("<Q", blocks)[0]].replace(b", methods 2", b"")
+    mark.write_bytes(header + b"\n\n" + struct.pack("<QI", len(block), zlib.crc32(block)) + block)
+    assert fault in run(*words).stderr
 
 
 @pytest.mark.parametrize("name, error, words", [

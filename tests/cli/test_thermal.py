@@ -57,6 +57,15 @@ def heat(write):
     return balance
 
 
+def test_a_column_that_is_not_known_gets_a_warning(write, tmp_path):
+    words = ("heat", CUBE, *ROUGH, "--report", tmp_path / "report.json", "--surfaces")
+    assert not table(*words, write("s.csv", "Name;Emissivity;;Temperature (K);specular\n*;0.5;;300;0\n")).warnings
+    warning, = table(*words, write("s.csv", "name,transmitance,emissivity,temperature\n*,0.3,0.5,300\n")).warnings
+    assert "s.csv: the column 'transmitance' is ignored" in warning
+    assert json.loads((tmp_path / "report.json").read_text())["warnings"] == [warning.removeprefix("warning: ")]
+    assert_refused((*words, write("s.csv", "name,emissivity,temprature,flow\n*,0.5,300,\n")), "'temprature'", "either")
+
+
 def test_two_grey_surfaces_in_an_enclosure(heat):
     # The floor's five neighbours are alike enough to count as one surface.
     flow = SIGMA * (500**4 - 300**4) / (1 / 0.6 + (1 / 0.3 - 1) / 5)
@@ -109,7 +118,8 @@ def test_a_sheet_that_passes_and_mirrors(write):
     """It lies between black plates, and its sides differ."""
     sheet = write("sheet.obj", shapes.level("sheet", (0, 1), (0, 1), 0.5, False))
     lines = "floor,1,500,\nceiling,1,0,\nsheet,0.2,400,,0.1,0.5\nsheet:back,0.1,400,,0.4,0.5\n*,0,0,,1\n"
-    words = ("heat", CUBE, sheet, "--by", "object", "--two-sided=sheet", "--tolerance", "1e-3", "--surfaces")
+    words = ("heat", CUBE, sheet, "--by", "object", "--two-sided=sheet", "--resolution", 32, "--samples", 64,
+             "--surfaces")
     result = table(*words, write("surfaces.csv", SPECULAR_HEADER + lines))
     assert result["ceiling", "flow_w"] == pytest.approx(-SIGMA * (0.5 * 500**4 + 0.1 * 400**4), rel=5e-3)
     assert result["floor", "flow_w"] == pytest.approx(SIGMA * (0.7 * 500**4 - 0.2 * 400**4), rel=5e-3)
@@ -170,3 +180,14 @@ def test_the_heat_map_shows_each_entry(tmp_path, write):
     # Zero, the top of the scale of four decades, and a quarter of the way up it.
     grey, yellow, blue = (225, 225, 225), (255, 235, 38), (29, 102.5, 156.5)
     assert cells == near(np.array([[grey, yellow], [blue, grey]]), 1)
+
+
+def test_the_heat_map_spells_names_out_and_keeps_them_off_the_cells(tmp_path, write):
+    def picture(name):
+        scene = write("s.obj", f"v 0 0 0\nv 1 0 0\nv 0 1 0\no {name}\nf 1 2 3\n")
+        run("factors", scene, "--by", "object", "--engine", "embree", "-o", tmp_path / "map.png")
+        return np.asarray(Image.open(tmp_path / "map.png").convert("RGB"))
+
+    pictures = [picture(name) for name in ("Tür", "Tör", "Tωr", "Tжr", "ü" * 500)]
+    assert len({one.tobytes() for one in pictures}) == len(pictures)
+    assert all((one[150:870, 150:870] == 225).all() for one in pictures)

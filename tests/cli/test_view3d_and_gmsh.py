@@ -49,6 +49,13 @@ def test_binary_output(view3d):
     assert np.frombuffer(data[32:], np.float32).reshape(5, 3)[1, 2] == near(SHAPIRO, 1e-5)
 
 
+@pytest.mark.parametrize("reach, pairs", [("Inf", [(1, 3), (2, 3), (3, 1), (3, 2)]), ("0.9", [])])
+def test_the_sparse_output_of_udales(view3d, reach, pairs):
+    lines = [line.split() for line in view3d(ROOM.replace("out=0", f"out=2 maxD={reach}"))[0].read_text().splitlines()]
+    assert [(int(row), int(column)) for row, column, _ in lines] == pairs
+    assert [float(line[2]) for line in lines] == near([SHAPIRO / (2 if row == 3 else 1) for row, _ in pairs], 1e-5)
+
+
 def test_exchange_factors_between_grey_plates(view3d):
     found = read_output(view3d("C emit=1\n" + (SAMPLES / "shapes.vs3").read_text())[0])[1]
     assert found[1, 1] == near(0.9**2 * OPPOSITE / (1 - (0.1 * OPPOSITE) ** 2), 1e-5)
@@ -62,7 +69,7 @@ def test_an_open_scene_is_not_forced_shut(view3d):
 
 @pytest.mark.parametrize(
     "old, new, line, cause",
-    [("V 2 1", "V 3 1", 5, "vertex 3"), ("S 1 1 2", "S 1 1 99", 18, "99"), ("out=0", "out=2", 2, "out=2")],
+    [("V 2 1", "V 3 1", 5, "vertex 3"), ("S 1 1 2", "S 1 1 99", 18, "99"), ("out=0", "out=3", 2, "out=3")],
 )
 def test_bad_input_keeps_the_old_output(write, old, new, line, cause):
     output = write("out", "old")

@@ -104,6 +104,64 @@ def test_a_visit_to_the_box(open_window):
     assert window.process.wait(60) == 0
 
 
+def test_moving_things_and_baking(open_window, tmp_path):
+    window = open_window(ROOT / "scenes" / "box.obj", "--max-edge", 0.2, "--resolution", 8, "--refinement", 0)
+    window.wait_for_title("box.obj (converged)")
+    still = window.stage()
+
+    def after(*events):
+        """The picture once it has changed, and its light has settled."""
+        before = window.stage()
+        window.do(*events)
+        window.wait_for_change(before)
+        window.wait_for_title("(converged)", "live by host")
+        return window.stage()
+
+    # The tall block takes its shadow along.
+    moved = after("key", "m", "mousemove", PANEL + 300, 480, "mousedown", 1, "mousemove", PANEL + 250, 480, "mousemove",
+                  PANEL + 150, 480, "mouseup", 1)
+    assert moved[390:420, 380:395].mean() > still[390:420, 380:395].mean() + 20
+
+    added = after("key", "n")
+    assert share_of(added, (255, 255, 0)) > 0 and added.mean() > moved.mean() + 2
+    dragged = after("mousemove", PANEL + 240, 320, "mousedown", 1, "mousemove", PANEL + 150, 320, "mousemove",
+                    PANEL + 110, 320, "mouseup", 1)
+    assert tuple(dragged[260, 110]) == (255, 255, 0)
+    assert dragged[200:300, 30:70].mean() > added[200:300, 30:70].mean() + 5
+
+    daylit = after("key", "l")
+    turned = after(*["key", "bracketright"] * 4)
+    assert turned[:, 420:].mean() > daylit[:, 420:].mean()
+
+    window.do("key", "g")
+    assert share_of(window.wait_for_change(turned), (0, 0, 0)) > 0.02
+    window.do("key", "g", "key", "b")
+    window.wait((tmp_path / "nusselt-1.glb").exists)
+    window.wait_for_title("(converged)")
+    assert abs(window.stage() - turned).mean() < 6
+
+
+def test_the_raster_engine_works_beside_the_window(open_window):
+    window = open_window(ROOT / "scenes" / "box.obj", "--max-edge", 0.5, "--resolution", 8, "--refinement", 0,
+                         "--transport", "host")
+    window.wait_for_title("box.obj (converged)")
+    lit = window.stage()
+    assert lit[260, 40, 0] > 2 * lit[260, 40, 2]
+
+
+def test_textures_and_masks(open_window, write, tmp_path):
+    Image.fromarray(numpy.uint8([[(255, 0, 0), (0, 0, 255)]])).save(tmp_path / "colours.png")
+    Image.fromarray(numpy.uint8([[255], [0]])).save(tmp_path / "holes.png")
+    write("card.mtl", "newmtl card\nKd 0.9 0.9 0.9\nmap_Kd colours.png\nmap_d holes.png\n")
+    card = write("card.obj", "mtllib card.mtl\nusemtl card\nv 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 0 1\n"
+                 "vt 0 0\nvt 2 0\nvt 2 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n")
+    window = open_window(card, "--max-edge", 9, "--sky", 1, "--camera=0.5,-2,0.5", "--look-at=0.5,0,0.5", "--fov", 40)
+    window.wait_for_title("(converged)")
+    picture = window.stage()
+    assert [picture[150, x].argmax() for x in (75, 185, 295, 405)] == [0, 2, 0, 2]
+    assert picture[150, 75, 0] > 100 and (picture[370, 30:450] == picture[0, 0]).all()
+
+
 def test_opening_files_while_it_is_busy(open_window):
     # This would take days.
     window = open_window(ROOT / "scenes" / "box.obj", "--max-edge", 0.5, "--samples", 100_000, "--threads", 1)
@@ -136,3 +194,13 @@ def test_sun_and_sky(open_window, write):
     assert tuple(window.stage()[260, 80]) == (38, 26, 128), "nothing reflects onto the roof"
     window.do("mousemove", PANEL + 240, 320, "click", 1)
     window.wait_for_title("yard")
+
+
+def test_a_plan_of_daylight(open_window):
+    window = open_window(INPUTS / "room" / "scene.obj", "--daylight", "--grid", 0.5, "--grid-offset", 1.2, "--glass",
+                         "glass=0.7", "--no-reflections")
+    window.wait_for_title("(done)")
+    picture = window.stage()
+    assert picture[360, 240, 1] > picture[160, 240, 1] + 20, "the window is in the south"
+    window.do("mousemove", PANEL + 240, 320, "click", 1)
+    window.wait_for_title("sensor:")

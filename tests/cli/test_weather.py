@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import weather
-from conftest import assert_refused, near, table
+from conftest import INPUTS, assert_refused, near, table
 from shapes import UNIT, level
 from weather import epw, header, hours, record, suns
 
@@ -117,3 +117,23 @@ def test_more_that_is_missing(words):
 ], ids=lambda value: "" if isinstance(value, str) else value[-1])
 def test_bad_files(words, text, pieces):
     assert_refused(words(text), "w.epw", *pieces)
+
+
+def direct_on_five_sensors(file):
+    return table("sky", INPUTS / "ground.obj", "--sensors", INPUTS / "five.pts", "--epw", file, "--no-reflections",
+                 "--engine", "embree", "--resolution", 2).column("direct_kwh_m2")
+
+
+def test_a_comma_in_the_name_of_the_place(words):
+    assert direct_on_five_sensors(INPUTS / "epw-comma.epw") == near([4.373, 2.584, 2.267, 0.785, 1.256], 2e-3)
+    assert_refused(words(epw().replace("47.4,8.5", "47,4,8,5", 1)), "line 1", "12 fields")
+
+
+@pytest.mark.parametrize("resave", [
+    lambda text: text,
+    lambda text: text.replace("\n", "," * 30 + "\n"),
+    lambda text: text.replace(",", ";").replace(".", ","),
+], ids=["as it is", "filled up", "semicolons"])
+def test_a_year_of_two_digits(write, resave):
+    file = write("w.epw", resave((INPUTS / "epw-short-year.epw").read_text()))
+    assert direct_on_five_sensors(file) == near([4.406, 2.413, 2.418, 0.843, 1.031], 2e-3)

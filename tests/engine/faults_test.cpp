@@ -108,6 +108,22 @@ TEST(DriverFaults, ALostCompactionOfManyColumnsIsDoneAgain) {
     }
 }
 
+TEST(DriverFaults, AResetOfTheGpuLosesBothContexts) {
+    for (const GlContext context : {GlContext::egl, GlContext::glfw}) {
+        // Mesa's GLX for software does not offer to lose a context.
+        if (obstacle(Transport::host, context) || (context == GlContext::glfw && gl_is_software())) continue;
+        Engine engine({.transport = Transport::host,
+                       .reduce = Reduce::opencl,
+                       .context = context,
+                       .memory_budget = small_budget});
+        std::ignore = engine.self_test();
+        control().fault = {.kind = "reset_gpu", .kernel = "accumulate", .after = 2, .times = 1};
+        const auto result = engine.form_factors(room(), for_raster);
+        expect_right_raster(result);
+        EXPECT_TRUE(mentions(result.report, "in a new context"));
+    }
+}
+
 TEST(DriverFaults, AnyOneCopyMayBeDropped) {
     Engine engine({.engine = EngineKind::ray, .memory_budget = small_budget});
     const auto clean = engine.form_factors(room(), for_rays);

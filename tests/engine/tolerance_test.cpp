@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "base/stopwatch.hpp"
 #include "device/cl/device.hpp"
+#include "support/paths.hpp"
 #include "support/random_scenes.hpp"
 #include "support/sliced_reference.hpp"
 
@@ -79,16 +80,59 @@ TEST(Tolerance, HoldsForASliverWhoseTipLeavesTheRoom) {
     EXPECT_NEAR(escaped, known.slots.back(), 1e-4);
 }
 
+// These distances take each of Gauss's rules in turn.
+TEST(Tolerance, HoldsForSquaresAtAnyDistance) {
+    for (const double distance : {1.9, 2.1, 2.5, 3.0, 4.0, 8.0, 30.0}) {
+        Mesh mesh;
+        add_level(mesh, "lower", unit, unit, 0, Looks::up);
+        add_level(mesh, "upper", unit, unit, distance, Looks::down);
+        const FormFactors found =
+            Engine({.engine = EngineKind::embree}).form_factors(Scene(mesh), {.tolerance = 1e-4});
+        const double x = 1 / distance;
+        const double root = std::hypot(1, x);
+        const double known = 2 / (M_PI * x * x) *
+                             (std::log(root * root / std::sqrt(1 + 2 * x * x)) +
+                              2 * x * (root * std::atan(x / root) - std::atan(x)));
+        EXPECT_NEAR(found.matrix.at(0, 1), known, found.report.error_estimate.value_or(0)) << distance;
+        EXPECT_LT(found.report.error_estimate, 1e-6);
+    }
+}
+
+// Each pair is good enough long before `escaped` is, which sums them all. The host splits the larger pairs,
+// and a GPU gives them to teams.
+TEST(Tolerance, HoldsForASumOfManyShadedPairs) {
+    Mesh mesh;
+    add_level(mesh, "floor", unit, unit, 0, Looks::up);
+    for (int i = 0; i < 12; ++i) {
+        add_level(mesh, fmt::format("slat{}", i), {i / 12.0, (i + 0.5) / 12}, unit, 0.5, Looks::down);
+        add_level(mesh, fmt::format("board{}", i), unit, {i / 12.0, (i + 1) / 12.0}, 1, Looks::down);
+    }
+    const SceneData scene = build_scene(mesh, {});
+    constexpr double tolerance = 3e-4;
+    const FactorOptions options{.by = GroupBy::object, .rows = {.end = 1}, .tolerance = tolerance};
+    const std::vector known{sliced_row(Job(scene, options), 0, 0.3 * tolerance)};
+    const EngineOptions defaults;
+    Record record;
+    try_scene(*contour::openmp_backend.start({defaults}), scene, options, known, record);
+    layer::control().poses_as_gpu = true;
+    try_scene(*contour::opencl_backend.start({defaults}), scene, options, known, record);
+    EXPECT_EQ(record.failed_scenes, 0);
+    EXPECT_EQ(record.rough_rows, 0);
+}
+
 TEST(Tolerance, HoldsOnRandomScenes) {
     const char* wanted = std::getenv("NUSSELT_SCENES");  // NOLINT(concurrency-mt-unsafe)
-    const int count = wanted != nullptr ? std::stoi(wanted) : 6;
+    // END, or FIRST:END for one of several processes.
+    const std::string range = wanted != nullptr ? wanted : "6";
+    const int first = range.find(':') == std::string::npos ? 0 : std::stoi(range);
+    const int end = std::stoi(range.substr(range.find(':') + 1));
 
     const bool has_gpu = std::ranges::any_of(ocl::list_devices(""), ocl::is_gpu);
     const EngineOptions defaults;
     const auto pairs = (has_gpu ? contour::opencl_backend : contour::openmp_backend).start({defaults});
     const auto rays = (has_gpu ? ocl::ray_backend : embree::backend).start({defaults});
     std::map<std::string, Record> records;
-    for (int seed = 0; seed < count; ++seed) {
+    for (int seed = first; seed < end; ++seed) {
         const double least_tolerance = wanted != nullptr || seed == 1 ? 1e-4 : 1e-3;
         const SceneData scene = build_scene(
             random_scene(seed),

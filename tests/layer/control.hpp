@@ -16,9 +16,12 @@ namespace nusselt::layer {
 struct Traits {
     bool shares_textures = false;
     bool lists_sharing = true;  ///< NVIDIA shares without listing the extension.
+    /// As on Intel's GPUs: only GL_TEXTURE_2D shares, up to so many rows, and a refusal is printed.
+    std::size_t flat_texture_rows = 0;
     bool imports_memory = false;
     bool poses_as_gpu = false;
     bool hides_doubles = false;
+    bool hides_fma = false;
 
     bool refuses_r32ui = false;
     bool stores_bgra = false;  ///< And says so.
@@ -27,9 +30,9 @@ struct Traits {
 };
 
 struct Fault {
-    /// Of a launch: drop_launch, halve_launch, refuse_launch, fail_event, kill_queue, crash, hang.
+    /// Of a launch: drop_launch, halve_launch, refuse_launch, fail_event, kill_queue, reset_gpu, crash, hang.
     /// Of the first device that launches, with `limit` in milliseconds: slow_launch.
-    /// Of a copy: skip_acquire, spoil_ids, drop_read, drop_write. Of a build: edit_code.
+    /// Of a copy: skip_acquire, skip_release, spoil_ids, drop_read, drop_write. Of a build: edit_code.
     /// Of the device, with `limit`: no_images, local_memory, work_group, kernel_group, allocation.
     std::string kind{};
     std::string kernel{};                         ///< How its name starts.

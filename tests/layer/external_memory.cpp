@@ -42,7 +42,7 @@ public:
     }
 
     // Null if it fails.
-    const void* map(int descriptor, std::size_t size) {
+    void* map(int descriptor, std::size_t size) {
         const float priority = 0;
         const char* extension = VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME;
         const VkDeviceQueueCreateInfo queue{
@@ -77,7 +77,7 @@ cl_mem CL_API_CALL import_buffer(cl_context context, const cl_mem_properties* pr
                 (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)) == 0,
             "imported memory has no host pointer");
     const auto vulkan = std::make_shared<Vulkan>();
-    const void* bytes = vulkan->map(static_cast<int>(properties[1]), size);
+    void* bytes = vulkan->map(static_cast<int>(properties[1]), size);
     if (bytes == nullptr) return fail_with<cl_mem>(CL_INVALID_PROPERTY, status);
     cl_mem buffer = next().clCreateBuffer(context, flags, size, nullptr, status);
     if (buffer == nullptr) return nullptr;
@@ -88,7 +88,10 @@ cl_mem CL_API_CALL import_buffer(cl_context context, const cl_mem_properties* pr
         return next().clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 4 * pixels.size(), pixels.data(), 0,
                                            nullptr, nullptr);
     };
-    add_shared(buffer, {fill, {}});
+    const auto give_back = [bytes, size, buffer](cl_command_queue queue) {
+        return next().clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, bytes, 0, nullptr, nullptr);
+    };
+    add_shared(buffer, {fill, {}, give_back});
     return buffer;
 }
 

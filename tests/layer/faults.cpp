@@ -109,6 +109,10 @@ cl_int launch_with_faults(cl_command_queue queue, cl_kernel kernel, std::vector<
     if (is_on_first_device(queue) && fires("slow_launch", name))
         usleep(static_cast<useconds_t>(1000 * control().fault.limit));
     if (fires("kill_queue", name)) dead_queues.insert(queue);
+    if (fires("reset_gpu", name)) {
+        dead_queues.insert(queue);
+        lose_gl_context();
+    }
     if (fires("drop_launch", name) || dead_queues.contains(queue))
         return next().clEnqueueMarkerWithWaitList(queue, 0, nullptr, event);
     if (fires("fail_event", name)) {

@@ -1,9 +1,11 @@
-// Plays cl_khr_gl_sharing for texture arrays.
+// Plays cl_khr_gl_sharing for textures and buffers.
 #include <GL/glew.h>
 
 #include "layer/state.hpp"
 
 #include <atomic>
+#include <cstdio>
+#include <iostream>
 
 namespace nusselt::layer {
 
@@ -56,8 +58,13 @@ cl_mem CL_API_CALL share_texture(cl_context context, cl_mem_flags flags, cl_GLen
                                  cl_GLuint texture, cl_int* status) {
     if (!control().shares_textures)
         return next().clCreateFromGLTexture(context, flags, target, level, texture, status);
-    if (target != GL_TEXTURE_2D_ARRAY || glIsTexture(texture) == GL_FALSE)
+    const bool is_flat = control().flat_texture_rows > 0;
+    if ((is_flat && target != GL_TEXTURE_2D) || glIsTexture(texture) == GL_FALSE) {
+        note_fault();
+        std::printf("target = %x\n", target);
+        std::cout << "not supported" << std::endl;
         return fail_with<cl_mem>(CL_INVALID_GL_OBJECT, status);
+    }
     require(level == 0 && parameter(texture, GL_TEXTURE_IMMUTABLE_LEVELS) == 1,
             "a shared texture has one immutable level");
     require(parameter(texture, GL_TEXTURE_MIN_FILTER) == GL_NEAREST &&
@@ -77,7 +84,8 @@ cl_mem CL_API_CALL share_texture(cl_context context, cl_mem_flags flags, cl_GLen
                           level_parameter(texture, GL_TEXTURE_HEIGHT),
                           level_parameter(texture, GL_TEXTURE_DEPTH)};
     cl_image_desc description{};
-    description.image_type = CL_MEM_OBJECT_IMAGE2D_ARRAY;
+    require(!is_flat || size[1] <= control().flat_texture_rows, "a shared texture is too high");
+    description.image_type = target == GL_TEXTURE_2D ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE2D_ARRAY;
     description.image_width = size[0];
     description.image_height = size[1];
     description.image_array_size = size[2];
@@ -97,6 +105,29 @@ cl_mem CL_API_CALL share_texture(cl_context context, cl_mem_flags flags, cl_GLen
                            require(glIsTexture(texture) == GL_TRUE, "a texture went before its OpenCL image");
                        }});
     return image;
+}
+
+cl_mem CL_API_CALL share_buffer(cl_context context, cl_mem_flags flags, cl_GLuint name, cl_int* status) {
+    if (!control().shares_textures) return next().clCreateFromGLBuffer(context, flags, name, status);
+    GLint size = 0;
+    glGetNamedBufferParameteriv(name, GL_BUFFER_SIZE, &size);
+    cl_mem buffer = next().clCreateBuffer(context, flags, size, nullptr, status);
+    if (buffer == nullptr) return nullptr;
+    const auto give_back = [=](cl_command_queue queue) {
+        std::vector<char> bytes(size);
+        const cl_int result =
+            next().clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, bytes.data(), 0, nullptr, nullptr);
+        GLuint copy = 0;
+        glCreateBuffers(1, &copy);
+        glNamedBufferStorage(copy, size, bytes.data(), 0);
+        glCopyNamedBufferSubData(copy, name, 0, 0, size);
+        glDeleteBuffers(1, &copy);
+        return result;
+    };
+    add_shared(buffer, {[](cl_command_queue /*queue*/) { return CL_SUCCESS; },
+                        [name] { require(glIsBuffer(name) == GL_TRUE, "a buffer went before OpenCL's"); },
+                        give_back});
+    return buffer;
 }
 
 // Work that glFinish has waited for leaves nothing in front of a new fence.
@@ -130,6 +161,7 @@ int live_contexts() {
 void hook_gl_sharing(cl_icd_dispatch& table) {
     table.clCreateContext = create_context;
     table.clCreateFromGLTexture = share_texture;
+    table.clCreateFromGLBuffer = share_buffer;
     table.clEnqueueAcquireGLObjects = acquire_textures;
     table.clEnqueueReleaseGLObjects = release_textures;
 }

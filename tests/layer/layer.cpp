@@ -24,6 +24,8 @@ void read_environment() {
     if (text == nullptr) return;
     const auto given = nlohmann::json::parse(text);
     read_field(given, "shares_textures", control().shares_textures);
+    read_field(given, "flat_texture_rows", control().flat_texture_rows);
+    read_field(given, "hides_doubles", control().hides_doubles);
     read_field(given, "poses_as_gpu", control().poses_as_gpu);
     read_field(given, "channel_of_byte", control().channel_of_byte);
     Fault& fault = control().fault;
@@ -40,6 +42,10 @@ cl_int CL_API_CALL device_info(cl_device_id device, cl_device_info name, std::si
                                std::size_t* size) {
     const auto say = [&](auto value) { return answer(&value, sizeof value, room, out, size); };
     if (name == CL_DEVICE_TYPE && control().poses_as_gpu) return say(cl_device_type{CL_DEVICE_TYPE_GPU});
+    if (name == CL_DEVICE_SINGLE_FP_CONFIG && control().hides_fma)
+        return say(cl_device_fp_config{CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN});
+    if (name == CL_DEVICE_IMAGE2D_MAX_HEIGHT && control().flat_texture_rows > 0)
+        return say(control().flat_texture_rows);
     if (name == CL_DEVICE_IMAGE_SUPPORT && fires("no_images")) return say(cl_bool{CL_FALSE});
     if (name == CL_DEVICE_LOCAL_MEM_SIZE && fires("local_memory"))
         return say(cl_ulong{control().fault.limit});

@@ -83,6 +83,8 @@ cl_int CL_API_CALL release(cl_command_queue queue, cl_uint count, const cl_mem* 
         if (!objects.contains(memory)) return CL_INVALID_MEM_OBJECT;
         require(objects[memory].acquired, "an object was released that was not acquired");
         objects[memory].acquired = false;
+        if (!objects[memory].give_back || fires("skip_release")) continue;
+        if (const cl_int status = objects[memory].give_back(queue); status != CL_SUCCESS) return status;
     }
     return next().clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
 }

@@ -19,6 +19,7 @@ const cl_icd_dispatch& next();
 struct SharedObject {
     std::function<cl_int(cl_command_queue)> fill;  ///< Copies what OpenGL has.
     std::function<void()> check_release;
+    std::function<cl_int(cl_command_queue)> give_back{};  ///< Copies what OpenCL has written.
     bool acquired = false;
     int references = 1;
 };
@@ -35,6 +36,8 @@ void note_fault();
 bool fires(std::string_view kind, std::string_view kernel = {});
 cl_int launch_with_faults(cl_command_queue queue, cl_kernel kernel, std::vector<std::size_t> global,
                           const std::size_t* local, cl_event* event);
+/// Loses the OpenGL context that is current, if any.
+void lose_gl_context();
 /// As the calls that get information do.
 cl_int answer(const void* value, std::size_t size, std::size_t room, void* out, std::size_t* size_out);
 

@@ -38,6 +38,24 @@ TEST(Render, ShadesABallSmoothlyAndKeepsCreases) {
     EXPECT_NEAR(red_at(gable, 20, 20), 0.5, 1e-6);
 }
 
+TEST(Render, AMeshsNormalsAndColoursMoveWithIt) {
+    Mesh mesh;
+    add_level(mesh, "tile", {-1, 1}, {-1, 1}, 0, Looks::up);
+    for (const std::uint32_t corner : mesh.corners) {
+        mesh.normals.push_back({0.6, 0, 0.8});
+        mesh.colours.push_back({(mesh.positions[corner][0] + 1) / 2, 0, 0});
+    }
+    mesh.lights = {{.kind = Light::Kind::sun, .direction = {0.6, 0, -0.8}}};
+    Engine engine({.engine = EngineKind::embree});
+    PreparedScene prepared = engine.prepare(Scene(dressed(mesh, {{"", grey(0.5)}}), {.max_edge = 10}));
+    prepared.set_transform("tile", {-1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1});
+    const Image image = plan_of(Radiosity(prepared.scene(), {.refinement = 0, .resolution = 2}).solve());
+    EXPECT_NEAR(red_at(image, 9, 30), 0.5 * (1 - 9.5 / 40), 1e-3);
+
+    mesh.normals.pop_back();
+    expect_error(ErrorCode::bad_input, {"3 normals for 4 corners"}, [&] { std::ignore = Scene(mesh); });
+}
+
 TEST(Render, TheDefaultCameraShowsAllOfTheScene) {
     Mesh mesh;
     add_box(mesh, "tower", {5e6, 4e5, 0}, {10, 20, 60}, Facing::outward);
@@ -110,7 +128,7 @@ TEST(Lightmap, SeamsDoNotBleed) {
         const Vec normal = glm::normalize(
             area_vector(shading.geometry().mesh.points(shading.geometry().mesh.triangles[mapped.triangle])));
         for (const Vec2& corner : mapped.corners) {
-            pictures::for_texels_near({corner, corner, corner}, 0.5, [&](int x, int y) {
+            pictures::for_texels_near({corner, corner, corner}, 1, [&](int x, int y) {
                 EXPECT_NEAR(red_at(map, x, y), std::max(glm::dot(normal, towards), 0.0), 1e-6);
             });
         }

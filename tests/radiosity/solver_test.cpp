@@ -227,6 +227,30 @@ TEST(Patches, HaveNoDarkHaloAroundWhatStandsOnThem) {
     EXPECT_GT(partly_buried, 0);
 }
 
+// Under a black square, the closed form shows the true noise.
+TEST(Patches, HaveTheirNoiseEstimatedWithinAFactorOfThree) {
+    Mesh mesh = grey_floor();
+    add_level(mesh, "roof", {-1, 1}, {-1, 1}, 1, Looks::down);
+    const Scene scene(dressed(mesh, {{"", grey(0.5)}}), {.max_edge = 0.05, .blockers = {"roof"}});
+    const Solution solution =
+        Radiosity(scene, {.lighting = under_white_sky(scene), .refinement = 0, .resolution = 8}).solve();
+    const auto corner = [](double a, double b) {
+        return (a / std::hypot(1, a) * std::atan(b / std::hypot(1, a)) +
+                b / std::hypot(1, b) * std::atan(a / std::hypot(1, b))) /
+               (2 * pi);
+    };
+    const std::vector<Surface> patches = solution.refined_scene().surfaces(GroupBy::patch);
+    double squares = 0;
+    for (std::size_t i = 0; i < patches.size(); ++i) {
+        const auto [x, y, z] = patches[i].centroid;
+        const double sky =
+            1 - corner(1 - x, 1 - y) - corner(1 + x, 1 - y) - corner(1 - x, 1 + y) - corner(1 + x, 1 + y);
+        squares += std::pow(solution.patches()[i].radiosity[0] / (0.5 * sky) - 1, 2) /
+                   static_cast<double>(patches.size());
+    }
+    EXPECT_NEAR(std::log(solution.report().error_estimate.value_or(1) / std::sqrt(squares)), 0, std::log(3));
+}
+
 void expect_same_light(const Solution& a, const Solution& b) {
     ASSERT_EQ(a.patches().size(), b.patches().size());
     for (std::size_t i = 0; i < a.patches().size(); ++i)
@@ -255,6 +279,27 @@ TEST(Matrix, GivesTheSameLightWhereverItIsKept) {
         const Solution mended = kept(EngineKind::ray, {}, "on the host");
         expect_same_light(unstored, mended);
         EXPECT_TRUE(mended.report().fallbacks.at(0).starts_with("the matrix on a device: the check"));
+    }
+}
+
+// With so many patches, OpenCL keeps what its rays hit, and no rows. Both engines trace the same rays.
+TEST(Matrix, KeptHitsGiveTheSameLightAsRows) {
+    Mesh mesh = grey_floor();
+    add_box(mesh, "box", {-0.5, -0.4, -0.1}, {0.3, 0.2, 0.4}, Facing::outward);
+    const Scene scene(dressed(mesh, {{"", grey(0.7)}}), {.max_edge = 0.0148});
+    const auto solved = [&](EngineKind engine) {
+        return Radiosity(scene, {.refinement = 0, .resolution = 2}, {.engine = engine}).solve();
+    };
+    const Radiosities known = solved(EngineKind::embree).radiosities();
+    for (const int faults : {0, 1}) {
+        layer::control().fault = {"drop_launch", "gather", 8, faults};
+        if (faults == 0) layer::control().fault = {};
+        const Solution solution = solved(EngineKind::ray);
+        EXPECT_GT(solution.patches().size(), 20000);
+        EXPECT_EQ(std::ssize(solution.report().fallbacks), faults);
+        const Radiosities found = solution.radiosities();
+        for (std::size_t row = 0; row < known.values.size(); ++row)
+            EXPECT_NEAR(found.values[row][0], known.values[row][0], 1e-3);
     }
 }
 

@@ -120,6 +120,19 @@ TEST_F(PlayedDriver, ColoursStandInForIntegersAndBgraIsNotSwappedTwice) {
     EXPECT_GE(layer::control().faults_fired, 2);
 }
 
+// The heights put few layers in a texture, and all.
+TEST_F(PlayedDriver, PlainTexturesStandInForArrays) {
+    provide(Transport::gl_sharing);
+    for (const std::size_t rows : {200, 500, 8192}) {
+        layer::control().flat_texture_rows = rows;
+        layer::control().refuses_r32ui = layer::control().stores_bgra = rows == 500;
+        const Report report = report_of();
+        EXPECT_EQ(report.transport + " " + report.ids, rows == 500 ? "gl-sharing rgba8" : "gl-sharing r32ui");
+        ASSERT_EQ(report.fallbacks.size(), 1U);
+        EXPECT_NE(report.fallbacks[0].find("plain textures"), std::string::npos) << report.fallbacks[0];
+    }
+}
+
 TEST_F(PlayedDriver, ANamedTransportDoesNotFallBack) {
     for (const Transport transport : {Transport::gl_sharing, Transport::external_memory}) {
         expect_error(ErrorCode::path_unavailable, {std::string(name_of(transport))},

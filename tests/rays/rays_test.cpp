@@ -79,12 +79,14 @@ TEST(RayEngines, AgreeRayForRay) {
     EXPECT_LT(difference / static_cast<double>(ray.rows.size()), 1e-4);
 }
 
+// The last run is on a device without fused multiplication.
 TEST(RayEngines, LeakNothingThroughAFineMesh) {
     Mesh mesh = scenes::benchmark_room(16);
     add_sphere(mesh, "ball", {2, 1.5, 1.9}, 0.3, 40, Facing::outward);
     const Scene scene(transformed(mesh, rotated));
     std::vector<SparseMatrix> matrices;
-    for (const EngineKind kind : {EngineKind::ray, EngineKind::embree}) {
+    for (const EngineKind kind : {EngineKind::ray, EngineKind::embree, EngineKind::ray}) {
+        layer::control().hides_fma = matrices.size() == 2;
         const int resolution = gl_is_software() ? 8 : 64;
         const auto result =
             Engine({.engine = kind})
@@ -97,7 +99,10 @@ TEST(RayEngines, LeakNothingThroughAFineMesh) {
     }
     // At this size Embree is given quads.
     for (std::size_t i = 0; i < 31; ++i) {
-        for (std::size_t j = 0; j < 31; ++j) EXPECT_NEAR(matrices[0].at(i, j), matrices[1].at(i, j), 2e-4);
+        for (std::size_t j = 0; j < 31; ++j) {
+            EXPECT_NEAR(matrices[0].at(i, j), matrices[1].at(i, j), 2e-4);
+            EXPECT_NEAR(matrices[2].at(i, j), matrices[1].at(i, j), 2e-4);
+        }
     }
 }
 

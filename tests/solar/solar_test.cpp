@@ -145,6 +145,7 @@ TEST_P(Shade, AWallThrowsAShadowAsLongAsItShould) {
         const Irradiation floor =
             solar_exposure(engine(), Scene(mesh, {.blockers = {"wall"}}), weather, options).sums.at(0);
         EXPECT_NEAR(floor.sun_hours, 2 * (1 - shaded * (1 - passed)), 0.03);
+        EXPECT_NEAR(floor.sun_hours_in_sight, passed > 0 ? 2 : 2 * (1 - shaded), 0.03);
         EXPECT_NEAR(floor.direct, std::sin(altitude / radian) * (1 - shaded * (1 - passed)), 0.015);
         EXPECT_EQ(floor.diffuse + floor.reflected, 0);
     }
@@ -246,7 +247,8 @@ TEST(ShadeFaults, LostWorkIsDoneAgain) {
 TEST(ShadeFaults, WrongCodeForGlassFailsTheSelfTest) {
     SolarOptions options = rough;
     options.glass = {{"cube_z1", 0.7}};
-    for (const char* code : {"was_mirrored |= !passes;", "pane.passed += 0.5f * through;"}) {
+    for (const char* code :
+         {"was_mirrored |= !passes;", "pane.passed += 0.5f * through;", "if (passed > LEAST_SEEN)"}) {
         layer::control().fault = {.kind = "edit_code", .old_code = code, .new_code = ""};
         Engine engine({.engine = EngineKind::ray});
         expect_error(ErrorCode::path_failed, {"self-test"},
@@ -256,7 +258,7 @@ TEST(ShadeFaults, WrongCodeForGlassFailsTheSelfTest) {
 
 TEST(ShadeFaults, WrongCodeFailsTheSelfTest) {
     layer::control().fault = {
-        .kind = "edit_code", .old_code = "passed *= specular_at", .new_code = "passed = 0 * specular_at"};
+        .kind = "edit_code", .old_code = "passed *= specular_at", .new_code = "passed += 0 * specular_at"};
     Engine engine({.engine = EngineKind::ray});
     expect_error(ErrorCode::path_failed, {"self-test"},
                  [&] { std::ignore = solar_exposure(engine, Scene(unit_cube()), morning, rough); });

@@ -106,6 +106,7 @@ struct FactorOptions {
     std::optional<std::vector<std::size_t>> row_list{};
     /// Hears a warning as soon as it is known, on the calling thread. The report has them all at the end.
     std::function<void(const std::string&)> warn{};
+    std::vector<std::string> sensor_names{};  ///< If not empty, the name of each sensor's row.
 };
 
 /// What stands behind each row that these options select.

@@ -13,7 +13,8 @@
 namespace nusselt {
 
 /// The polygons that Scene::load() would make a scene of, to look at or change first. Of the options, only
-/// `lod` and `semantics` apply. A mesh has no up axis, and no blockers. Throws Error (bad_input).
+/// `lod`, `semantics` and `cavity` apply. A mesh has no up axis and no blockers, and each facet of a curved
+/// face is a face. Throws Error (bad_input).
 [[nodiscard]] NUSSELT_API Mesh read_mesh(const std::filesystem::path& file, const SceneOptions& options = {});
 
 /// Reads a text file with `x y z nx ny nz` on each line. Throws Error (bad_input) with the line.

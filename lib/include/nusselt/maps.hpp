@@ -14,6 +14,9 @@ struct ValueMap {
     std::vector<double> values{};
     std::string title{};                           ///< For the legend.
     std::optional<std::array<double, 2>> range{};  ///< The ends of the scale. Unset: zero and the extremes.
+    /// If not empty, the name of each sensor's grid. A .png is then a plan, with the walls in outline and a
+    /// panel for each grid and storey.
+    std::vector<std::string> grids{};
 };
 
 // All of these may throw Error.

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,16 @@ struct Material {
     Texture reflectance_map{};  ///< If set, it multiplies `reflectance`.
     Texture emission_map{};     ///< If set, it multiplies `emission`.
     bool two_sided = false;     ///< The backs of its faces are lit too.
-    Rgb mirror{};               ///< What it reflects if it is a mirror. See RadiosityOptions::matte_mirrors.
+    Rgb mirror{};               ///< Stands in for `specular` if that and `reflectance` are zero.
+    /// The shares that are mirrored, and that pass straight through. With `reflectance` they may not exceed
+    /// one.
+    Rgb specular{};
+    Rgb transmittance{};
+    /// A thin pane of index 1.52. `transmittance` is what it passes at right angles, at most 0.918. It passes
+    /// and mirrors by Fresnel's laws, and neither reflects diffusely nor emits.
+    bool is_glass = false;
+    /// If set, how much of the material is there: 1 for all, and 0 in a hole. Threads may call it at once.
+    std::function<double(const Uv&)> opacity_map{};
 };
 
 /// A light without extent.
@@ -37,6 +47,7 @@ struct Light {
     Vec3 direction{0, 0, -1};  ///< The way that it shines. Not used for a point.
     double inner_angle = 0;    ///< A spot fades between these, in degrees from its axis.
     double outer_angle = 45;
+    std::optional<double> range{};  ///< A point or a spot fades out towards this distance, as in glTF.
 };
 
 /// An opening in a face. Its corners may run either way.
@@ -65,6 +76,11 @@ struct Mesh {
     /// empty.
     std::vector<Uv> lightmap_uvs{};
     std::vector<Light> lights{};
+
+    // Each of these has a value for each entry of `corners`, or is empty.
+    std::vector<Vec3> normals{};     ///< For the direct light in pictures and lightmaps. Zero: left to us.
+    std::vector<Rgb> colours{};      ///< They multiply the material's reflectance.
+    std::vector<Uv> emission_uvs{};  ///< For the emission maps, in place of `uvs`.
 };
 
 }  // namespace nusselt

@@ -5,7 +5,7 @@
  * - In a struct, set `size` to its sizeof and all else to zero, which is the default, and then what you need.
  *   Later versions only add fields at the end. Options may be NULL as a whole.
  * - A list of texts ends with NULL. Nothing that is passed in is kept after the call.
- * - Threads may share scenes and results. An engine serves one thread at a time.
+ * - Threads may share scenes, solutions and results. An engine serves one thread at a time.
  */
 #ifndef NUSSELT_H
 #define NUSSELT_H
@@ -38,16 +38,20 @@ typedef struct nusselt_scene nusselt_scene;
 typedef struct nusselt_engine nusselt_engine;
 typedef struct nusselt_result nusselt_result;
 typedef struct nusselt_prepared nusselt_prepared;
+typedef struct nusselt_solution nusselt_solution;
+typedef struct nusselt_live nusselt_live;
 
 /* Each of these takes NULL too. */
 NUSSELT_API void nusselt_scene_destroy(nusselt_scene* scene);
 NUSSELT_API void nusselt_engine_destroy(nusselt_engine* engine);
 NUSSELT_API void nusselt_result_destroy(nusselt_result* result);
 NUSSELT_API void nusselt_prepared_destroy(nusselt_prepared* prepared);
+NUSSELT_API void nusselt_solution_destroy(nusselt_solution* solution);
 
 /* Scenes */
 
 enum { NUSSELT_UP_AUTO, NUSSELT_UP_Y, NUSSELT_UP_Z };
+enum { NUSSELT_SECTION_NONE, NUSSELT_SECTION_PLANAR, NUSSELT_SECTION_AXISYMMETRIC };
 
 typedef struct nusselt_scene_options {
     size_t size;
@@ -60,6 +64,12 @@ typedef struct nusselt_scene_options {
     int semantics;
     const double* lod;
     double patch_size;
+    const char* const* cavity;
+    int section;
+    const double* symmetry; /* These four are for x, y and z. NAN: there is no such plane. */
+    const double* opposite_symmetry;
+    const double* periods;
+    const int* sectors;
 } nusselt_scene_options;
 
 typedef struct nusselt_mesh {
@@ -81,6 +91,11 @@ typedef struct nusselt_mesh {
     const uint32_t* hole_faces;
     const uint32_t* hole_sizes;
     const uint32_t* hole_corners; /* Vertices, hole after hole. */
+    /* Like `reflectance`: the shares that are mirrored, and that pass straight through. */
+    const double* specular;
+    const double* transmittance;
+    const double*
+        glass; /* Where it is not black, the face is a thin pane that passes this at right angles. */
 } nusselt_mesh;
 
 NUSSELT_API nusselt_status nusselt_scene_create(const nusselt_mesh* mesh,
@@ -140,7 +155,29 @@ typedef struct nusselt_options {
     const char* checkpoint; /* A file that keeps finished rows, and from which the same call resumes. */
     size_t row_count;
     const size_t* row_list; /* The rows to compute, in any order. NULL: all. */
+    /* Hears a warning as soon as it is known, on the calling thread. The text lasts until it returns. Not for
+     * solar exposure or radiosity. */
+    void (*warn)(const char* warning, void* user);
+    const char* const* sensor_names; /* One for each, and then NULL. */
 } nusselt_options;
+
+/* It lasts until the function that gets it returns. */
+typedef struct nusselt_row {
+    size_t index;
+    size_t count;
+    const uint32_t* columns;
+    const double* factors;
+    double escaped;
+    double backface;
+    double blocked;
+} nusselt_row;
+
+/* Hands over the rows in order, with the options' `user`, and stores none. Anything but zero in return
+ * cancels the work. The result has only the report. */
+NUSSELT_API nusselt_status nusselt_for_each_row(nusselt_engine* engine, const nusselt_scene* scene,
+                                                const nusselt_options* options,
+                                                int (*take)(const nusselt_row* row, void* user),
+                                                nusselt_result** result);
 
 NUSSELT_API nusselt_status nusselt_form_factors(nusselt_engine* engine, const nusselt_scene* scene,
                                                 const nusselt_options* options, nusselt_result** result);
@@ -181,6 +218,25 @@ typedef struct nusselt_named_share {
     double share;
 } nusselt_named_share;
 
+/* Each array has a value for each step, as in <nusselt/weather.hpp>. */
+typedef struct nusselt_weather {
+    size_t size;
+    double latitude;
+    double longitude;
+    double time_zone;
+    size_t count;
+    const double* times; /* The year, month, day and hour of the middle of each. */
+    const double* hours; /* NULL: 1. */
+    const double* direct_normal;
+    const double* diffuse_horizontal;
+    const double* dew_points; /* NULL or NAN: unknown. */
+} nusselt_weather;
+
+/* See nusselt_result_weather(). The offset is as in WeatherOptions: NULL for none, and NAN for the file's
+ * own. */
+NUSSELT_API nusselt_status nusselt_read_weather(const char* file, const double* time_offset,
+                                                nusselt_result** result);
+
 typedef struct nusselt_solar_options {
     size_t size;
     const char* epw;     /* The weather file. NULL: only sky view factors. */
@@ -192,12 +248,32 @@ typedef struct nusselt_solar_options {
     const nusselt_named_share* reflectance;
     const nusselt_named_share* transmittance;
     const nusselt_named_share* glass; /* Thin panes, with what each passes at right angles. */
+    const nusselt_weather* weather;   /* In place of the file. */
+    size_t hourly;                    /* The result has the values in each step too. */
 } nusselt_solar_options;
 
 NUSSELT_API nusselt_status nusselt_solar_exposure(nusselt_engine* engine, const nusselt_scene* scene,
                                                   const nusselt_options* options,
                                                   const nusselt_solar_options* solar,
                                                   nusselt_result** result);
+/* As save_solar() in <nusselt/solar.hpp>. The result has only the report. */
+NUSSELT_API nusselt_status nusselt_save_solar(nusselt_engine* engine, const nusselt_scene* scene,
+                                              const nusselt_options* options,
+                                              const nusselt_solar_options* solar, const char* file,
+                                              nusselt_result** result);
+
+typedef struct nusselt_daylight_options {
+    size_t size;
+    const char* const* grids; /* The name of each sensor's, and then NULL. */
+    double threshold;         /* The default is 300 lux. */
+    size_t coefficients;      /* The result has NUSSELT_COEFFICIENTS too. */
+} nusselt_daylight_options;
+
+/* As study_daylight() in <nusselt/daylight.hpp>. The period and the hours are the schedule. */
+NUSSELT_API nusselt_status nusselt_daylight(nusselt_engine* engine, const nusselt_scene* scene,
+                                            const nusselt_options* options,
+                                            const nusselt_solar_options* solar,
+                                            const nusselt_daylight_options* metrics, nusselt_result** result);
 
 /* Light on top of the scene's own. A scene that has none at all gets daylight. */
 typedef struct nusselt_lighting {
@@ -212,18 +288,127 @@ NUSSELT_API nusselt_status nusselt_radiosity(nusselt_engine* engine, const nusse
                                              const nusselt_options* options, const nusselt_lighting* lighting,
                                              nusselt_result** result);
 
+typedef struct nusselt_link {
+    size_t row;
+    ptrdiff_t other_row; /* Below zero: the link ends at the temperature. */
+    double conductance;  /* In W/K. */
+    double temperature;
+} nusselt_link;
+
+/* The same light, kept for the functions below. It may outlive the engine and the scene. */
+NUSSELT_API nusselt_status nusselt_solve_light(nusselt_engine* engine, const nusselt_scene* scene,
+                                               const nusselt_options* options,
+                                               const nusselt_lighting* lighting, nusselt_solution** solution);
+NUSSELT_API nusselt_status nusselt_solution_radiosities(const nusselt_solution* solution, int by,
+                                                        nusselt_result** result);
+/* The scene as the solver has cut it. Its rows by patch are those of nusselt_live_step(). */
+NUSSELT_API nusselt_status nusselt_solution_scene(const nusselt_solution* solution, nusselt_scene** scene);
+
+/* Light that runs on while the scene changes, as Radiosity in <nusselt/radiosity.hpp>. It starts from the
+ * solved light, and may outlive the engine and the scene. Use it from one thread at a time. */
+NUSSELT_API nusselt_status nusselt_live_create(nusselt_engine* engine, const nusselt_scene* scene,
+                                               const nusselt_options* options,
+                                               const nusselt_lighting* lighting, nusselt_live** live);
+NUSSELT_API void nusselt_live_destroy(nusselt_live* live);
+/* As nusselt_prepared_set_transform() and nusselt_prepared_set_visible(). */
+NUSSELT_API nusselt_status nusselt_live_set_transform(nusselt_live* live, const char* pattern,
+                                                      const double* transform);
+NUSSELT_API nusselt_status nusselt_live_set_visible(nusselt_live* live, const char* pattern, int is_visible);
+/* What is NULL stays as it is. A sun replaces all others, and brings its sky and ground only if there was
+ * none. */
+NUSSELT_API nusselt_status nusselt_live_set_lighting(nusselt_live* live, const nusselt_lighting* lighting);
+/* For the materials of this name. Each is red, green and blue, or NULL to stay as it is. */
+NUSSELT_API nusselt_status nusselt_live_set_material(nusselt_live* live, const char* name,
+                                                     const double* reflectance, const double* emission);
+
+typedef struct nusselt_light {
+    double intensity[3]; /* The irradiance of a surface that faces it at distance one. */
+    double position[3];
+    double direction[3]; /* The way that a spot shines. Zeros: a point light. */
+    double inner_angle;  /* A spot fades between these, in degrees from its axis. */
+    double outer_angle;
+    double range; /* Zero: none. */
+} nusselt_light;
+
+/* They replace all points and spots, the scene's own too. */
+NUSSELT_API nusselt_status nusselt_live_set_lights(nusselt_live* live, size_t count,
+                                                   const nusselt_light* lights);
+/* The result has a report, and NUSSELT_RADIOSITY in a row for each patch. The last two may be NULL, and get
+ * what LiveStep has. */
+NUSSELT_API nusselt_status nusselt_live_step(nusselt_live* live, double seconds, nusselt_result** result,
+                                             double* rays, int* has_new_patches);
+/* The light as it stands; or, with `is_solved`, as Radiosity::solve() finds it. */
+NUSSELT_API nusselt_status nusselt_live_solution(nusselt_live* live, int is_solved,
+                                                 nusselt_solution** solution);
+
+typedef struct nusselt_probes {
+    size_t size;
+    int rays;
+    int indirect_only;
+    size_t count;
+    const double* places; /* x, y and z of each; for irradiance, then nx, ny and nz too. */
+} nusselt_probes;
+
+/* Their results have NUSSELT_IRRADIANCE or NUSSELT_HARMONICS, in a row for each probe, and nothing else. */
+NUSSELT_API nusselt_status nusselt_solution_irradiance(const nusselt_solution* solution,
+                                                       const nusselt_probes* probes, nusselt_result** result);
+NUSSELT_API nusselt_status nusselt_solution_harmonics(const nusselt_solution* solution,
+                                                      const nusselt_probes* probes, nusselt_result** result);
+
+typedef struct nusselt_render_options {
+    size_t size;
+    int width;
+    int height;
+    const double* camera; /* Its position, and then the point that it looks at. NULL: it frames the scene. */
+    double field_of_view; /* The default is 60 degrees with a camera, and else 40. */
+    const double* exposure; /* In stops, for a PNG. */
+    size_t shadow_effort;
+} nusselt_render_options;
+
+/* See nusselt_result_image(). Unless `file` is NULL, the picture is also saved as .png or .exr. */
+NUSSELT_API nusselt_status nusselt_solution_render(const nusselt_solution* solution,
+                                                   const nusselt_render_options* options, const char* file,
+                                                   nusselt_result** result);
+
+typedef struct nusselt_bake_options {
+    size_t size;
+    int lightmap; /* A GLB has its light in a texture. Any of the next four implies it. */
+    int lightmap_size;
+    int padding;
+    int indirect_only;
+    double texel_density;
+    int keep_model;
+    const double* exposure;
+    size_t shadow_effort; /* It implies a lightmap too. */
+} nusselt_bake_options;
+
+/* A `file` that ends in .glb gets a model. Otherwise the result's image is the lightmap, and it is also saved
+ * as .png or .exr unless `file` is NULL. Warnings are in the result's report. */
+NUSSELT_API nusselt_status nusselt_solution_bake(const nusselt_solution* solution,
+                                                 const nusselt_bake_options* options, const char* file,
+                                                 nusselt_result** result);
+
 /* Each row has an emissivity, and either a temperature or a flow. The other is NAN; an array that would be
  * all NAN may be NULL. */
 typedef struct nusselt_conditions {
     size_t size;
     const double* emissivities;
     const double* temperatures; /* In kelvin. */
-    const double* flows;        /* In watts. They sum to what the ambient takes. */
+    const double* flows;        /* In watts. With no links or sun, they sum to what the ambient takes. */
     double ambient;             /* In kelvin. */
     double metres_per_unit;     /* The default is 1. */
     size_t count;               /* Of rows. Only nusselt_heat() needs it, and takes the next two. */
     const double* specular;     /* The shares that are mirrored, and that pass. NULL: none. */
     const double* transmittances;
+    const uint32_t* nodes; /* Rows with the same number above zero have one temperature. */
+    size_t link_count;
+    const nusselt_link* links;
+    /* The rest is not for nusselt_balance_heat(). */
+    const double* sun_direction; /* x, y and z towards the sun. NULL: there is none. */
+    const double* sun_flux;      /* In W/m2. NULL: 1361. */
+    const double* absorptances;  /* Of sunlight. NULL or NAN: the emissivity. */
+    const char* surfaces_file;   /* In place of `count` and the arrays for the rows. */
+    const char* links_file;      /* It needs the surfaces file. */
 } nusselt_conditions;
 
 /* `factors` is a whole matrix. */
@@ -235,6 +420,13 @@ NUSSELT_API nusselt_status nusselt_heat(nusselt_engine* engine, const nusselt_sc
                                         const nusselt_options* options, const nusselt_conditions* conditions,
                                         nusselt_result** result);
 
+/* Hottel's total exchange factors. Of the conditions, it takes only the emissivities, `specular` and the
+ * transmittances, or the surfaces file. */
+NUSSELT_API nusselt_status nusselt_exchange_factors(nusselt_engine* engine, const nusselt_scene* scene,
+                                                    const nusselt_options* options,
+                                                    const nusselt_conditions* conditions,
+                                                    nusselt_result** result);
+
 typedef struct nusselt_grid_options {
     size_t size;
     double spacing; /* The default is 1. */
@@ -245,6 +437,11 @@ typedef struct nusselt_grid_options {
 /* The sensors are the centroids and normals of the result. */
 NUSSELT_API nusselt_status nusselt_sensor_grid(const nusselt_scene* scene,
                                                const nusselt_grid_options* options, nusselt_result** result);
+/* So are these, as daylight_grid() and read_named_sensors() give them. See nusselt_result_row_grid(). */
+NUSSELT_API nusselt_status nusselt_daylight_grid(const nusselt_scene* scene,
+                                                 const nusselt_grid_options* options,
+                                                 nusselt_result** result);
+NUSSELT_API nusselt_status nusselt_read_sensors(const char* file, nusselt_result** result);
 
 /* A value for each row. `by` and the sensors say what the rows are, as in nusselt_options. */
 typedef struct nusselt_value_map {
@@ -255,7 +452,8 @@ typedef struct nusselt_value_map {
     size_t value_count;
     const double* values;
     const char* title;
-    const double* range; /* The two ends of the scale. */
+    const double* range;      /* The two ends of the scale. */
+    const char* const* grids; /* The name of each sensor's, and then NULL. A .png is then a plan. */
 } nusselt_value_map;
 
 /* In false colour, as .png or .glb. */
@@ -279,13 +477,44 @@ enum {
     NUSSELT_RADIOSITY, /* Three values for each row. */
     NUSSELT_TEMPERATURE,
     NUSSELT_FLOW,
-    NUSSELT_PRODUCT /* For each row, a value for each vector. */
+    NUSSELT_PRODUCT,            /* For each row, a value for each vector. */
+    NUSSELT_SUN_HOURS_IN_SIGHT, /* Not weighted by what passes glass or a transmittance. */
+    NUSSELT_CONDUCTED,          /* This and the next are in watts, and zeros with no links or no sun. */
+    NUSSELT_ABSORBED_SUNLIGHT,
+    NUSSELT_IRRADIANCE,      /* Red, green and blue for each row. */
+    NUSSELT_HARMONICS,       /* The same for each of nine coefficients; see <nusselt/probes.hpp>. */
+    NUSSELT_DAYLIGHT_FACTOR, /* This and the next eight are as in <nusselt/daylight.hpp>. */
+    NUSSELT_AUTONOMY,
+    NUSSELT_UDI_LOW,
+    NUSSELT_UDI,
+    NUSSELT_UDI_HIGH,
+    NUSSELT_DIRECT_SUN_HOURS,
+    NUSSELT_MEAN_ILLUMINANCE,
+    NUSSELT_SDA,
+    NUSSELT_ASE,
+    NUSSELT_COEFFICIENTS, /* For each row, one for the ground and for each patch of the dome. */
+    NUSSELT_STEP_DIRECT,  /* The rest have, for each row, a value for each step of the result's weather. */
+    NUSSELT_STEP_DIFFUSE,
+    NUSSELT_STEP_REFLECTED,
+    NUSSELT_STEP_SUN_HOURS,
+    NUSSELT_STEP_ILLUMINANCE,
+    NUSSELT_STEP_DIRECT_SUN
 };
 
 NUSSELT_API size_t nusselt_result_row_count(const nusselt_result* result);
 NUSSELT_API const char* nusselt_result_row_name(const nusselt_result* result, size_t row);
 NUSSELT_API const char* nusselt_result_column_name(const nusselt_result* result, size_t column);
 NUSSELT_API const double* nusselt_result_values(const nusselt_result* result, int quantity);
+NUSSELT_API const char* nusselt_result_row_grid(const nusselt_result* result, size_t row);
+/* Of daylight: a result with a row for each grid. It goes with its parent. */
+NUSSELT_API const nusselt_result* nusselt_result_grids(const nusselt_result* result);
+/* That of daylight has only the times. */
+NUSSELT_API const nusselt_weather* nusselt_result_weather(const nusselt_result* result);
+
+/* Writes form factors, sky factors, radiosities, heat, daylight or its grids as the command does, by the
+ * file's extension. A .vtk needs the scene and what the rows stand for; otherwise the scene may be NULL. */
+NUSSELT_API nusselt_status nusselt_result_save(const nusselt_result* result, const char* file,
+                                               const nusselt_scene* scene, int by);
 
 /* Compressed sparse rows: row i is entries row_starts[i] up to row_starts[i + 1]. */
 typedef struct nusselt_matrix {
@@ -298,6 +527,10 @@ typedef struct nusselt_matrix {
 
 NUSSELT_API const nusselt_matrix* nusselt_result_matrix(const nusselt_result* result);
 
+/* Writes a whole matrix for CalculiX, OpenFOAM, Elmer or EnergyPlus. The version may be NULL. */
+NUSSELT_API nusselt_status nusselt_save_for_solver(const nusselt_matrix* matrix, const nusselt_scene* scene,
+                                                   int by, const char* file, const char* calculix_version);
+
 typedef struct nusselt_patch {
     uint32_t face; /* In the mesh that the scene was made from. */
     uint32_t object;
@@ -309,6 +542,15 @@ typedef struct nusselt_patch {
 
 NUSSELT_API const nusselt_patch* nusselt_result_patches(const nusselt_result* result);
 NUSSELT_API const nusselt_mesh* nusselt_result_mesh(const nusselt_result* result);
+
+typedef struct nusselt_image {
+    int width;
+    int height;
+    const float* pixels; /* Linear red, green and blue, row by row from the top. */
+    double exposure;     /* For display, they are multiplied by 2 to this power. */
+} nusselt_image;
+
+NUSSELT_API const nusselt_image* nusselt_result_image(const nusselt_result* result);
 /* Which path ran and why, and any warnings, as JSON. */
 NUSSELT_API const char* nusselt_result_report(const nusselt_result* result);
 

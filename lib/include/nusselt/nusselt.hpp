@@ -6,6 +6,7 @@
 ///     std::cout << factors.matrix.at(0, 1) << '\n';
 #pragma once
 
+#include <nusselt/daylight.hpp>
 #include <nusselt/devices.hpp>
 #include <nusselt/engine.hpp>
 #include <nusselt/error.hpp>
@@ -14,6 +15,7 @@
 #include <nusselt/mesh.hpp>
 #include <nusselt/pictures.hpp>
 #include <nusselt/prepared_scene.hpp>
+#include <nusselt/probes.hpp>
 #include <nusselt/radiosity.hpp>
 #include <nusselt/results.hpp>
 #include <nusselt/scene.hpp>

@@ -12,6 +12,14 @@ struct Image {
     int height = 0;
     std::vector<float> pixels{};  ///< Linear red, green and blue, row by row from the top.
     double exposure = 0;          ///< For display, values are multiplied by 2 to this power.
+
+    struct Edge {
+        std::size_t pixel;
+        std::vector<std::array<float, 3>> samples;  ///< The pixel is their mean.
+    };
+    /// Pixels of high contrast. A PNG rolls off each sample, so that a lamp's edge is smooth. It passes over
+    /// those whose pixel has been changed.
+    std::vector<Edge> edges{};
 };
 
 /// Writes .png, exposed and with its highlights rolled off, or .exr with the values as they are. The file
@@ -25,7 +33,8 @@ struct Camera {
     double field_of_view = 40;  ///< From top to bottom, in degrees.
 };
 
-/// The view from outside that shows the most of the scene, in a picture of this width over height.
+/// The view that shows the most of the scene, in a picture of this width over height. It is from inside an
+/// interior or a court, and else from outside.
 [[nodiscard]] NUSSELT_API Camera frame(const Solution& solution, double aspect, double field_of_view = 40);
 
 /// One that suits the scene as a whole.
@@ -35,6 +44,8 @@ struct RenderOptions {
     int width = 1024;
     int height = 768;
     std::optional<Camera> camera{};  ///< Unset: frame().
+    /// Multiplies the shadow rays, from 1 to 256. Unset: 1, or more if the solution had more rays than usual.
+    std::optional<int> shadow_effort{};
 };
 
 /// Each pixel's radiosity, with an exposure that suits the picture. Direct light is found for each pixel, so
@@ -47,6 +58,10 @@ struct LightmapOptions {
     int size =
         1024;  ///< Texels along a side: of the mesh's own layout, or roughly of ours if no density is given.
     bool indirect_only = false;  ///< Leaves out what comes straight from lamps, lights and the sun.
+    /// Texels around each chart that repeat its edge, from 1 to 64. Unset: 2, or 1 with
+    /// GlbOptions::keep_model.
+    std::optional<int> padding{};
+    std::optional<int> shadow_effort{};  ///< As in RenderOptions.
 };
 
 struct Lightmap {
@@ -61,6 +76,10 @@ struct Lightmap {
 struct GlbOptions {
     std::optional<LightmapOptions> lightmap{};  ///< Unset: the light is in vertex colours.
     std::optional<double> exposure{};           ///< Unset: exposure_for().
+    /// Writes the scene's own model instead, with a UV set for lightmaps. Those go beside it, in pages of
+    /// `lightmap->size`, as NAME-lightmap-0.exr, NAME-lightmap-0.png and so on. A glTF file is read again for
+    /// this.
+    bool keep_model = false;
 };
 
 /// Writes a model that looks lit in any glTF viewer, whole or not at all. Returns any warnings.

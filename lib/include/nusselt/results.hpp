@@ -46,7 +46,8 @@ struct Report {
     std::size_t resumed_rows = 0;      ///< Taken from the checkpoint.
     std::uint64_t invalid_pixels = 0;  ///< Pixels whose ID was out of range.
     /// Of the worst form factor. With a tolerance, a bound that holds 99 times in 100; otherwise a rough
-    /// estimate.
+    /// estimate. For the sun, of a sky view factor, or of sun hours as a share of those that the sun is up.
+    /// For radiosity, the typical noise in a patch's light, as a share of it.
     std::optional<double> error_estimate{};
     std::optional<Enforcement> enforcement{};
     std::string matrix{};  ///< Where a radiosity solver keeps its form factors; else empty.

@@ -25,6 +25,14 @@ enum class GroupBy {
 
 enum class UpAxis { y, z };
 
+/// What a flat Gmsh mesh in z = 0 stands for. In a section, its lines radiate, and its elements are the
+/// volumes.
+enum class Section {
+    none,          ///< A plate.
+    planar,        ///< A body that is endless along z. Areas are for one unit of its length.
+    axisymmetric,  ///< A body of revolution around the y axis.
+};
+
 /// The lists hold patterns for object names, in which `*` is any text and `?` one character. A pattern
 /// that matches no object is tried on materials, then on faces, and is an error if it matches none of those.
 struct SceneOptions {
@@ -44,6 +52,16 @@ struct SceneOptions {
     /// In place of `max_edge`: cuts each face along a grid of at most this spacing, which gives far fewer
     /// patches on a polygon of many corners or a long triangle.
     std::optional<double> patch_size{};
+    /// For files with volume elements: patterns for the volumes that are gas, or "none". The others are
+    /// solid, and faces look into the gas and out of the solids. Empty: it is decided from the file, and a
+    /// warning says how.
+    std::vector<std::string> cavity{};
+    /// For an axis with a plane of `symmetry`, a second one, with the scene between them.
+    std::array<std::optional<double>, 3> opposite_symmetry{};
+    Vec3 periods{};  ///< Along each axis, the distance at which the scene repeats, or 0.
+    /// For one axis through the origin, how many times the scene fits around it.
+    std::array<int, 3> sectors{};
+    Section section = Section::none;
 };
 
 /// What stands behind one row, in the scene's own coordinates.
@@ -90,7 +108,7 @@ public:
                                                           std::span<const std::uint32_t> indices,
                                                           const SceneOptions& options = {});
 
-    /// Reads OBJ, glTF, GLB, PLY, STL, View3D, Gmsh or CityJSON, by the file's extension.
+    /// Reads OBJ, glTF, GLB, PLY, STL, View3D, CityJSON or a solver's mesh, by the file's extension.
     [[nodiscard]] NUSSELT_API static Scene load(const std::filesystem::path& file,
                                                 const SceneOptions& options = {});
     /// Several files as one scene, in the order given.

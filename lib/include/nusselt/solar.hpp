@@ -45,6 +45,7 @@ struct SolarOptions {
     /// Thin panes of index 1.52, with what each passes at right angles, at most 0.918. They pass and mirror
     /// by Fresnel's laws, whatever reflectance or transmittance is given too.
     std::vector<NamedShare> glass{};
+    std::vector<std::string> sensor_names{};
 };
 
 /// Means over a row's area. Energies are in kWh/m².
@@ -52,7 +53,10 @@ struct Irradiation {
     double direct = 0;
     double diffuse = 0;    ///< Straight from the sky.
     double reflected = 0;  ///< From the ground and from surfaces.
-    double sun_hours = 0;  ///< In which the sun is in sight at the middle of a step, whatever the weather.
+    /// In which the sun is in sight at the middle of a step, whatever the weather. Each counts by the share
+    /// that passes glass or a transmittance.
+    double sun_hours = 0;
+    double sun_hours_in_sight = 0;  ///< The same, but each counts in full.
 
     [[nodiscard]] double total() const { return direct + diffuse + reflected; }
 };

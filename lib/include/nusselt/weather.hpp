@@ -4,6 +4,7 @@
 #include <nusselt/error.hpp>
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,7 @@ struct WeatherStep {
     double hours = 1;
     double direct_normal = 0;  ///< This and the next are means over the step, in W/m².
     double diffuse_horizontal = 0;
+    std::optional<double> dew_point{};  ///< In °C, for the luminous efficacy. Unset: 11.
 };
 
 struct Weather {
@@ -48,6 +50,17 @@ struct Weather {
 
 /// Reads an EnergyPlus weather file. Throws Error (bad_input) with the line.
 [[nodiscard]] NUSSELT_API Weather read_epw(const std::filesystem::path& file);
+
+struct WeatherOptions {
+    /// When a record's radiation was measured, in hours after the end of its step; -0.5 is the middle of an
+    /// hour. Unset: the middle.
+    std::optional<double> time_offset{};
+    bool takes_files_time_offset = false;  ///< From a comment, as PVGIS writes it. The file must have one.
+};
+
+/// The same for EPW, Radiance's .wea, or a TMY3 table.
+[[nodiscard]] NUSSELT_API Weather read_weather(const std::filesystem::path& file,
+                                               const WeatherOptions& options = {});
 
 /// Certain hours of certain days. Both days count. Days may run over New Year, and hours over midnight.
 struct Period {

@@ -12,6 +12,9 @@ constexpr double max_coordinate = 1e60;
 constexpr std::size_t max_name_bytes = 1024;
 constexpr std::size_t max_corners_of_face = 100'000;
 constexpr std::size_t max_crossings_of_face = 10'000;
+constexpr std::size_t max_links = 20'000'000;
+constexpr std::size_t max_include_depth = 16;
+constexpr std::size_t max_included_files = 1000;
 constexpr int max_json_depth = 200;
 constexpr int max_texture_side = 16384;
 

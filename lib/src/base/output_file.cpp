@@ -3,12 +3,17 @@
 #include "base/fail.hpp"
 
 #include <fcntl.h>
+#include <fnmatch.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <fstream>
+#include <mutex>
 #include <random>
+#include <set>
 
 namespace nusselt::io {
 
@@ -18,6 +23,45 @@ namespace {
 
 std::string temporary_prefix() {
     return fmt::format(".nusselt-{}-", getpid());
+}
+
+std::string temporary_suffix() {
+    std::array<char, 256> host{};
+    gethostname(host.data(), host.size() - 1);
+    return fmt::format("-{:08x}.tmp", static_cast<std::uint32_t>(std::hash<std::string_view>()(host.data())));
+}
+
+// A writer holds a lock for as long as it lives. A shared folder may not show another machine's locks, so
+// its files get a day.
+void remove_if_abandoned(const fs::path& file) {
+    std::error_code error;
+    const fs::file_time_type written = fs::last_write_time(file, error);
+    if (error || (!file.string().ends_with(temporary_suffix()) &&
+                  written > fs::file_time_type::clock::now() - std::chrono::hours(24)))
+        return;
+    const int descriptor = open(file.c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) return;
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) unlink(file.c_str());
+    close(descriptor);
+}
+
+// Once for each folder, or many outputs would cost their square.
+void remove_abandoned_in(const fs::path& folder) {
+    static std::mutex mutex;
+    static std::set<fs::path> cleared;
+    if (const std::lock_guard lock(mutex); !cleared.insert(folder).second) return;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+        if (fnmatch(".nusselt-[0-9]*-*.tmp", entry->path().filename().c_str(), 0) == 0)
+            remove_if_abandoned(entry->path());
+    }
+}
+
+// False if another run cleared the file away before the lock was taken.
+bool claim(int descriptor) {
+    flock(descriptor, LOCK_EX);
+    struct stat state {};
+    return fstat(descriptor, &state) != 0 || state.st_nlink > 0;
 }
 
 }  // namespace
@@ -42,10 +86,14 @@ OutputFile::OutputFile(fs::path file) : name_(std::move(file)), target_(name_) {
         return;
     }
     if (fs::exists(status)) target_ = fs::canonical(name_);
-    temporary_ =
-        target_.parent_path() / fmt::format("{}{:08x}.tmp", temporary_prefix(), std::random_device()());
-    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ < 0) fail_to_write();
+    remove_abandoned_in(fs::absolute(target_, ignored).parent_path());
+    for (int attempt = 0; attempt == 0 || (!claim(descriptor_) && attempt < 3); ++attempt) {
+        if (descriptor_ >= 0) close(descriptor_);
+        temporary_ = target_.parent_path() / fmt::format("{}{:08x}{}", temporary_prefix(),
+                                                         std::random_device()(), temporary_suffix());
+        descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor_ < 0) fail_to_write();
+    }
     if (fs::exists(status))
         fs::permissions(temporary_, status.permissions() | fs::perms::owner_write, ignored);
 }

@@ -5,6 +5,7 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
+#include <set>
 
 namespace nusselt {
 
@@ -17,6 +18,13 @@ std::string list_some(std::size_t count, const std::function<std::string(std::si
 
 std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+const std::string* repeated_among(std::span<const std::string> names) {
+    std::set<std::string_view> seen;
+    const auto found =
+        std::ranges::find_if(names, [&](const std::string& name) { return !seen.insert(name).second; });
+    return found == names.end() ? nullptr : &*found;
 }
 
 std::string lower_case(std::string_view text) {

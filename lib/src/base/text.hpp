@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,9 @@ std::string list_some(std::size_t count, const std::function<std::string(std::si
 
 /// "1 face", "2 faces".
 std::string counted(std::size_t count, std::string_view noun);
+
+/// The first name that has come before, or null.
+const std::string* repeated_among(std::span<const std::string> names);
 
 std::string lower_case(std::string_view text);
 

@@ -22,6 +22,10 @@ struct nusselt_engine {
 struct nusselt_prepared {
     nusselt::PreparedScene scene;
 };
+
+struct nusselt_solution {
+    nusselt::Solution solution;
+};
 // NOLINTEND(readability-identifier-naming)
 
 namespace nusselt::c {

@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/numbers.hpp"
+#include "physics/radiosity/materials.hpp"
 
 #include <cmath>
 #include <map>
@@ -14,12 +15,20 @@ namespace {
 // Faces of the same name and colours share a material.
 void add_materials(const nusselt_mesh& given, Mesh& mesh) {
     const std::vector<std::string> names = texts_of(given.materials);
-    std::map<std::tuple<std::uint32_t, Rgb, Rgb>, std::uint32_t> numbers;
+    std::map<std::pair<std::uint32_t, std::array<Rgb, 5>>, std::uint32_t> numbers;
     for (std::size_t face = 0; face < given.face_count; ++face) {
-        Material material;
-        if (given.reflectance != nullptr) material.reflectance = triple(given.reflectance + 3 * face);
-        if (given.emission != nullptr) material.emission = triple(given.emission + 3 * face);
-        for (const Rgb& colour : {material.reflectance, material.emission}) {
+        const auto colour_in = [face](const double* colours, const Rgb& otherwise = {}) {
+            return colours != nullptr ? triple(colours + 3 * face) : otherwise;
+        };
+        Material material{.reflectance = colour_in(given.reflectance, Material().reflectance),
+                          .emission = colour_in(given.emission),
+                          .specular = colour_in(given.specular),
+                          .transmittance = colour_in(given.transmittance)};
+        const std::array colours{material.reflectance, material.emission, material.specular,
+                                 material.transmittance, colour_in(given.glass)};
+        material.is_glass = colours.back() != Rgb{};
+        if (material.is_glass) material.transmittance = colours.back();
+        for (const Rgb& colour : colours) {
             if (std::isnan(colour[0] + colour[1] + colour[2]))
                 fail(ErrorCode::bad_input, "a colour of face {} is not a number", face);
         }
@@ -28,8 +37,7 @@ void add_materials(const nusselt_mesh& given, Mesh& mesh) {
         if (is_named && name >= names.size())
             fail(ErrorCode::bad_input, "face {} has material {}, and there are only {}", face, name,
                  names.size());
-        const auto [place, is_new] =
-            numbers.try_emplace({name, material.reflectance, material.emission}, to_index(numbers.size()));
+        const auto [place, is_new] = numbers.try_emplace({name, colours}, to_index(numbers.size()));
         mesh.face_materials.push_back(place->second);
         if (!is_new) continue;
         material.name = is_named ? names[name] : fmt::format("material:{}", numbers.size());
@@ -71,8 +79,9 @@ Mesh mesh_from(const nusselt_mesh& given) {
     if (corners > 0) mesh.corners.assign(given.corners, required(given.corners, "corners") + corners);
     if (given.face_objects != nullptr)
         mesh.face_objects.assign(given.face_objects, given.face_objects + faces);
-    if (given.reflectance != nullptr || given.emission != nullptr || given.face_materials != nullptr)
-        add_materials(given, mesh);
+    const std::array colours{given.reflectance, given.emission, given.specular, given.transmittance,
+                             given.glass};
+    if (colours != decltype(colours){} || given.face_materials != nullptr) add_materials(given, mesh);
     mesh.uvs = uvs_from(given.uvs, corners);
     mesh.lightmap_uvs = uvs_from(given.lightmap_uvs, corners);
     add_holes(given, mesh);
@@ -84,9 +93,13 @@ ShownMesh::ShownMesh(Mesh mesh) : mesh_(std::move(mesh)) {
     for (const Material& material : mesh_.materials) materials_.push_back(material.name.c_str());
     objects_.push_back(nullptr);
     materials_.push_back(nullptr);
-    for (const std::uint32_t material : mesh_.face_materials) {
-        reflectance_.push_back(mesh_.materials[material].reflectance);
-        emission_.push_back(mesh_.materials[material].emission);
+    for (const std::uint32_t number : mesh_.face_materials) {
+        const Material& material = mesh_.materials[number];
+        reflectance_.push_back(material.reflectance);
+        emission_.push_back(material.emission);
+        specular_.push_back(radiosity::mirrored_by(material));
+        transmittance_.push_back(material.is_glass ? Rgb{} : material.transmittance);
+        glass_.push_back(material.is_glass ? material.transmittance : Rgb{});
     }
     for (const Hole& hole : mesh_.holes) {
         hole_faces_.push_back(hole.face);
@@ -111,7 +124,10 @@ ShownMesh::ShownMesh(Mesh mesh) : mesh_(std::move(mesh)) {
               .hole_count = hole_faces_.size(),
               .hole_faces = hole_faces_.data(),
               .hole_sizes = hole_sizes_.data(),
-              .hole_corners = hole_corners_.data()};
+              .hole_corners = hole_corners_.data(),
+              .specular = flat(specular_),
+              .transmittance = flat(transmittance_),
+              .glass = flat(glass_)};
 }
 
 }  // namespace nusselt::c

@@ -17,7 +17,7 @@ public:
 private:
     Mesh mesh_;
     std::vector<const char*> objects_, materials_;
-    std::vector<Rgb> reflectance_, emission_;
+    std::vector<Rgb> reflectance_, emission_, specular_, transmittance_, glass_;
     std::vector<std::uint32_t> hole_faces_, hole_sizes_, hole_corners_;
     nusselt_mesh shown_{};
 };

@@ -21,10 +21,15 @@ FactorOptions factor_options_of(const nusselt_options& given) {
                           .resolution = unless_zero(given.resolution),
                           .samples = unless_zero(given.samples),
                           .seed = given.seed};
+    options.sensor_names = texts_of(given.sensor_names);
     if (given.checkpoint != nullptr) options.checkpoint = given.checkpoint;
     if (given.row_list != nullptr || given.row_count > 0)
         options.row_list.emplace(given.row_list, required(given.row_list, "row_list") + given.row_count);
     if (given.dome != 0) options.dome = SkyDome{given.dome};
+    if (given.warn != nullptr)
+        options.warn = [warn = given.warn, user = given.user](const std::string& warning) {
+            warn(warning.c_str(), user);
+        };
     if (given.progress == nullptr) return options;
     const std::stop_source source;
     options.stop = source.get_token();
@@ -32,6 +37,22 @@ FactorOptions factor_options_of(const nusselt_options& given) {
         if (progress(share, user) != 0) source.request_stop();
     };
     return options;
+}
+
+FactorOptions unenforced_options_of(const nusselt_options* pointer) {
+    const nusselt_options given = settled(pointer);
+    if (given.enforce != 0)
+        fail(ErrorCode::bad_input, "enforcement is only for form factors between surfaces");
+    return factor_options_of(given);
+}
+
+FactorOptions sampling_options_of(const nusselt_options* pointer) {
+    const nusselt_options given = settled(pointer);
+    if (given.tolerance != 0 || given.enforce != 0)
+        fail(ErrorCode::bad_input, "a tolerance and enforcement are only for form factors");
+    if (given.warn != nullptr)
+        fail(ErrorCode::bad_input, "solar exposure and radiosity warn only in the report");
+    return factor_options_of(given);
 }
 
 }  // namespace nusselt::c

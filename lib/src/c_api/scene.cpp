@@ -1,20 +1,39 @@
 #include "c_api/result.hpp"
 
+#include <cmath>
+
 namespace nusselt::c {
 
 namespace {
 
+std::array<std::optional<double>, 3> planes_of(const double* places) {
+    std::array<std::optional<double>, 3> planes;
+    for (int axis = 0; places != nullptr && axis < 3; ++axis) {
+        if (!std::isnan(places[axis])) planes[axis] = places[axis];
+    }
+    return planes;
+}
+
 SceneOptions scene_options_of(const nusselt_scene_options* pointer) {
     const nusselt_scene_options given = settled(pointer);
-    return {.max_edge = unless_zero(given.max_edge),
-            .up = choice<std::optional<UpAxis>>(given.up, {std::nullopt, UpAxis::y, UpAxis::z}, "up"),
-            .north = given.north,
-            .flip = texts_of(given.flip),
-            .two_sided = texts_of(given.two_sided),
-            .blockers = texts_of(given.blockers),
-            .lod = given.lod == nullptr ? std::nullopt : std::optional(*given.lod),
-            .semantics = given.semantics != 0,
-            .patch_size = unless_zero(given.patch_size)};
+    return {
+        .max_edge = unless_zero(given.max_edge),
+        .up = choice<std::optional<UpAxis>>(given.up, {std::nullopt, UpAxis::y, UpAxis::z}, "up"),
+        .north = given.north,
+        .flip = texts_of(given.flip),
+        .two_sided = texts_of(given.two_sided),
+        .blockers = texts_of(given.blockers),
+        .symmetry = planes_of(given.symmetry),
+        .lod = given.lod == nullptr ? std::nullopt : std::optional(*given.lod),
+        .semantics = given.semantics != 0,
+        .patch_size = unless_zero(given.patch_size),
+        .cavity = texts_of(given.cavity),
+        .opposite_symmetry = planes_of(given.opposite_symmetry),
+        .periods = given.periods == nullptr ? Vec3{} : triple(given.periods),
+        .sectors = given.sectors == nullptr
+                       ? std::array<int, 3>{}
+                       : std::array{given.sectors[0], given.sectors[1], given.sectors[2]},
+        .section = choice(given.section, {Section::none, Section::planar, Section::axisymmetric}, "section")};
 }
 
 }  // namespace

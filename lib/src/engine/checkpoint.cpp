@@ -16,7 +16,7 @@ namespace nusselt::io {
 namespace {
 
 constexpr std::string_view signature = "nusselt checkpoint ";
-constexpr std::string_view version = "1";
+constexpr std::string_view checkpoint_version = "1";
 // Follows the engine of a block. The first release wrote none.
 constexpr std::string_view methods_mark = ", methods 2";
 constexpr std::size_t max_header_bytes = 4096;
@@ -71,7 +71,7 @@ Checkpoint::Checkpoint(std::filesystem::path file, const Settings& settings, std
 }
 
 void Checkpoint::check_header(const Settings& settings) {
-    std::string header = fmt::format("{}{}\n", signature, version);
+    std::string header = fmt::format("{}{}\n", signature, checkpoint_version);
     for (const auto& [name, value] : settings) header += fmt::format("{}: {}\n", name, value);
     header += '\n';
 
@@ -85,7 +85,7 @@ void Checkpoint::check_header(const Settings& settings) {
 
     if (!found.starts_with(signature)) reject(file_, "this is not a checkpoint, and was left alone");
     std::string_view rest = std::string_view(found).substr(signature.size());
-    if (const std::string theirs = take_line(rest); theirs != version)
+    if (const std::string theirs = take_line(rest); theirs != checkpoint_version)
         reject(file_, "this checkpoint has the version {}, which needs a later Nusselt", excerpt(theirs));
     for (const auto& [name, value] : settings) {
         const std::string line = take_line(rest);

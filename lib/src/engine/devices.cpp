@@ -2,6 +2,7 @@
 
 #include "app_support.hpp"
 #include "device/cl/device.hpp"
+#include "device/cl/installed_drivers.hpp"
 #include "device/gl/context.hpp"
 #include "device/gl/glfw_context.hpp"
 
@@ -29,6 +30,10 @@ std::vector<Device> opengl_devices(GlContext context) {
     for (const auto& opened : open())
         devices.push_back({opened->renderer(), opened->version(), !opened->is_software()});
     return devices;
+}
+
+std::vector<std::string> broken_opencl_drivers() {
+    return ocl::drivers_that_do_not_load();
 }
 
 bool start_glfw() {

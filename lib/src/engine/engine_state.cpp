@@ -3,6 +3,7 @@
 #include "base/digest.hpp"
 #include "base/parallel.hpp"
 #include "base/stopwatch.hpp"
+#include "base/text.hpp"
 #include "base/thread_limit.hpp"
 
 namespace nusselt {
@@ -21,11 +22,21 @@ std::string rays_key_of(const FactorOptions& options, const Geometry& geometry) 
                        options.resolution.value_or(0), options.samples.value_or(0), revision);
 }
 
+void check_sensor_names(const FactorOptions& options) {
+    const std::vector<std::string>& names = options.sensor_names;
+    const std::size_t count = options.sensors ? options.sensors->size() : 0;
+    if (!names.empty() && names.size() != count)
+        fail(ErrorCode::bad_input, "there are {} names for {} sensors", names.size(), count);
+    if (const std::string* name = repeated_among(names))
+        fail(ErrorCode::bad_input, "two sensors are called '{}'", *name);
+}
+
 }  // namespace
 
 std::vector<Surface> describe_rows(const Prepared& prepared, const FactorOptions& options) {
     const Grouping& grouping = prepared.grouping(options.by);
     const RowSelection selection(options, options.sensors ? options.sensors->size() : grouping.size());
+    check_sensor_names(options);
     const std::vector<std::string>* names = options.sensors ? nullptr : &prepared.names(options.by);
     const Geometry& geometry = prepared.scene().geometry;
     const auto measure = [&](std::size_t index) {
@@ -51,7 +62,8 @@ std::vector<Surface> describe_rows(const Prepared& prepared, const FactorOptions
             rows[row] = kept != nullptr ? (*kept)[index] : measure(index);
         } else {
             const Sensor& sensor = (*options.sensors)[index];
-            rows[row] = {sensor_name(index), 0, sensor.position, to_array(unit_normal(sensor))};
+            rows[row] = {options.sensor_names.empty() ? sensor_name(index) : options.sensor_names[index], 0,
+                         sensor.position, to_array(unit_normal(sensor))};
         }
     });
     return rows;

@@ -1,66 +1,45 @@
 #pragma once
 
-#include "base/non_copyable.hpp"
-#include "job/rows/row_block.hpp"
-
-#include <nusselt/radiosity.hpp>
-
-namespace nusselt::ocl {
-class DeviceMatrix;
-}
+#include "engine/stored_rows.hpp"
 
 namespace nusselt {
 
-/// Where the light of a patch goes, besides to other patches.
-struct Shares {
-    double sky = 0;
-    double ground = 0;
-    double backface = 0;
-};
-
-/// Multiplies by the form factors of a scene's patches. The first rows are kept on a device, as many more as
-/// fit on the host, and the rest are computed for each product: with the same seed, so always alike.
+/// Multiplies by the form factors of a scene, again and again. The columns are its rows, then
+/// the ground and the sky if there is a dome, and last the backs of faces.
+///
+/// A backend that multiplies keeps what its rays hit, so that no row leaves its device. Otherwise the rows
+/// are stored. Either way, what does not fit is traced again for each product.
 class FactorOperator : NonCopyable {
 public:
-    /// The engine must outlive this. `watch` sees each row once, with the dome's columns after the patches'.
-    FactorOperator(Scene scene, std::size_t size, const RadiosityOptions& options, Engine& engine,
-                   SkyDome dome = {}, RowSink watch = {});
-    ~FactorOperator();
+    /// The options select all rows, and no sensors. The budget is in bytes.
+    FactorOperator(Engine& engine, std::shared_ptr<const Prepared> prepared, FactorOptions options,
+                   std::optional<std::size_t> budget = {});
 
-    [[nodiscard]] const std::vector<Shares>& shares() const { return shares_; }
-    /// Of the form factors, with where they are kept.
+    [[nodiscard]] std::size_t row_count() const { return row_count_; }
+    [[nodiscard]] std::size_t column_count() const { return column_count_; }
+    /// Of the form factors, with where they are kept. Only after a product.
     [[nodiscard]] const Report& report() const { return report_; }
 
-    /// y = F x, in x, y and z.
-    void multiply(std::span<const glm::vec4> x, std::span<glm::vec4> y);
+    /// y = F x. They have so many values for each column, and for each row, in turn.
+    void multiply(std::span<const double> x, std::size_t channels, std::span<double> y);
+
+    /// In place of products, for a caller that needs the entries themselves. `watch` sees each row once.
+    void store_on_host(const RowSink& watch);
+    /// After that: all rows, in order.
+    void for_each_block(const std::function<void(const RowBlock&)>& visit);
 
 private:
-    void start_device(const EngineOptions& engine);
-    void leave_device(std::string_view cause);
-    void compute();
-    void take(const Row& row);
-    void keep_block();
-    void describe_keeping();
+    [[nodiscard]] bool should_keep_hits() const;
+    void multiply_hits(std::span<const double> x, std::size_t channels, std::span<double> y);
 
-    Scene scene_;
+    detail::EngineState engine_;
     FactorOptions options_;
-    Engine& engine_;
-    RowSink watch_;
-    std::size_t watched_rows_ = 0;
     std::size_t budget_;
-    std::vector<Shares> shares_;
+    std::size_t row_count_ = 0;
+    std::size_t column_count_ = 0;
+    std::optional<bool> keeps_hits_;
+    std::optional<StoredRows> rows_;
     Report report_;
-    std::vector<std::string> own_fallbacks_;
-
-    std::unique_ptr<ocl::DeviceMatrix> device_;
-    std::string device_name_;
-    std::optional<std::string> device_fault_;
-    std::vector<RowBlock> host_blocks_;
-    RowBlock open_block_;
-    std::size_t kept_bytes_ = 0;
-    std::size_t host_room_ = 0;
-    std::size_t kept_rows_ = 0;
-    bool is_full_ = false;
 };
 
 }  // namespace nusselt

@@ -5,7 +5,8 @@
 namespace nusselt {
 
 Forecast::Forecast(const Task& task, Backend& backend, const RowSink& sink) {
-    const std::size_t parts = std::min<std::size_t>(task.row_count() / 40, 64);
+    // One row takes a GPU almost as long as a whole batch.
+    const std::size_t parts = std::min<std::size_t>(task.row_count() / 40, backend.is_on_gpu() ? 16 : 64);
     if (parts < 2) return;
     Task probe = task;
     probe.progress = [&](double /*share*/) { task.progress(0); };

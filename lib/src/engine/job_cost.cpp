@@ -42,7 +42,7 @@ double core_seconds(const Job& job) {
     if (const std::optional<double>& tolerance = job.options().tolerance) {
         // Large entries take the most rays, and a sensor's vary in two dimensions only.
         const double usual =
-            job.receivers().are_sensors() ? 2e6 : std::max(4e8 / std::sqrt(job.columns().count + 1.0), 1e7);
+            job.receivers().are_sensors() ? 2e6 : std::max(3e8 / std::sqrt(job.columns().count + 1.0), 1e7);
         const double rays = std::max(usual * std::pow(1e-4 / *tolerance, 1.5), 40 / *tolerance);
         return static_cast<double>(job.receivers().size()) * rays * core_seconds_for_ray(job);
     }
@@ -58,7 +58,7 @@ double core_seconds_by_pairs(const Job& job) {
         3e-3 * std::pow(1e-4 / *job.options().tolerance, 1.1) * (job.scene().open_edges.empty() ? 1 : 5);
     // Where a row has many planes, its pairs are large, and each has only a part of the tolerance.
     const double merged_pairs = shapes.planes * std::max(shapes.planes - rows, 0.0);
-    return (1.5e-6 * targets * targets + sampling * (std::sqrt(rows * targets) + merged_pairs / 8)) *
+    return (1.5e-6 * targets * targets + sampling * (std::sqrt(rows * targets) + merged_pairs / 50)) *
            shapes.slenderness;
 }
 

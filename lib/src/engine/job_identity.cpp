@@ -48,8 +48,8 @@ io::Settings identity_of(const Job& job, EngineKind engine) {
         {"sensors", options.sensors ? Digest().add(*options.sensors).text() : "none"},
         {"rows", fmt::format("{} {} {}", options.rows.first, options.rows.step, job.row_count())},
         {"columns", std::to_string(job.columns().count)},
-        {"symmetry", fmt::format("{} {} {}", text_of(scene.symmetry[0]), text_of(scene.symmetry[1]),
-                                 text_of(scene.symmetry[2]))},
+        {"symmetry", fmt::format("{} {} {}", text_of(scene.symmetry.planes[0]),
+                                 text_of(scene.symmetry.planes[1]), text_of(scene.symmetry.planes[2]))},
         {"tolerance", text_of(options.tolerance)},
         {"resolution", text_of(options.resolution)},
         {"samples", text_of(options.samples)},
@@ -58,6 +58,11 @@ io::Settings identity_of(const Job& job, EngineKind engine) {
     if (options.row_list) settings.push_back({"row list", Digest().add(*options.row_list).text()});
     // Only if it is set, since released checkpoints have no such line.
     if (scene.cutting.patch_size) settings.emplace_back("patch-size", text_of(scene.cutting.patch_size));
+    if (const Symmetry& all = scene.symmetry; all != Symmetry{all.planes})
+        settings.emplace_back("images",
+                              fmt::format("{} {} {} {} {}", text_of(all.opposite_planes[0]),
+                                          text_of(all.opposite_planes[1]), text_of(all.opposite_planes[2]),
+                                          fmt::join(all.periods, " "), fmt::join(all.sectors, " ")));
     if (!scene.specular.of_patch.empty())
         settings.emplace_back("specular and transmittance", Digest().add(scene.specular.of_patch).text());
     settings.insert(settings.end(), job.shade().settings.begin(), job.shade().settings.end());

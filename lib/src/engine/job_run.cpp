@@ -28,7 +28,11 @@ constexpr std::size_t rows_gauged_for_noise = 256;
 // What is wrong with the rows that a first release saved for this job; empty if nothing is.
 std::string fault_of_first_release(const Job& job, EngineKind asked_for, std::string_view engine) {
     if (job.options().tolerance) return "could miss the tolerance";
-    if (job.kind() == JobKind::shade) return {};
+    if (job.kind() == JobKind::shade) {
+        if (!job.shade().transmittance.empty()) return "did not count the hours in sight of the sun";
+        const auto is_sunk = [](const Target& target) { return target.ground_share < 1; };
+        return std::ranges::any_of(job.targets(), is_sunk) ? "let the ground shine under the terrain" : "";
+    }
     const bool was_drawn = engine == name_of(EngineKind::raster);
     if (!job.receivers().are_sensors()) return was_drawn ? "placed its hemicubes with a bias" : "";
     const bool can_do_better =
@@ -62,7 +66,7 @@ public:
             report_.warnings.insert(report_.warnings.end(), more.begin(), more.end());
 
         report_.fallbacks.insert(report_.fallbacks.end(), faults.begin(), faults.end());
-        if (job_.kind() != JobKind::shade) report_.error_estimate = worst_error_;
+        report_.error_estimate = worst_error_;
         if (job_.options().tolerance) {
             describe_errors();
         } else if (job_.kind() == JobKind::shade) {
@@ -220,9 +224,11 @@ private:
     }
 
     [[nodiscard]] double error_of(const Row& row) const {
-        if (job_.options().tolerance || job_.kind() == JobKind::shade) return row.error;
+        if (job_.options().tolerance) return row.error;
         if (rows_done_ < next_gauged_row_) return 0;
-        return estimate_noise(job_, effort_, chooser_.chosen_type().engine == EngineKind::raster, row);
+        const bool is_drawn = chooser_.chosen_type().engine == EngineKind::raster;
+        return job_.kind() == JobKind::shade ? estimate_shade_noise(job_, rows_done_ - 1, is_drawn, row)
+                                             : estimate_noise(job_, effort_, is_drawn, row);
     }
 
     void pass_on(Row row) {
@@ -245,6 +251,8 @@ private:
         if (operand_ != nullptr && !is_multiplied_there_) {
             y_.resize(operand_->vector_count);
             multiply_row(row.columns, row.factors, *operand_, y_.data());
+            for (std::size_t k = 0; operand_->includes_backs && k < y_.size(); ++k)
+                y_[k] += row.backface * operand_->x.last(y_.size())[k];
             row.columns = {};
             row.factors = y_;
         }

@@ -10,6 +10,8 @@ namespace {
 constexpr double bytes_per_entry = sizeof(std::uint32_t) + sizeof(double);
 constexpr double gibibyte = 1024.0 * mebibyte;
 constexpr std::size_t trial_rows = 128;
+// Rays come in whole tiles, for each half of a quad.
+constexpr std::size_t most_rays_rounded_up = 64;
 
 // A row has no more entries than directions, or than columns.
 double max_entries(const Task& task) {
@@ -18,8 +20,8 @@ double max_entries(const Task& task) {
     const std::size_t directions = task.effort.directions_per_view();
     double entries = 0;
     for (std::size_t row = 0; row < task.row_count(); ++row) {
-        entries += static_cast<double>(
-            std::min<std::size_t>(task.row_plan(row).views * directions, job.columns().count));
+        entries += static_cast<double>(std::min<std::size_t>(
+            task.row_plan(row).views * directions + most_rays_rounded_up, job.columns().count));
     }
     return entries;
 }

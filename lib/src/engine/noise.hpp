@@ -8,4 +8,8 @@ namespace nusselt {
 /// from the row's largest entry and the known rates of convergence, and costs no samples.
 double estimate_noise(const Job& job, const Effort& effort, bool is_drawn, const Row& row);
 
+/// The same for a job for shade, of which this is the selected row `number`: the worst error of a sky view
+/// factor, or of sun hours as a share of those that the sun is up.
+double estimate_shade_noise(const Job& job, std::size_t number, bool is_drawn, const Row& row);
+
 }  // namespace nusselt

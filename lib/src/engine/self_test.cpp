@@ -172,11 +172,10 @@ void test_sky(Backend& backend, const Room& room, std::size_t batch_divisor) {
     }
 }
 
-// Two suns over a unit floor, through the gap between an opaque roof and one that lets half pass. A third
-// lies below it.
+// Two suns over a unit floor, through the gap between two roofs. A third lies below it.
 void test_shade(Backend& backend, std::size_t batch_divisor) {
     Mesh mesh{.face_sizes = {4, 4, 4}};
-    for (const auto& [left, right, height] : {std::array{0.0, 1.0, 0.0}, {-3, 0.3, 1}, {0.6, 4, 1}}) {
+    for (const auto& [left, right, height] : {std::array{0.0, 1.0, 0.0}, {-3, 0.3, 1}, {0.9, 4, 1}}) {
         for (const Vec& corner : {Vec(left, -height, height), Vec(right, -height, height),
                                   Vec(right, 1 + height, height), Vec(left, 1 + height, height)}) {
             mesh.corners.push_back(to_index(mesh.positions.size()));
@@ -190,12 +189,9 @@ void test_shade(Backend& backend, std::size_t batch_divisor) {
     for (const Vec& towards : {Vec(0, 0, 1), Vec(-0.25, 0.1, 1), Vec(0, 0.5, -1)})
         sources.add(std::vector(16, askew(glm::normalize(towards))), to_index(sources.list.size()),
                     {1, 0.5, 1});
-    std::vector<float> transmittance;
-    for (const Triangle& triangle : scene.geometry.mesh.triangles)
-        transmittance.push_back(triangle.front == 2 ? 0.5F : 0);
     const std::vector<double> row =
-        dense_rows(backend, Job(scene, options, Shade{sources, transmittance}), batch_divisor).at(0);
-    const std::array lit{0.3 + 0.4 / 2, 0.3 + 0.15 / 2, 0.0};
+        dense_rows(backend, Job(scene, options, Shade{sources, {}}), batch_divisor).at(0);
+    const std::array lit{0.6, 0.45, 0.0};
     for (std::size_t sun = 0; sun < lit.size(); ++sun) {
         const double cosine = glm::dot(sources.directions[16 * sun], askew({0, 0, 1}));
         const Insolation received = bin_of({.factors = row}, sun);
@@ -225,9 +221,13 @@ void test_specular(Backend& backend, Specular sheet, std::size_t batch_divisor) 
 
     Sources sun;
     sun.add(std::array{askew({0.8, 0, 0.6})}, 0, {0, 0, 1});
-    const std::vector<double> shade =
-        dense_rows(backend, Job(scene, options, Shade{sun, {sheet.passed}}), batch_divisor).at(0);
-    require_near(bin_of({.factors = shade}, 0).hours, specular_at(sheet, 0.6F).passed, sky_tolerance, 0, 2);
+    for (const float passed : {sheet.passed, pane_of(0).passed}) {
+        const std::vector<double> shade =
+            dense_rows(backend, Job(scene, options, Shade{sun, {passed}}), batch_divisor).at(0);
+        const Insolation received = bin_of({.factors = shade}, 0);
+        require_near(received.factor, passed == sheet.passed ? 1 : 0, sky_tolerance, 0, 0);
+        require_near(received.hours, specular_at({passed, 0}, 0.6F).passed, sky_tolerance, 0, 2);
+    }
 }
 
 }  // namespace

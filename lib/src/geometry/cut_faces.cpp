@@ -42,7 +42,7 @@ private:
             const Vec position = to_vec(input_.positions[input_.corners[i]]);
             return Box{position, position};
         });
-        geometry.set_bounds(with_mirror_images(bounds, symmetry));
+        geometry.set_bounds(with_images(bounds, symmetry));
         resize_in_parallel(geometry.mesh.vertices, input_.positions.size());
         parallel_for(input_.positions.size(), [&](std::size_t v) {
             geometry.mesh.vertices[v] = to_vec(input_.positions[v]) - geometry.origin;

@@ -123,7 +123,7 @@ Geometry settle(LooseGeometry loose, const Symmetry& symmetry) {
     }
     const bool has_changed = split_t_junctions(mesh, tolerance) || !pairs.empty();
     collect_cells(geometry, loose.quads);
-    add_mirror_images(geometry, symmetry);
+    add_images(geometry, symmetry);
     if (has_changed || symmetry != Symmetry{}) geometry.tree = BoxTree::of_triangles(mesh);
     return std::move(geometry);
 }

@@ -14,8 +14,18 @@ struct FaceRole {
     bool blocker = false;
 };
 
-/// See SceneOptions::symmetry.
-using Symmetry = std::array<std::optional<double>, 3>;
+/// As in SceneOptions.
+struct Symmetry {
+    std::array<std::optional<double>, 3> planes{};
+    std::array<std::optional<double>, 3> opposite_planes{};
+    Vec3 periods{};
+    std::array<int, 3> sectors{};
+    /// The areas of rows, for each unit of those of their patches. A section is modelled as a slice of the
+    /// whole.
+    double area_scale = 1;
+
+    bool operator==(const Symmetry& other) const = default;
+};
 
 struct Patch {
     std::uint32_t face = 0;
@@ -51,6 +61,9 @@ struct Geometry {
     std::vector<Quad> cells;     ///< Patch after patch; see Cell.
     std::vector<std::size_t> cell_starts;
     Findings findings;
+    double area_scale = 1;  ///< See Symmetry.
+    /// Where the scene goes on for ever, it stands between mirrors: the sides of this box that are finite.
+    Box mirrors{Vec(-std::numeric_limits<double>::infinity()), Vec(std::numeric_limits<double>::infinity())};
     /// Only a scene in motion has these. Their triangles come last, and are not in `tree`.
     std::vector<Body> bodies;
 
@@ -114,14 +127,18 @@ struct LooseGeometry {
 LooseGeometry cut_faces(const Mesh& mesh, std::span<const FaceRole> roles, const Cutting& cutting,
                         const Symmetry& symmetry = {});
 
-/// No patch or vertex is renumbered. Mirror images become triangles of the same patches, but no cells.
+/// No patch or vertex is renumbered. Images become triangles of the same patches, but no cells.
 Geometry settle(LooseGeometry loose, const Symmetry& symmetry = {});
 
-/// Throws Error (bad_input) for a plane that is nowhere, or that cuts through the bounds.
-Box with_mirror_images(Box bounds, const Symmetry& symmetry);
+/// Throws Error (bad_input) for a plane that is nowhere or cuts through the bounds, or symmetries that do not
+/// agree.
+Box with_images(Box bounds, const Symmetry& symmetry);
 
-/// The geometry's origin must lie on the planes. Leaves the tree as it is. Throws Error (bad_input) for a
-/// face that lies in one.
-void add_mirror_images(Geometry& geometry, const Symmetry& symmetry);
+/// The geometry's bounds must be those with the images. Leaves the tree as it is. Throws Error (bad_input)
+/// for a face that lies in a plane, or on an image.
+void add_images(Geometry& geometry, const Symmetry& symmetry);
+
+/// Makes the geometry's mirrors one more patch, which has no area and no row. Returns whether there are any.
+bool add_mirrors(Geometry& geometry);
 
 }  // namespace nusselt

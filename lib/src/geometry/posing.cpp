@@ -1,5 +1,7 @@
 #include "geometry/posing.hpp"
 
+#include "geometry/corner_values.hpp"
+
 #include <unordered_map>
 
 namespace nusselt {
@@ -61,7 +63,7 @@ LooseGeometry pose_faces(LooseGeometry faces, const Parts& parts, const Symmetry
         if (mirrors[part_of(patch)]) std::swap((*quad)[1], (*quad)[3]);
     }
 
-    if (!mesh.triangles.empty()) geometry.set_bounds(with_mirror_images(bounds, symmetry));
+    if (!mesh.triangles.empty()) geometry.set_bounds(with_images(bounds, symmetry));
     for (Vec& vertex : mesh.vertices) vertex -= geometry.origin;
     return faces;
 }
@@ -83,12 +85,18 @@ Mesh pose_mesh(Mesh mesh, const Parts& parts) {
         const auto corners = std::span(mesh.corners).subspan(first, mesh.face_sizes[face]);
         for (std::uint32_t& corner : corners) copies.move(corner, part);
         if (!visible_corner && !is_hidden(face)) visible_corner = corners[0];
+        if (part != 0 && !mesh.normals.empty()) {
+            const glm::dmat3 turn = normal_transform(parts.poses[part].transform);
+            for (Vec3& normal : std::span(mesh.normals).subspan(first, corners.size()))
+                normal = to_array(turn * to_vec(normal));
+        }
         if (part == 0 || !parts.poses[part].mirrors()) continue;
         // The first corner stays, and so does the fan that textures are spread by.
         std::reverse(corners.begin() + 1, corners.end());
-        for (std::vector<Uv>* set : {&mesh.uvs, &mesh.lightmap_uvs}) {
-            if (!set->empty()) std::reverse(set->data() + first + 1, set->data() + first + corners.size());
-        }
+        for_corner_values(mesh, [&](auto& values, const char* /*name*/) {
+            if (!values.empty())
+                std::reverse(values.data() + first + 1, values.data() + first + corners.size());
+        });
     }
     for (std::size_t face = 0, first = 0; face < parts.of_face.size(); first += mesh.face_sizes[face++]) {
         if (is_hidden(face))

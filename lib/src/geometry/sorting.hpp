@@ -53,6 +53,9 @@ public:
     std::span<std::uint32_t> operator[](std::size_t bucket) {
         return {items_.data() + starts_[bucket], items_.data() + starts_[bucket + 1]};
     }
+    std::span<const std::uint32_t> operator[](std::size_t bucket) const {
+        return {items_.data() + starts_[bucket], items_.data() + starts_[bucket + 1]};
+    }
 
 private:
     std::vector<std::uint32_t> starts_;

@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "job/sampling/receivers.hpp"
 #include "job/sampling/weights.hpp"
+#include "job/underground.hpp"
 #include "scene/scene_data.hpp"
 
 namespace nusselt {
@@ -34,6 +35,10 @@ void check_options(const FactorOptions& options) {
              rows.end, rows.step);
 }
 
+std::shared_ptr<const Prepared> borrowed(const SceneData& scene) {
+    return std::make_shared<Prepared>(std::shared_ptr<const SceneData>(&scene, [](const SceneData*) {}));
+}
+
 }  // namespace
 
 RowSelection::RowSelection(const FactorOptions& options, std::size_t whole_count)
@@ -47,8 +52,7 @@ RowSelection::RowSelection(const FactorOptions& options, std::size_t whole_count
 }
 
 Job::Job(const SceneData& scene, const FactorOptions& options, std::optional<SkyDome> dome)
-    : Job(std::make_shared<Prepared>(std::shared_ptr<const SceneData>(&scene, [](const SceneData*) {})),
-          options, dome) {}
+    : Job(borrowed(scene), options, dome) {}
 
 Job::Job(std::shared_ptr<const Prepared> prepared, const FactorOptions& options, std::optional<SkyDome> dome)
     : prepared_(std::move(prepared)),
@@ -63,7 +67,8 @@ Job::Job(std::shared_ptr<const Prepared> prepared, const FactorOptions& options,
         fail(ErrorCode::bad_input,
              "every object is a blocker and there are no sensors, so there are no rows");
     if (is_specular_ && options.tolerance.value_or(1) < least_traced_tolerance)
-        fail(ErrorCode::bad_input, "mirrors and translucent surfaces need rays, whose least tolerance is {}",
+        fail(ErrorCode::bad_input,
+             "mirrors, translucent surfaces and endless scenes need rays, whose least tolerance is {}",
              least_traced_tolerance);
     const std::uint32_t surfaces = dome ? 0 : to_index(grouping_.size());
     if (dome || options.dome) sky_.emplace(dome ? *dome : *options.dome, scene_.up, scene_.north, surfaces);
@@ -71,43 +76,57 @@ Job::Job(std::shared_ptr<const Prepared> prepared, const FactorOptions& options,
     ray_effort_ = effort(default_ray_resolution, ray_crowding);
 }
 
-Job::Job(const SceneData& scene, const FactorOptions& options, Shade shade) : Job(scene, options) {
+Job::Job(const SceneData& scene, const FactorOptions& options, Shade shade)
+    : Job(borrowed(scene), options, std::move(shade)) {}
+
+Job::Job(std::shared_ptr<const Prepared> prepared, const FactorOptions& options, Shade shade)
+    : Job(std::move(prepared), options) {
     if (options.tolerance)
         fail(ErrorCode::bad_input, "a tolerance is for form factors, not for the sun or a transmittance");
     shade_ = std::move(shade);
-    is_specular_ = std::ranges::any_of(shade_.transmittance, [](float share) { return share < 0; });
+    is_specular_ = !shade_.transmittance.empty();
     columns_.count = to_index(Insolation::column_count * shade_.sources.bin_count());
-    const std::vector<bool> buried = buried_cells(scene);
-    for (std::size_t whole_row = 0, row = 0; whole_row < receivers_.size(); ++whole_row) {
-        const bool is_selected = row < row_count() && whole_index(row) == whole_row;
-        for (Target& target : targets_of(whole_row, buried)) {
-            ++whole_target_count_;
-            whole_point_count_ += target.points;
-            target.row = row;
-            if (is_selected) targets_.push_back(target);
-        }
-        row += is_selected ? 1 : 0;
+    const std::vector<bool> buried = buried_cells(scene_);
+    const std::vector<float> ground_shares =
+        shade_.sources.has_ground
+            ? shares_above_terrain(scene_, receivers_, shade_.transmittance, options.seed)
+            : std::vector<float>();
+    targets_ = collect<Target>(receivers_.size(), [&](std::size_t whole_row, std::vector<Target>& targets) {
+        add_targets(whole_row, buried, targets);
+    });
+    whole_target_count_ = targets_.size();
+    // Those of the selected rows move to the front, and get the numbers of their rows among those.
+    std::size_t kept = 0;
+    std::size_t row = 0;
+    for (Target target : targets_) {
+        whole_point_count_ += target.points;
+        while (row < row_count() && whole_index(row) < target.row) ++row;
+        if (row == row_count() || whole_index(row) != target.row) continue;
+        target.row = row;
+        if (!ground_shares.empty()) target.ground_share = ground_shares[target.place];
+        targets_[kept++] = target;
     }
+    targets_.resize(kept);
 }
 
-std::vector<Target> Job::targets_of(std::size_t whole_row, const std::vector<bool>& buried) const {
-    if (receivers_.are_sensors()) return {{0, whole_row, 1, 1}};
-    std::vector<Target> targets;
+void Job::add_targets(std::size_t whole_row, const std::vector<bool>& buried,
+                      std::vector<Target>& targets) const {
+    if (receivers_.are_sensors()) return targets.push_back({whole_row, whole_row, 1, 1});
+    const std::size_t first = targets.size();
     double area = 0;
     for (const std::uint32_t patch : receivers_.patches_of(whole_row)) {
         for (std::size_t cell = geometry().cell_starts[patch]; cell < geometry().cell_starts[patch + 1];
              ++cell) {
             const double own = Cell(geometry().mesh, geometry().cells[cell]).area();
-            if (own > 0 && !buried[cell]) targets.push_back({0, cell, own, 0});
+            if (own > 0 && !buried[cell]) targets.push_back({whole_row, cell, own, 0});
             area += own;
         }
     }
     const double points = static_cast<double>(views_of(whole_row, ray_effort_)) / views_per_point;
-    for (Target& target : targets) {
+    for (Target& target : std::span(targets).subspan(first)) {
         target.share /= area;
         target.points = options_.samples.value_or(std::max(static_cast<int>(points * target.share), 1));
     }
-    return targets;
 }
 
 JobKind Job::kind() const {

@@ -63,10 +63,11 @@ public:
     /// Prepares the scene, which must outlive it, for this job alone.
     Job(const SceneData& scene, const FactorOptions& options, std::optional<SkyDome> dome = {});
     /// The scene must have no mirror images, and the options no list of rows.
+    Job(std::shared_ptr<const Prepared> prepared, const FactorOptions& options, Shade shade);
     Job(const SceneData& scene, const FactorOptions& options, Shade shade);
 
     [[nodiscard]] JobKind kind() const;
-    /// Whether it takes rays that go on from a surface, or that pass one by their angle.
+    /// Whether it takes rays that go on from a surface, or that pass through one.
     [[nodiscard]] bool is_specular() const { return is_specular_; }
     [[nodiscard]] const std::shared_ptr<const Prepared>& prepared() const { return prepared_; }
     [[nodiscard]] const FloatFrame& frame() const { return prepared_->frame(); }
@@ -111,8 +112,8 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<Target> targets_of(std::size_t whole_row,
-                                                 const std::vector<bool>& buried) const;
+    void add_targets(std::size_t whole_row, const std::vector<bool>& buried,
+                     std::vector<Target>& targets) const;
 
     std::shared_ptr<const Prepared> prepared_;
     const SceneData& scene_;

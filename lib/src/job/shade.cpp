@@ -18,8 +18,10 @@ void ShadeRowAssembler::add(const Target& target, std::span<const Insolation> bi
     if (target.row < first_row_) return;
     finish_rows_before(target.row);
     auto sum = sums_.begin();
+    double share = target.share * target.ground_share;
     for (const Insolation& bin : bins) {
-        for (const double value : {bin.factor, bin.energy, bin.hours}) *sum++ += target.share * value;
+        for (const double value : {bin.factor, bin.energy, bin.hours}) *sum++ += share * value;
+        share = target.share;
     }
 }
 

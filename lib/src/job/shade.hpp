@@ -15,7 +15,9 @@ namespace nusselt {
 struct Insolation {
     static constexpr std::size_t column_count = 3;
 
-    double factor = 0;  ///< This and the energy fall off with the cosine of incidence.
+    /// This and the energy fall off with the cosine of incidence. A sun has no factor; rays put its hours in
+    /// sight here, which count in full if more than `least_seen` of it passes.
+    double factor = 0;
     double energy = 0;
     double hours = 0;
 
@@ -26,6 +28,9 @@ struct Insolation {
     }
 };
 
+/// Less than this share of a sun is out of sight. A pane that passes nothing has a share just above zero.
+constexpr float least_seen = 1e-6F;
+
 /// Light from infinitely far away, such as patches of the sky and suns. What arrives is summed in bins.
 struct Sources {
     struct Source {
@@ -33,6 +38,8 @@ struct Sources {
         std::size_t count;
         std::uint32_t bin;
         Insolation weight;
+
+        [[nodiscard]] bool is_sun() const { return weight.factor == 0; }
     };
 
     /// Bins must come in ascending order.
@@ -44,9 +51,16 @@ struct Sources {
 
     std::vector<Vec> directions;
     std::vector<Source> list;
+    bool has_ground = false;  ///< Then that is the first bin, which does not reach under a terrain.
 };
 
 struct Shade {
+    /// From what a row has received of suns. Only rays count these hours, and only a transmittance needs
+    /// rays.
+    [[nodiscard]] double hours_in_sight(const Insolation& suns) const {
+        return transmittance.empty() ? suns.hours : suns.factor;
+    }
+
     Sources sources;
     /// Of each triangle, as Specular::passed; empty if all are opaque.
     std::vector<float> transmittance;
@@ -56,10 +70,11 @@ struct Shade {
 
 /// A cell of a row, or a sensor.
 struct Target {
-    std::size_t row;     ///< Among those that the job selects.
-    std::size_t place;   ///< Among the geometry's cells, or the sensors.
-    double share;        ///< Of its row.
-    std::size_t points;  ///< That rays start from, for each direction.
+    std::size_t row;          ///< Among those that the job selects.
+    std::size_t place;        ///< Among the geometry's cells, or the sensors.
+    double share;             ///< Of its row.
+    std::size_t points;       ///< That rays start from, for each direction.
+    double ground_share = 1;  ///< Of its first bin, what counts; see shares_above_terrain().
 };
 
 /// Sums targets into rows. Such a row is dense, with the three values of each bin in turn as its columns.

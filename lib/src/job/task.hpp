@@ -15,6 +15,7 @@ struct Operand {
     std::string rays_key{};
     /// If not empty, what the rays hit is worth keeping, for the next product with this key.
     std::string hits_key{};
+    bool includes_backs = false;  ///< x has one more column, for the backs of faces.
 };
 
 namespace rays {

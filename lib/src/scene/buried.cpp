@@ -1,5 +1,6 @@
 #include "scene/scene_data.hpp"
 
+#include "base/parallel.hpp"
 #include "geometry/cell.hpp"
 
 namespace nusselt {
@@ -13,14 +14,24 @@ std::vector<bool> buried_cells(const SceneData& scene) {
     std::vector<Vec> facings(scene.objects.names.size(), Vec(0));
     std::vector<double> areas(facings.size());
     std::vector<double> volumes(facings.size());
+    struct Measures {
+        Vec facing;
+        double volume;
+    };
+    RawVector<Measures> of_patch(geometry.patches.size());
+    parallel_for(of_patch.size(), [&](std::size_t patch) {
+        of_patch[patch] = {Vec(0), 0};
+        for (const Quad& quad : geometry.cells_of(to_index(patch))) {
+            const Cell cell(geometry.mesh, quad);
+            of_patch[patch].facing += cell.area_vector();
+            of_patch[patch].volume += glm::dot(cell.corners[0], cell.area_vector()) / 3;
+        }
+    });
     for (std::uint32_t patch = 0; patch < geometry.patches.size(); ++patch) {
         if (geometry.patches[patch].is_back) continue;
         areas[object_of(patch)] += geometry.patches[patch].area;
-        for (const Quad& quad : geometry.cells_of(patch)) {
-            const Cell cell(geometry.mesh, quad);
-            facings[object_of(patch)] += cell.area_vector();
-            volumes[object_of(patch)] += glm::dot(cell.corners[0], cell.area_vector()) / 3;
-        }
+        facings[object_of(patch)] += of_patch[patch].facing;
+        volumes[object_of(patch)] += of_patch[patch].volume;
     }
 
     std::vector<bool> buried(geometry.cells.size(), true);

@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
+#include "geometry/corner_values.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -64,11 +65,11 @@ void complete_and_check(Mesh& mesh) {
     const std::size_t faces = mesh.face_sizes.size();
     if (faces > max_faces())
         fail(ErrorCode::bad_input, "there are {} faces, and room for {}", faces, max_faces());
-    for (const std::vector<Uv>* uvs : {&mesh.uvs, &mesh.lightmap_uvs}) {
-        if (!uvs->empty() && uvs->size() != mesh.corners.size())
-            fail(ErrorCode::bad_input, "there are {} texture coordinates for {} corners", uvs->size(),
+    for_corner_values(mesh, [&](const auto& values, const char* name) {
+        if (!values.empty() && values.size() != mesh.corners.size())
+            fail(ErrorCode::bad_input, "there are {} {} for {} corners", values.size(), name,
                  mesh.corners.size());
-    }
+    });
     std::vector<std::size_t> chunk_starts;
     std::size_t needed = 0;
     for (std::size_t face = 0; face < faces; face += default_chunk_size) {

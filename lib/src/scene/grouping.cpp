@@ -9,7 +9,7 @@ namespace {
 std::size_t key_of(const SceneData& scene, std::size_t patch, GroupBy by) {
     const std::uint32_t face = scene.geometry.patches[patch].face;
     switch (by) {
-        case GroupBy::face: return face;
+        case GroupBy::face: return scene.whole_face(face);
         case GroupBy::object: return scene.objects.of_face[face];
         case GroupBy::material: return scene.materials.of_face[face];
         case GroupBy::patch: break;

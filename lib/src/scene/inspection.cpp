@@ -27,7 +27,7 @@ struct Sight {
 class Inspection {
 public:
     explicit Inspection(SceneData& scene)
-        : scene_(scene), geometry_(scene.geometry), name_(scene.objects), shells_(find_shells(geometry_)) {}
+        : scene_(scene), geometry_(scene.geometry), name_(scene), shells_(find_shells(geometry_)) {}
 
     void run() {
         const Findings& findings = geometry_.findings;

@@ -94,16 +94,19 @@ std::shared_ptr<const SceneData> Motion::articulated() {
 }
 
 std::shared_ptr<const SceneData> Motion::settled() {
-    if (settled_) return settled_;
+    if (!settled_) settled_ = settled_in(parts_);
+    return settled_;
+}
+
+std::shared_ptr<const SceneData> Motion::settled_in(const Parts& parts) {
     const auto scene = std::make_shared<SceneData>(*given_);
-    scene->source = pose_mesh(std::move(scene->source), parts_);
-    scene->moved_faces =
-        std::make_shared<LooseGeometry>(pose_visible_faces(faces(), parts_, scene->symmetry));
+    scene->source = pose_mesh(std::move(scene->source), parts);
+    scene->moved_faces = std::make_shared<LooseGeometry>(pose_visible_faces(faces(), parts, scene->symmetry));
     scene->warnings.resize(scene->warnings.size() - scene->geometry_warning_count);
     scene->outward_shell.clear();
     scene->open_edges.clear();
     finish_scene(*scene, *scene->moved_faces);
-    return settled_ = scene;
+    return scene;
 }
 
 }  // namespace nusselt

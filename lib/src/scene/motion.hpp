@@ -18,6 +18,8 @@ public:
     void set_visible(const std::string& pattern, bool is_visible);
 
     [[nodiscard]] bool has_moved() const { return !selections_.empty(); }
+    /// A part may be split by a later pattern, and is never joined to another.
+    [[nodiscard]] const Parts& parts() const { return parts_; }
 
     /// The scene as it stands, with bodies. If they have only moved, it is the same scene as last time,
     /// changed in place. Null if nothing has moved, or if bodies will not do.
@@ -27,7 +29,9 @@ public:
 
     /// The scene as it stands, settled as a whole. It never changes.
     std::shared_ptr<const SceneData> settled();
-    /// Whether that would return the same as last time.
+    /// The same for other poses of its parts.
+    std::shared_ptr<const SceneData> settled_in(const Parts& parts);
+    /// Whether settled() would return the same as last time.
     [[nodiscard]] bool is_settled() const { return settled_ != nullptr; }
 
 private:

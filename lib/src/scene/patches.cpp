@@ -2,6 +2,22 @@
 
 namespace nusselt {
 
+namespace {
+
+void add_corner_values(const Mesh& source, const Appearance& appearance, const Patch& patch, const Vec& point,
+                       Mesh& pieces) {
+    std::optional<Appearance::Blend> blend;
+    const auto add = [&](auto list) {
+        if ((source.*list).empty()) return;
+        if (!blend) blend = appearance.blend_at(patch.face, point);
+        (pieces.*list).push_back(blend->of(source.*list));
+    };
+    for (const auto set : {&Mesh::uvs, &Mesh::lightmap_uvs, &Mesh::emission_uvs}) add(set);
+    add(&Mesh::colours);
+}
+
+}  // namespace
+
 Patches Scene::patches() const {
     const Mesh& source = data_->source;
     const Geometry& geometry = data_->geometry;
@@ -29,9 +45,7 @@ Patches Scene::patches() const {
                     pieces.positions.push_back(to_array(geometry.origin + point));
                 }
                 pieces.corners.push_back(own_vertices[corner]);
-                if (!source.uvs.empty()) pieces.uvs.push_back(appearance.uv_at(source.uvs, number, point));
-                if (!source.lightmap_uvs.empty())
-                    pieces.lightmap_uvs.push_back(appearance.uv_at(source.lightmap_uvs, number, point));
+                add_corner_values(source, appearance, patch, point, pieces);
             }
         }
     }

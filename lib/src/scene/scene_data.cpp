@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "scene/selection.hpp"
 
+#include <numeric>
 #include <set>
 #include <unordered_map>
 
@@ -70,6 +71,11 @@ void finish_scene(SceneData& scene, LooseGeometry faces) {
     const std::size_t before = scene.warnings.size();
     inspect(scene);
     scene.geometry_warning_count = scene.warnings.size() - before;
+    if (!add_mirrors(scene.geometry)) return;
+    scene.specular.of_patch.assign(scene.geometry.patches.size(), {0, 0});
+    scene.specular.of_patch.back().mirrored = 1;
+    // The mirrors close them.
+    scene.open_edges.clear();
 }
 
 SceneData build_scene(Mesh mesh, const SceneOptions& options, FileNotes notes) {
@@ -82,6 +88,8 @@ SceneData build_scene(Mesh mesh, const SceneOptions& options, FileNotes notes) {
         fail(ErrorCode::bad_input, "give a longest edge or a patch size, not both");
     if (!std::isfinite(options.north))
         fail(ErrorCode::bad_input, "north cannot be at {} degrees", options.north);
+    if (options.section != Section::none)
+        fail(ErrorCode::bad_input, "a section must be loaded from a flat Gmsh mesh");
     complete_and_check(mesh);
 
     SceneData scene;
@@ -94,18 +102,39 @@ SceneData build_scene(Mesh mesh, const SceneOptions& options, FileNotes notes) {
     scene.up = options.up.value_or(UpAxis::z);
     scene.north = options.north;
     scene.has_blockers = !options.blockers.empty() || !notes.blocker_faces.empty();
-    scene.symmetry = options.symmetry;
+    scene.symmetry = {options.symmetry, options.opposite_symmetry, options.periods, options.sectors,
+                      notes.area_scale};
     scene.warnings = std::move(notes.warnings);
     scene.see_through_faces = std::move(notes.see_through_faces);
     if (!scene.see_through_faces.empty())
         scene.warnings.push_back(see_through_warning(scene, scene.see_through_faces));
     scene.appearance_warnings = std::move(notes.appearance_warnings);
+    if (!notes.later_facets.empty()) scene.first_facets.resize(mesh.face_sizes.size());
+    std::iota(scene.first_facets.begin(), scene.first_facets.end(), 0);
+    for (const std::uint32_t facet : notes.later_facets)
+        scene.first_facets[facet] = scene.first_facets[facet - 1];
+    scene.listing = std::move(notes.listing);
     scene.roles = assign_roles(scene, options);
     for (const std::uint32_t face : notes.blocker_faces) scene.roles[face].blocker = true;
     scene.cutting = {options.max_edge, options.patch_size};
     scene.inlaid_faces = std::move(notes.inlaid_faces);
     scene.source = std::move(mesh);
     finish_scene(scene, cut_faces(scene.source, scene.roles, scene.cutting, scene.symmetry));
+    return scene;
+}
+
+std::shared_ptr<const SceneData> with_backs(const std::shared_ptr<const SceneData>& given,
+                                            const std::function<bool(std::size_t)>& is_two_sided) {
+    std::vector<FaceRole> roles = given->roles;
+    bool any_new = false;
+    for (std::size_t face = 0; face < roles.size(); ++face) {
+        if (is_two_sided(face)) any_new |= !std::exchange(roles[face].two_sided, true);
+    }
+    if (!any_new) return given;
+    auto scene = std::make_shared<SceneData>(*given);
+    scene->roles = std::move(roles);
+    scene->moved_faces.reset();
+    scene->geometry = settle(cut_faces(scene->source, scene->roles, scene->cutting));
     return scene;
 }
 

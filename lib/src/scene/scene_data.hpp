@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geometry/geometry.hpp"
+#include "scene/solver_listing.hpp"
 #include "scene/specular.hpp"
 
 #include <nusselt/scene.hpp>
@@ -20,15 +21,23 @@ struct FileNotes {
     std::vector<std::uint32_t> blocker_faces{};
     std::vector<std::uint32_t> inlaid_faces{};  ///< They are meant to cover part of another. Ascending.
     std::vector<std::uint32_t> see_through_faces{};
+    /// Faces of the mesh that make up one curved face with the one before. Ascending.
+    std::vector<std::uint32_t> later_facets{};
+    SolverListing listing{};
+    double area_scale = 1;  ///< See Symmetry.
 };
 
 struct detail::SceneData {
     Mesh source;  ///< As it was given, with what the caller may leave empty filled in.
+    std::vector<std::filesystem::path> files;        ///< Those that it was read from, if any.
+    std::vector<std::filesystem::path> named_files;  ///< Their buffers, material libraries and textures.
     std::vector<FaceRole> roles;
     Cutting cutting;
     Symmetry symmetry;
     std::vector<std::uint32_t> inlaid_faces;  ///< These two are as in FileNotes.
     std::vector<std::uint32_t> see_through_faces;
+    std::vector<std::uint32_t> first_facets;  ///< For each face of the mesh; empty if none is curved.
+    SolverListing listing;
     /// Set if objects have moved since they were cut, so that cutting the source would give other patches.
     std::shared_ptr<const LooseGeometry> moved_faces;
 
@@ -47,6 +56,10 @@ struct detail::SceneData {
     std::string outward_shell;  ///< A warning.
     std::string open_edges;     ///< Where they are.
 
+    /// What the facets of a curved face have in common.
+    [[nodiscard]] std::uint32_t whole_face(std::uint32_t face) const {
+        return first_facets.empty() ? face : first_facets[face];
+    }
     [[nodiscard]] Vec up_vector() const { return up == UpAxis::y ? Vec(0, 1, 0) : Vec(0, 0, 1); }
 };
 
@@ -67,6 +80,10 @@ void finish_scene(SceneData& scene, LooseGeometry faces);
 
 /// Checks the mesh and the options, and prepares the geometry.
 SceneData build_scene(Mesh mesh, const SceneOptions& options, FileNotes notes = {});
+
+/// The same scene, in which these faces have two sides too.
+std::shared_ptr<const SceneData> with_backs(const std::shared_ptr<const SceneData>& given,
+                                            const std::function<bool(std::size_t)>& is_two_sided);
 
 /// For each cell, whether it is an underside that no light reaches, though rays from it would escape
 /// downward: that of a closed object where it stands on another, or one that CityJSON calls a GroundSurface.

@@ -21,7 +21,7 @@ std::vector<std::uint32_t> faces_matching(const SceneData& scene, const std::str
         if (choose([&](std::uint32_t face) { return static_cast<bool>(chosen[labels->of_face[face]]); }))
             return faces;
     }
-    const FaceNames face_name(scene.objects);
+    const FaceNames face_name(scene);
     if (choose([&](std::uint32_t face) { return matches(pattern, face_name(face)); })) return faces;
     fail(ErrorCode::bad_input, "{}: no object is called '{}'; the scene has {}", use, pattern,
          list_some(scene.objects.names.size(), [&](std::size_t i) { return scene.objects.names[i]; }));

@@ -7,7 +7,7 @@ namespace nusselt {
 /// A face is called by its object, with `:n` (from 1) if that has several faces.
 class FaceNames {
 public:
-    explicit FaceNames(const Labels& objects);
+    explicit FaceNames(const SceneData& scene);
     [[nodiscard]] std::string operator()(std::uint32_t face) const;
 
 private:

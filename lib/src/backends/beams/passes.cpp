@@ -19,8 +19,8 @@ constexpr std::size_t min_passes = 32;
 constexpr double max_rays_in_row = 0x1p36;
 constexpr std::size_t rows_in_group = 512;
 constexpr double max_rays_in_group = 2e8;
-// Entries above this are few, and so can be held to a lower confidence each.
-constexpr double large_entry = 0.01;
+// A forecast that reaches much further than this is first improved by a round of one part in so many.
+constexpr double max_forecast = 40;
 
 struct Moments {
     double sum = 0;
@@ -48,13 +48,12 @@ public:
           trace_(trace),
           columns_(task.job.columns()),
           tolerance_(std::max(*task.job.options().tolerance, least_traced_tolerance)),
-          for_small_(task.job.confidence(tolerance_)),
-          for_large_(task.job.confidence(large_entry)),
+          confidence_(task.job.confidence(tolerance_)),
           open_row_(columns_.slots().count()) {}
 
     // A group's rows go through their rounds together, which keeps a GPU busy.
     void run(const RowSink& sink) {
-        const double first_rays = 2 * for_small_.rarity() / tolerance_;
+        const double first_rays = 2 * confidence_.rarity() / tolerance_;
         const auto group_size =
             static_cast<std::size_t>(std::clamp(max_rays_in_group / first_rays, 1.0, double{rows_in_group}));
         for (first_row_ = 0; first_row_ < task_.row_count(); first_row_ += rows_.size()) {
@@ -77,7 +76,7 @@ private:
         row.rounding = rounding_error(task_.job, whole_row);
         // Where the tolerance is out of reach, rays far beyond the rounding would be wasted.
         row.allowed = std::max(tolerance_ - row.rounding, row.rounding);
-        restart(row, 1.5 * for_small_.rarity() / row.allowed);
+        restart(row, 1.5 * confidence_.rarity() / row.allowed);
     }
 
     // Sobol's points are most even in powers of two.
@@ -156,28 +155,32 @@ private:
     void judge(RowEstimate& row) const {
         if (!row.plan) return;
         const auto count = static_cast<double>(row.passes_done);
-        const std::array students{for_small_.student(count - 1), for_large_.student(count - 1)};
-        const double unseen = for_small_.rarity() * row.plan->largest_draw() / count;
+        const double largest_student = confidence_.student(count - 1);
+        const double unseen = confidence_.rarity() * row.plan->largest_draw() / count;
+        // The sky view factor counts some entries a second time.
+        const double all_entries = task_.job.sky() != nullptr ? 2 : 1;
         double spread = 0;
         for (const auto& [sum, squares] : row.moments) {
-            const double variance = std::max(squares - sum * sum / count, 0.0) / (count - 1) / count;
-            spread = std::max(spread, students[sum > large_entry * count ? 1 : 0] * std::sqrt(variance));
+            const double deviation =
+                std::sqrt(std::max(squares - sum * sum / count, 0.0) / (count - 1) / count);
+            if (largest_student * deviation <= spread) continue;
+            const Confidence own = task_.job.confidence(std::max(sum / count / all_entries, tolerance_));
+            spread = std::max(spread, own.student(count - 1) * deviation);
         }
         row.error = error_bound(spread, unseen);
         const double excess = row.error / row.allowed;
         const double rays = count * static_cast<double>(row.views) * rays_per_view;
         if (excess <= 1 || rays >= max_rays_in_row) {
             row.plan.reset();
-        } else if (excess < 2 && row.passes_done < 8 * min_passes) {
+        } else if (excess < 2.3 && row.passes_done < 8 * min_passes) {
             // More passes also bring Student's t down.
             row.passes_wanted = static_cast<std::size_t>(count * std::pow(excess, 1.6)) + 2;
         } else {
             // The error falls by a power of 0.5 to 0.75 of the rays in a pass. Too few are made up by more
-            // passes.
-            restart(row,
-                    std::max(
-                        0.5 * rays * std::max(std::pow(spread / row.allowed, 1.55), 2 * unseen / row.allowed),
-                        rays));
+            // passes, at little loss, but too many are wasted.
+            const double growth = std::max(std::pow(spread / row.allowed, 1.5), 2 * unseen / row.allowed);
+            restart(row, rays * (growth > 2 * max_forecast ? growth / max_forecast
+                                                           : std::max(0.35 * growth, 1.0)));
         }
     }
 
@@ -194,8 +197,7 @@ private:
     const std::function<void(const Task&, const RowSink&)>& trace_;
     Columns columns_;
     double tolerance_;
-    Confidence for_small_;
-    Confidence for_large_;
+    Confidence confidence_;
 
     std::size_t first_row_ = 0;
     std::vector<RowEstimate> rows_;

@@ -1,6 +1,7 @@
 #include "backends/beams/shade_tracer.hpp"
 
 #include "backends/beams/ray_origins.hpp"
+#include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "job/pipeline.hpp"
 
@@ -9,6 +10,7 @@ namespace nusselt::rays {
 namespace {
 
 constexpr std::size_t max_beams_at_once = 65536;
+constexpr std::size_t points_planned_at_once = 16384;
 
 // Each bin has its sum here, that of its target, and one on each side of the bus.
 std::size_t affordable_beams(const Sources& sources, std::size_t budget) {
@@ -41,30 +43,42 @@ public:
           sum_(tracer.bin_count()) {}
 
 private:
+    struct OwnedBeam {
+        Beam beam;
+        ShadeBatch::Owner owner;
+    };
+
     ShadeBatch plan(std::size_t work) override {
         ShadeBatch batch;
+        batch.beams.reserve(std::min(work, tracer_.max_beams_));
+        batch.owners.reserve(batch.beams.capacity());
         while (batch.work < std::min(work, tracer_.max_beams_) &&
-               (taken_ < waiting_.beams.size() || plan_target())) {
-            batch.beams.push_back(waiting_.beams[taken_]);
-            batch.owners.push_back(waiting_.owners[taken_++]);
+               (taken_ < waiting_.size() || plan_targets())) {
+            batch.beams.push_back(waiting_[taken_].beam);
+            batch.owners.push_back(waiting_[taken_++].owner);
             ++batch.work;
         }
         return batch;
     }
 
-    bool plan_target() {
-        if (unplanned_.empty()) return false;
-        const Target& target = unplanned_.front();
-        unplanned_ = unplanned_.subspan(1);
-        waiting_.beams.clear();
-        waiting_.owners.clear();
+    bool plan_targets() {
+        std::size_t count = 0;
+        for (std::size_t points = 0; points < points_planned_at_once && count < unplanned_.size(); ++count)
+            points += unplanned_[count].points;
+        const auto add = [&](std::size_t i, std::vector<OwnedBeam>& beams) {
+            add_beams(unplanned_[i], beams);
+        };
+        waiting_ = collect<OwnedBeam>(count, add, 512);
+        unplanned_ = unplanned_.subspan(count);
         taken_ = 0;
+        return count > 0;
+    }
+
+    void add_beams(const Target& target, std::vector<OwnedBeam>& beams) const {
         const Job& job = tracer_.job_;
-        if (job.receivers().are_sensors()) {
-            waiting_ = {{ray_origin_of(job.receivers().sensor(target.place), tracer_.frame())},
-                        {{&target, 1, true}}};
-            return true;
-        }
+        if (job.receivers().are_sensors())
+            return beams.push_back(
+                {ray_origin_of(job.receivers().sensor(target.place), tracer_.frame()), {&target, 1, true}});
         RowRandom random(job.options().seed, target.place);
         for (auto [beam, share] : ray_origins_of(job.cell_of(target), job.geometry(), tracer_.frame())) {
             if (share <= 0) continue;
@@ -73,12 +87,14 @@ private:
             for (std::uint64_t point = 0; point < target.points; ++point) {
                 beam.scramble.x = to_index(shift + (point << 32U) / target.points);
                 beam.scramble.y = to_index((shift >> 32U) + point * 0x9E3779B9U);
-                waiting_.beams.push_back(beam);
-                waiting_.owners.push_back({&target, share / static_cast<double>(target.points), false});
+                beams.push_back({beam, {&target, share / static_cast<double>(target.points), false}});
             }
         }
-        waiting_.owners.back().is_last = true;
-        return true;
+        beams.back().owner.is_last = true;
+    }
+
+    void start(ShadeBatch& batch) override {
+        timed(times()["trace"], [&] { tracer_.start(batch.beams); });
     }
 
     void finish(ShadeBatch& batch) override {
@@ -103,7 +119,7 @@ private:
     ShadeTracer& tracer_;
     std::span<const Target> unplanned_;
     const TargetSink& sink_;
-    ShadeBatch waiting_;  // The beams of one target.
+    std::vector<OwnedBeam> waiting_;
     std::size_t taken_ = 0;
     std::vector<Insolation> bins_;
     std::vector<Insolation> sum_;
@@ -115,10 +131,11 @@ ShadeTracer::ShadeTracer(const Task& task, std::size_t budget)
       max_beams_(
           std::max<std::size_t>(affordable_beams(job_.shade().sources, budget) / task.batch_divisor, 1)) {
     const Sources& sources = job_.shade().sources;
-    for (const auto& [first, count, bin, weight] : sources.list) {
-        const Vec part = Vec(weight.factor, weight.energy, weight.hours) / static_cast<double>(count);
+    for (const Sources::Source& source : sources.list) {
+        const auto& [first, count, bin, weight] = source;
+        const glm::vec3 part = Vec(weight.factor, weight.energy, weight.hours) / static_cast<double>(count);
         for (std::size_t i = first; i < first + count; ++i)
-            directions_.push_back({sources.directions[i], bin, part});
+            directions_.push_back({sources.directions[i], bin, part, source.is_sun() ? part.z : 0});
     }
 }
 

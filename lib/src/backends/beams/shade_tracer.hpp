@@ -11,8 +11,8 @@ namespace nusselt::rays {
 struct LightDirection {
     glm::vec3 towards;
     std::uint32_t bin;
-    glm::vec3 weight;  ///< As in Insolation.
-    float unused = 0;
+    glm::vec3 weight;      ///< As in Insolation.
+    float hours_in_sight;  ///< What a sun adds to the factor, if any of it passes.
 };
 
 /// A beam here has one ray for each direction. The u and v of ray k are its scramble's x and y plus k times
@@ -40,8 +40,10 @@ protected:
 private:
     class Stages;
 
+    /// Sets a device going, and does not wait.
+    virtual void start(std::span<Beam> /*beams*/) {}
     /// Adds to the bins of each beam in turn, which start as zeros.
-    virtual void trace(std::span<Beam> beams, std::span<Insolation> bins) = 0;
+    virtual void trace(std::span<const Beam> beams, std::span<Insolation> bins) = 0;
 
     const Job& job_;
 

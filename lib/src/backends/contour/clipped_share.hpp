@@ -29,14 +29,23 @@ public:
         cut_along_blockers(on_first ? pair.a : pair.b);
     }
 
-    /// Its value is below zero if the shadows found no room.
-    Share integrate() {
-        double max_unseen = 1 / excess_of(&pair_, aim_, {0, 0, 1});
+    /// Until the pair is good enough by itself, and meets its demand.
+    Outcome integrate() {
+        double max_unseen =
+            std::min(1 / excess_of(&pair_, aim_, 0, 1), pair_.demand.most_unseen / pair_.open);
         for (;;) {
             const Share share = sample(max_unseen * pair_.open * pair_.from->area);
-            const double excess = excess_of(&pair_, aim_, share);
-            if (share.value < 0 || excess <= 1 || sums_.cells > max_cells / 4) return share;
-            if (share.unseen == 0) return share;
+            if (share.value < 0) return known(pair_.open / 2, pair_.open / 2);
+            const double excess = std::max(
+                excess_of(&pair_, aim_, confidence_.student(degrees_) * share.deviation, share.unseen),
+                share.deviation * pair_.open / pair_.demand.deviation);
+            if (excess <= 1 || sums_.cells > max_cells / 4 || share.unseen == 0) {
+                Outcome outcome = outcome_of(&pair_, share);
+                outcome.error = static_cast<float>(pair_.open_error + sums_.exact_error / pair_.from->area);
+                outcome.degrees = static_cast<std::uint16_t>(std::min(degrees_, 1e4));
+                outcome.is_clipped = 1;
+                return outcome;
+            }
             max_unseen = std::min(max_unseen, share.unseen) * std::clamp(0.6 / excess, 1.0 / 10, 0.5);
         }
     }
@@ -45,6 +54,9 @@ private:
     static constexpr int max_depth = 44;
     static constexpr std::size_t max_cells = 1 << 22;
     static constexpr std::size_t max_cuts = 64;
+    // What a cell takes, as in an Outcome, and what each of its blockers adds.
+    static constexpr double cell_work = 4000;
+    static constexpr double blocker_work = 1200;
 
     using Corners = std::array<Vec, 4>;
 
@@ -56,6 +68,7 @@ private:
         double fourth_powers = 0;
         double unseen = 0;
         std::size_t cells = 0;
+        double work = 0;
         double clear = 0;   // The exact exchange of the cells that have no blockers.
         double hidden = 0;  // What the cells that one blocker hides would exchange.
         double exact_error = 0;
@@ -131,23 +144,22 @@ private:
     Share sample(double max_unseen) {
         sums_ = {};
         for (const Corners& quad : quads_) add_cell(quad, pair_.blockers, max_unseen, 0);
-        if (sums_.overflows) return {-1, 0, 0};
+        if (sums_.overflows) return {-1, 0, 0, 0};
         const double whole = pair_.open * pair_.from->area;
         const double shaded = std::max(1 - (sums_.clear + sums_.hidden) / whole, 0.0);
         const double open = sums_.total.open + 1e-300;
         const double share = std::min(sums_.total.seen / open, 1.0);
         const double variance = std::max(glm::dot(sums_.products, {1, -2 * share, share * share}), 0.0) / 4;
         // Satterthwaite's, at about half of what normal errors would give.
-        const double degrees_of_freedom =
-            1.5 * sums_.squares * sums_.squares / (sums_.fourth_powers + 1e-300);
-        // A pair that is one of many in a sum shares their degrees of freedom.
-        const double companions = std::min(1 + 1 / (part_of_sum(&pair_) * pair_.from->share), 16.0);
-        return {std::min(sums_.clear / whole + shaded * share, 1.0),
-                shaded * std::min(confidence_.student(degrees_of_freedom + companions) * std::sqrt(variance) /
-                                      open,
-                                  1.0) +
-                    sums_.exact_error / whole,
-                std::min(sums_.unseen / whole, shaded)};
+        degrees_ = 2 + 1.5 * sums_.squares * sums_.squares / (sums_.fourth_powers + 1e-300);
+        double deviation = shaded * std::sqrt(variance) / open;
+        // However few the samples, no more can be wrong than is shaded.
+        if (degrees_ < SCRAMBLINGS - 1 && confidence_.student(degrees_) * deviation > shaded) {
+            degrees_ = SCRAMBLINGS - 1;
+            deviation = std::max(deviation, shaded / aim_.student);
+        }
+        return {std::min(sums_.clear / whole + shaded * share, 1.0), deviation,
+                std::min(sums_.unseen / whole, shaded), sums_.work};
     }
 
     // How much exchange could lie between a cell's samples. Near a blocker that is as for any random points.
@@ -251,6 +263,7 @@ private:
         sums_.fourth_powers += off * off * off * off;
         sums_.unseen = std::max(sums_.unseen, unseen);
         ++sums_.cells;
+        sums_.work += cell_work + blocker_work * blockers.count;
     }
 
     const World& world_;
@@ -264,6 +277,7 @@ private:
     std::vector<Corners> quads_;
 
     Sums sums_;
+    double degrees_ = 0;  // Of freedom, in the last sample.
 };
 
 }  // namespace

@@ -12,56 +12,145 @@
 
 namespace nusselt::contour {
 
-cl::Program DevicePairs::build(const ocl::Queue& queue) {
+namespace {
+
+// A team has a member for each scrambling.
+constexpr std::size_t team_size = 32;
+constexpr double max_work_of_item = 4e5;
+constexpr double max_work_of_team = 1e8;
+
+cl::Program build_pairs(const ocl::Queue& queue, std::size_t team, double max_work) {
     if (!ocl::has_extension(queue.device, "cl_khr_fp64"))
         fail(ErrorCode::path_unavailable, "{} has no double precision", ocl::name_of(queue.device));
     using namespace kernels;
     return queue.build(fmt::format("{}{}{}{}{}{}{}{}", device_cl, polygon_cl, open_pair_cl, blockers_cl,
                                    shadows_cl, shaded_pair_cl, segments_cl, pair_cl),
-                       "-cl-std=CL1.2");
+                       fmt::format("-cl-std=CL1.2 -DTEAM={} -DMAX_WORK={:.1f}", team, max_work));
 }
 
-DevicePairs::DevicePairs(const ocl::Queue& queue, const cl::Program& program, const Facets& facets,
-                         std::size_t max_sources)
-    : queue_(queue),
-      facets_(facets),
-      kernel_(queue, program, "integrate", 32),
-      max_sources_(max_sources),
-      points_(queue.upload(facets.points)),
-      blockers_(facets.blockers.empty() ? points_ : queue.upload(facets.blockers)),
-      nodes_(facets.nodes.empty() ? points_ : queue.upload(facets.nodes)),
-      targets_(queue.upload(facets.targets)),
-      sobol_(queue.upload(rays::SortedSobol::table())),
-      outcomes_(queue.context, CL_MEM_READ_WRITE, max_sources * facets.targets.size() * sizeof(Outcome)) {}
-
-// Each outcome must come back with the stamp that its source was sent with.
-void DevicePairs::integrate(std::span<const Facet> sources, const Aim& aim, std::span<Outcome> outcomes) {
-    stamp_ = stamp_ % 0x7FFFFFFF + 1;
-    std::vector<Facet> stamped(sources.begin(), sources.end());
-    for (Facet& source : stamped) source.slot = stamp_;
-    ocl::guarded([&] {
-        const cl::Buffer sent = queue_.upload(stamped);
-        ocl::set_arguments(kernel_.handle, points_, blockers_, nodes_, to_index(facets_.nodes.size()), sobol_,
-                           sent, targets_, to_index(facets_.targets.size()), aim, outcomes_);
-        ocl::Launches launches(queue_);
-        launches.begin(sources.size(), max_sources_);
-        launches.launch(kernel_, {facets_.targets.size(), sources.size()},
-                        {ocl::bytes_of(points_), ocl::bytes_of(targets_), ocl::bytes_of(outcomes_)});
-        launches.wait();
-        queue_.commands.enqueueReadBuffer(outcomes_, CL_TRUE, 0, outcomes.size_bytes(), outcomes.data());
-    });
+// Each outcome must come back with the stamp that its launch was given.
+void verify_outcomes(std::span<Outcome> outcomes, std::uint32_t stamp) {
     std::size_t wrong = 0;
 #pragma omp parallel for reduction(+ : wrong) if (outcomes.size() > 65536)
     for (std::size_t i = 0; i < outcomes.size(); ++i) {  // NOLINT(modernize-loop-convert)
-        wrong += std::exchange(outcomes[i].stamp, 0) != stamp_ ||
-                         !(outcomes[i].value >= 0 && outcomes[i].value < 1.001 && outcomes[i].spread >= 0 &&
-                           outcomes[i].unseen >= 0)
-                     ? 1
-                     : 0;
+        const bool is_possible = outcomes[i].value >= 0 && outcomes[i].value < 1.001 &&
+                                 outcomes[i].deviation >= 0 && outcomes[i].unseen >= 0;
+        wrong += std::exchange(outcomes[i].stamp, 0) != stamp || !is_possible ? 1 : 0;
     }
     if (wrong > 0)
         fail(FaultKind::lost_work, "{} of {} pairs came back stale, or with an impossible factor", wrong,
              outcomes.size());
+}
+
+}  // namespace
+
+PairPrograms::PairPrograms(const ocl::Queue& queue)
+    : queue_(queue), for_items_(build_pairs(queue, 1, max_work_of_item)) {}
+
+const cl::Program& PairPrograms::for_teams() {
+    if (for_teams_() == nullptr) for_teams_ = build_pairs(queue_, team_size, max_work_of_team);
+    return for_teams_;
+}
+
+// The members of a team all find the same blockers, which costs nothing only where they run in step.
+DevicePairs::DevicePairs(PairPrograms& programs, const Facets& facets)
+    : programs_(programs),
+      queue_(programs.queue()),
+      facets_(facets),
+      grid_kernel_(queue_, programs.for_items(), "integrate", 32),
+      list_kernel_(queue_, programs.for_items(), "integrate_list", 32),
+      wants_teams_(ocl::is_gpu(queue_.device) && facets.sources.front().count > 1),
+      points_(queue_.upload(facets.points)),
+      blockers_(facets.blockers.empty() ? points_ : queue_.upload(facets.blockers)),
+      nodes_(facets.nodes.empty() ? points_ : queue_.upload(facets.nodes)),
+      sources_(queue_.upload(facets.sources)),
+      targets_(queue_.upload(facets.targets)),
+      sobol_(queue_.upload(rays::SortedSobol::table())) {}
+
+ocl::Kernel* DevicePairs::team_kernel() {
+    if (!wants_teams_) return nullptr;
+    if (!team_kernel_)
+        ocl::guarded(
+            [&] { team_kernel_.emplace(queue_, programs_.for_teams(), "integrate_list", team_size); });
+    return team_kernel_->group == team_size ? &*team_kernel_ : nullptr;
+}
+
+void DevicePairs::start(Grid& grid, std::size_t first_source, std::size_t end_source, const Aim& aim) {
+    const std::size_t count = end_source - first_source;
+    const std::size_t width = facets_.targets.size();
+    grid.first_source = first_source;
+    grid.stamp = programs_.next_stamp();
+    ocl::guarded([&] {
+        if (count > grid.room) {
+            grid.outcomes = cl::Buffer(queue_.context, CL_MEM_READ_WRITE, count * width * sizeof(Outcome));
+            grid.room = count;
+        }
+        ocl::set_arguments(grid_kernel_.handle, points_, blockers_, nodes_, to_index(facets_.nodes.size()),
+                           sobol_, sources_, targets_, aim, grid.stamp, grid.outcomes, to_index(first_source),
+                           to_index(width));
+        grid.launches.emplace(queue_).begin(count, grid.room);
+        grid.launches->launch(
+            grid_kernel_, {width, count},
+            {ocl::bytes_of(points_), ocl::bytes_of(targets_), ocl::bytes_of(grid.outcomes)});
+        queue_.commands.flush();
+    });
+}
+
+void DevicePairs::collect(Grid& grid, const Aim& aim, std::span<Outcome> outcomes) {
+    ocl::guarded([&] {
+        grid.launches->wait();
+        queue_.commands.enqueueReadBuffer(grid.outcomes, CL_TRUE, 0, outcomes.size_bytes(), outcomes.data());
+    });
+    verify_outcomes(outcomes, grid.stamp);
+    if (!wants_teams_) return;
+    const std::vector<std::uint32_t> places = find_unfinished(outcomes);
+    if (places.empty() || team_kernel() == nullptr) return;
+    const std::size_t width = facets_.targets.size();
+    std::vector<Request> requests;
+    requests.reserve(places.size());
+    for (const std::uint32_t place : places)
+        requests.push_back({to_index(grid.first_source + place / width), to_index(place % width)});
+    integrate_list(*team_kernel(), team_size, requests, places, aim, outcomes);
+}
+
+void DevicePairs::integrate(std::span<const Request> requests, const Aim& aim, std::span<Outcome> outcomes) {
+    std::vector<Request> own;
+    std::vector<std::uint32_t> places;
+    const auto pick = [&](double max_work) {
+        own.clear();
+        places.clear();
+        for (std::uint32_t i = 0; i < requests.size(); ++i) {
+            if (outcomes[i].error >= 0 || requests[i].is_clipped != 0 || requests[i].work > max_work)
+                continue;
+            own.push_back(requests[i]);
+            places.push_back(i);
+        }
+        return !own.empty();
+    };
+    if (pick(max_work_of_item)) integrate_list(list_kernel_, 1, own, places, aim, outcomes);
+    if (pick(max_work_of_team) && team_kernel() != nullptr)
+        integrate_list(*team_kernel(), team_size, own, places, aim, outcomes);
+}
+
+void DevicePairs::integrate_list(ocl::Kernel& kernel, std::size_t team, std::span<const Request> requests,
+                                 std::span<const std::uint32_t> places, const Aim& aim,
+                                 std::span<Outcome> outcomes) {
+    const std::uint32_t stamp = programs_.next_stamp();
+    std::vector<Outcome> found(requests.size());
+    ocl::guarded([&] {
+        const cl::Buffer sent = queue_.upload(requests);
+        const cl::Buffer results(queue_.context, CL_MEM_READ_WRITE, std::span(found).size_bytes());
+        ocl::set_arguments(kernel.handle, points_, blockers_, nodes_, to_index(facets_.nodes.size()), sobol_,
+                           sources_, targets_, aim, stamp, results, sent, to_index(requests.size()));
+        ocl::Launches launches(queue_);
+        launches.begin(requests.size(), requests.size());
+        launches.launch(kernel, {team * requests.size()},
+                        {ocl::bytes_of(points_), ocl::bytes_of(sent), ocl::bytes_of(results)});
+        launches.wait();
+        queue_.commands.enqueueReadBuffer(results, CL_TRUE, 0, std::span(found).size_bytes(), found.data());
+    });
+    verify_outcomes(found, stamp);
+    for (std::size_t i = 0; i < found.size(); ++i) outcomes[places[i]] = found[i];
 }
 
 }  // namespace nusselt::contour

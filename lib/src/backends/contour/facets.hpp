@@ -20,7 +20,7 @@ struct Facet {
     std::uint32_t first;  ///< Its first point.
     std::uint32_t count;
     std::uint32_t slot;  ///< What a target counts as. A blocker's sides in view: 1 for its front, 2 for its
-                         ///< back. On a device, a source's stamp.
+                         ///< back.
     std::uint32_t is_parallelogram;
     float share = 1;  ///< A source's part of the area of its row; one over the number of targets in a column.
     std::uint32_t is_enclosed =
@@ -42,16 +42,37 @@ struct Node {
 
 /// Of one pair.
 struct Outcome {
-    double value;
-    float error;   ///< Of its quadrature. Below zero if the pair is unfinished.
-    float spread;  ///< This and the next are of its samples; see error_bound().
-    float unseen;
-    std::uint32_t stamp;
+    [[nodiscard]] bool is_sampled() const { return work > 0; }
+
+    double value = 0;
+    float error = 0;            ///< Of its quadrature. Below zero if the pair is unfinished.
+    float deviation = 0;        ///< The standard error of its samples.
+    float unseen = 0;           ///< See error_bound().
+    float work = 0;             ///< What the samples took, counted in tests of a segment against an edge.
+    std::uint16_t degrees = 0;  ///< Of freedom, in the deviation.
+    std::uint16_t is_clipped = 0;
+    std::uint32_t stamp = 0;
+};
+
+/// What a sum needs of one of its pairs, as in an Outcome.
+struct Demand {
+    float deviation = 1e30F;
+    float unseen = 1e30F;       ///< With as many samples as that deviation should take.
+    float most_unseen = 1e30F;  ///< If it turns out to take fewer.
+};
+
+/// A pair to do, or to do again and better.
+struct Request {
+    std::uint32_t source;
+    std::uint32_t target;
+    Demand demand{};
+    float work = 0;  ///< That it is expected to take.
+    std::uint32_t is_clipped = 0;
 };
 
 /// How well the entries of a row must be known.
 struct Aim {
-    Aim(double given_tolerance, const Confidence& confidence, std::uint64_t job_seed);
+    Aim(double given_tolerance, const Confidence& confidence, std::uint64_t job_seed, int round);
 
     double tolerance;
     double student;
@@ -73,9 +94,16 @@ struct Facets {
     std::vector<Node> nodes;
 };
 
+/// Their places.
+std::vector<std::uint32_t> find_unfinished(std::span<const Outcome> outcomes);
+
 /// Works out each unfinished outcome, with OpenMP. They are those of each source in turn, to every target.
 /// One that finds no room even here gets an error of one.
-void finish_pairs(const Facets& facets, std::span<const Facet> sources, const Aim& aim,
+void finish_pairs(const Facets& facets, std::size_t first_source, const Aim& aim,
                   const Confidence& confidence, std::span<Outcome> outcomes);
+
+/// The same, with an outcome for each request.
+void finish_requests(const Facets& facets, std::span<const Request> requests, const Aim& aim,
+                     const Confidence& confidence, std::span<Outcome> outcomes);
 
 }  // namespace nusselt::contour

@@ -15,6 +15,9 @@ namespace {
 
 #define __global
 #define VEC Vec
+#define TABLE constexpr
+#define SHARED
+#define WAIT_FOR_TEAM
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define ON_LANES __attribute__((flatten, target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
@@ -31,9 +34,10 @@ constexpr int MAX_BLOCKERS = 8192;
 constexpr int MAX_EDGES = 8192;
 constexpr int MAX_PIECES = 256;
 constexpr int MAX_PLANES = 16384;
-constexpr double MAX_POINTS = 4096;  // Of each scrambling. Beyond that, clipping shadows is quicker.
-constexpr double MAX_TESTS = 1e30;
+constexpr double MAX_WORK = 5e5;  // Beyond that, it pays to split a pair.
 constexpr int LANES = 32;
+constexpr int TEAM = 1;
+constexpr int MEMBER = 0;
 constexpr std::uint32_t NO_BLOCKER = Node::no_blocker;
 
 uint bits_of(float number) {
@@ -70,6 +74,9 @@ double fmax(double a, double b) {
 #pragma GCC diagnostic pop
 
 #undef ON_LANES
+#undef WAIT_FOR_TEAM
+#undef SHARED
+#undef TABLE
 #undef VEC
 #undef __global
 

@@ -1,44 +1,73 @@
 #include "backends/beams/sobol.hpp"
 #include "backends/contour/clipped_share.hpp"
+#include "backends/contour/split_share.hpp"
 #include "base/parallel.hpp"
 
 namespace nusselt::contour {
 
 namespace {
 
-Outcome integrate_on_host(const World& world, const Facet& from, const Facet& to, const Aim& aim,
+Outcome integrate_on_host(const World& world, const Facets& facets, const Request& request, const Aim& aim,
                           const Confidence& confidence) {
+    const Facet& from = facets.sources[request.source];
+    const Facet& to = facets.targets[request.target];
     ShadedPair pair;
-    const Outcome outcome = integrate_pair(world, &from, &to, aim, &pair);
+    Scratch scratch;
+    const Outcome outcome = integrate_pair(world, &from, &to, aim, request.demand, &pair, &scratch);
     if (outcome.error >= 0) return outcome;
     if (pair.open == 0) return known(0, 1);
-    const Share share = ClippedShare(world, pair, aim, confidence).integrate();
-    return share.value < 0 ? known(pair.open / 2, pair.open / 2) : outcome_of(&pair, share);
+    if (request.is_clipped == 0) {
+        const Outcome split = SplitShare(world, pair, aim).integrate();
+        if (split.error >= 0) return split;
+    }
+    return ClippedShare(world, pair, aim, confidence).integrate();
+}
+
+World world_of(const Facets& facets) {
+    return {facets.points.front().data(), facets.blockers.data(), facets.nodes.data(),
+            to_index(facets.nodes.size()), &rays::SortedSobol::table()[0][0].x};
+}
+
+// The pairs that a device leaves are few, slow and side by side.
+template <typename Integrate>
+void finish_each(std::span<Outcome> outcomes, const Integrate& integrate) {
+    const std::vector<std::uint32_t> left = find_unfinished(outcomes);
+    parallel_for(
+        left.size(), [&](std::size_t i) { outcomes[left[i]] = integrate(left[i]); },
+        std::clamp<std::size_t>(left.size() / 16384, 1, 64));
 }
 
 }  // namespace
 
-Aim::Aim(double given_tolerance, const Confidence& confidence, std::uint64_t job_seed)
+Aim::Aim(double given_tolerance, const Confidence& confidence, std::uint64_t job_seed, int round)
     : tolerance(given_tolerance),
       student(confidence.student(SCRAMBLINGS - 1)),
       rarity(confidence.rarity()),
-      seed(RowRandom(job_seed, std::bit_cast<std::uint64_t>(given_tolerance)).bits()) {}
+      seed(RowRandom(job_seed, std::bit_cast<std::uint64_t>(given_tolerance) + round).bits()) {}
 
-void finish_pairs(const Facets& facets, std::span<const Facet> sources, const Aim& aim,
-                  const Confidence& confidence, std::span<Outcome> outcomes) {
-    const World world{facets.points.front().data(), facets.blockers.data(), facets.nodes.data(),
-                      to_index(facets.nodes.size()), &rays::SortedSobol::table()[0][0].x};
-    const std::size_t width = facets.targets.size();
-    // The pairs that a device leaves are few, slow and side by side.
+std::vector<std::uint32_t> find_unfinished(std::span<const Outcome> outcomes) {
     const auto add_if_unfinished = [&](std::size_t i, std::vector<std::uint32_t>& out) {
         if (outcomes[i].error < 0) out.push_back(to_index(i));
     };
-    const std::vector<std::uint32_t> left = collect<std::uint32_t>(outcomes.size(), add_if_unfinished, 65536);
-    const auto finish = [&](std::size_t i) {
-        outcomes[left[i]] = integrate_on_host(world, sources[left[i] / width],
-                                              facets.targets[left[i] % width], aim, confidence);
-    };
-    parallel_for(left.size(), finish, std::clamp<std::size_t>(left.size() / 16384, 1, 64));
+    return collect<std::uint32_t>(outcomes.size(), add_if_unfinished, 65536);
+}
+
+void finish_pairs(const Facets& facets, std::size_t first_source, const Aim& aim,
+                  const Confidence& confidence, std::span<Outcome> outcomes) {
+    const World world = world_of(facets);
+    const std::size_t width = facets.targets.size();
+    finish_each(outcomes, [&](std::size_t i) {
+        return integrate_on_host(world, facets, {to_index(first_source + i / width), to_index(i % width)},
+                                 aim, confidence);
+    });
+}
+
+void finish_requests(const Facets& facets, std::span<const Request> requests, const Aim& aim,
+                     const Confidence& confidence, std::span<Outcome> outcomes) {
+    const World world = world_of(facets);
+    finish_each(outcomes, [&](std::size_t i) {
+        return integrate_on_host(world, facets, requests[i], aim, confidence);
+    });
 }
 
 }  // namespace nusselt::contour

@@ -1,52 +1,58 @@
 #pragma once
 
-#include "backends/contour/facets.hpp"
+#include "backends/contour/allocation.hpp"
 
 namespace nusselt::contour {
 
 /// One row, from the outcomes of its sources.
 class RowSum {
 public:
-    explicit RowSum(Columns columns) : columns_(columns), entries_(columns.count + 2) {}
+    /// Both must outlive it.
+    RowSum(const Job& job, const Facets& facets)
+        : job_(job), facets_(facets), entries_(job.columns().count + 2) {}
 
     /// For another row, in the same memory.
     void clear();
 
     /// `outcomes` has one for each target.
-    void add(const Facet& source, std::span<const Facet> targets, std::span<const Outcome> outcomes);
+    void add(std::size_t source, std::span<const Outcome> outcomes);
 
-    /// Once all sources are in. The row lasts until clear().
+    /// Whether its pairs must be refined and settled before another source is added.
+    [[nodiscard]] bool is_full() const;
+
+    /// Once it is full or all sources are in: the pairs to do again, for the row to reach this tolerance. The
+    /// caller replaces their outcomes.
+    std::vector<SampledPair*> find_rough_pairs(double tolerance);
+
+    /// The pairs so far then stay as they are.
+    void settle_all();
+
+    /// The row lasts until clear().
     Row finish();
 
 private:
-    // Times the area of the sources.
-    struct Entry {
-        double value = 0;
-        double quadrature_error = 0;
-        double spread_squared = 0;
-        double unseen = 0;
-
-        void add(double area, const Outcome& outcome);
-        [[nodiscard]] double error() const {
-            return quadrature_error + error_bound(std::sqrt(spread_squared), unseen);
-        }
-    };
-
     // The sums over all targets, of some sources.
     struct Total {
         double area = 0;
-        Entry sum;
+        PairSum sum;
 
         [[nodiscard]] double gap() const { return area - sum.value; }
     };
 
-    [[nodiscard]] Entry find_escaped() const;
+    void settle(std::uint32_t slot, bool is_enclosed, double area, const Outcome& outcome);
+    [[nodiscard]] double area() const { return enclosed_.area + exposed_.area; }
+    [[nodiscard]] Confidence confidence_for(double value) const;
+    [[nodiscard]] double error_of(const PairSum& entry) const;
+    [[nodiscard]] PairSum find_escaped() const;
     void close(double gap);
 
-    Columns columns_;
-    std::vector<Entry> entries_;
+    const Job& job_;
+    const Facets& facets_;
+    std::vector<SampledPair> sampled_;  // Not yet in the sums.
+    std::vector<PairSum> entries_;
     Total enclosed_;
     Total exposed_;
+    double share_ = 0;  // Of the area of the row, so far.
     std::vector<std::uint32_t> kept_columns_;
     std::vector<double> factors_;
 };

@@ -37,7 +37,7 @@ private:
         int count = 0;
     };
 
-    void trace(std::span<rays::Beam> beams, std::span<Insolation> bins) override {
+    void trace(std::span<const rays::Beam> beams, std::span<Insolation> bins) override {
 #pragma omp parallel for schedule(dynamic)
         for (std::size_t i = 0; i < beams.size(); ++i) trace_beam(beams[i], &bins[i * bin_count()]);
     }
@@ -86,6 +86,7 @@ private:
             const double cosine = bundle.cosines[i];
             bins[direction.bin].add(
                 {cosine * direction.weight.x, cosine * direction.weight.y, direction.weight.z}, passed);
+            if (passed > least_seen) bins[direction.bin].factor += direction.hours_in_sight;
         }
         bundle.count = 0;
     }

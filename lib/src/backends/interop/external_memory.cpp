@@ -8,6 +8,7 @@
 #include "device/vulkan/memory.hpp"
 #include "kernels/gl/copy_to_buffer.comp.hpp"
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 namespace nusselt::interop {
@@ -24,6 +25,13 @@ using HandOver = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, 
                                       cl_event*);
 
 using MemoryObject = gl::Object<gl::delete_one<glDeleteMemoryObjectsEXT>>;
+
+// Linking it would keep the library from loading with a loader older than OpenCL 3.0.
+auto look_up_import() {
+    void* address = dlsym(RTLD_DEFAULT, "clCreateBufferWithProperties");
+    if (address == nullptr) fail(ErrorCode::path_unavailable, "OpenCL's loader is older than version 3.0");
+    return reinterpret_cast<decltype(&clCreateBufferWithProperties)>(address);
+}
 
 HandOver look_up(const cl::Device& device, const char* name) {
     void* address = clGetExtensionFunctionAddressForPlatform(ocl::platform_of(device), name);
@@ -43,6 +51,7 @@ struct ExternalMemory final : ImageTransport {
               {{GL_COMPUTE_SHADER, {gl::define_for(encoding), kernels::copy_to_buffer_comp}}})) {}
 
     std::unique_ptr<SharedImages> share(const gl::IdImages& images) override;
+    std::unique_ptr<ReturnBuffer> share_back(std::size_t bytes) override;
 
     HandOver acquire;
     HandOver release;
@@ -50,29 +59,31 @@ struct ExternalMemory final : ImageTransport {
     gl::Program copy;
 };
 
-class SharedBuffer final : public SharedImages {
+class ExternalBuffer final : public ReturnBuffer {
 public:
-    SharedBuffer(const ExternalMemory& transport, const gl::IdImages& images, std::size_t bytes)
-        : transport_(transport), images_(images), memory_(transport.vulkan.allocate(bytes + spare_bytes)) {
+    ExternalBuffer(const ExternalMemory& transport, std::size_t bytes)
+        : transport_(transport), bytes_(bytes), memory_(transport.vulkan.allocate(bytes + spare_bytes)) {
         import_into_gl(bytes);
         import_into_cl();
     }
 
-    const cl::Memory& acquire(std::size_t layers) override {
-        const ImageShape& shape = images_.shape();
-        glUseProgram(transport_.copy.name());
-        glBindImageTexture(0, images_.texture(), 0, GL_TRUE, 0, GL_READ_ONLY, images_.format());
-        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, gl_buffer_.name());
-        glDispatchCompute(to_index(divide_up(shape.width, 32)), to_index(divide_up(shape.height + 1, 8)),
-                          to_index(layers));
-        glMemoryBarrier(GL_ALL_BARRIER_BITS);
-        glFinish();
-        gl::check("copying images to external memory");
+    [[nodiscard]] GLuint name() const override { return gl_buffer_.name(); }
+
+    const cl::Buffer& acquire() {
         hand_over(transport_.acquire, "clEnqueueAcquireExternalMemObjectsKHR");
         return cl_buffer_;
     }
 
-    void release() override { hand_over(transport_.release, "clEnqueueReleaseExternalMemObjectsKHR"); }
+    void release() { hand_over(transport_.release, "clEnqueueReleaseExternalMemObjectsKHR"); }
+
+    void copy_from(const cl::Buffer& source) override {
+        const cl::CommandQueue& commands = transport_.queue().commands;
+        const cl_int status =
+            clEnqueueCopyBuffer(commands(), source(), acquire()(), 0, 0, bytes_, 0, nullptr, nullptr);
+        release();
+        commands.finish();
+        ocl::check(status, "clEnqueueCopyBuffer");
+    }
 
 private:
     void hand_over(HandOver call, const char* name) {
@@ -99,6 +110,7 @@ private:
 
     void import_into_cl() {
         const ocl::Queue& queue = transport_.queue();
+        const auto import_buffer = look_up_import();
         const int descriptor = transport_.vulkan.export_descriptor(memory_);
         const std::array<cl_mem_properties, 6> properties{opaque_fd_property,
                                                           static_cast<cl_mem_properties>(descriptor),
@@ -107,19 +119,49 @@ private:
                                                           0,
                                                           0};
         cl_int status = CL_SUCCESS;
-        cl_buffer_ = cl::Buffer(clCreateBufferWithProperties(
-            queue.context(), properties.data(), CL_MEM_READ_WRITE, memory_.bytes, nullptr, &status));
+        cl_buffer_ = cl::Buffer(import_buffer(queue.context(), properties.data(), CL_MEM_READ_WRITE,
+                                              memory_.bytes, nullptr, &status));
         if (status != CL_SUCCESS) close(descriptor);
         ocl::check(status, "clCreateBufferWithProperties");
     }
 
     const ExternalMemory& transport_;
-    const gl::IdImages& images_;
+    std::size_t bytes_;
     VulkanDevice::Memory memory_;
     MemoryObject gl_memory_;
     gl::Buffer gl_buffer_;
     cl::Buffer cl_buffer_;
 };
+
+class SharedBuffer final : public SharedImages {
+public:
+    SharedBuffer(const ExternalMemory& transport, const gl::IdImages& images, std::size_t bytes)
+        : transport_(transport), images_(images), buffer_(transport, bytes) {}
+
+    const cl::Memory& acquire(std::size_t layers) override {
+        const ImageShape& shape = images_.shape();
+        glUseProgram(transport_.copy.name());
+        glBindImageTexture(0, images_.texture(), 0, GL_TRUE, 0, GL_READ_ONLY, images_.format());
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer_.name());
+        glDispatchCompute(to_index(divide_up(shape.width, 32)), to_index(divide_up(shape.height + 1, 8)),
+                          to_index(layers));
+        glMemoryBarrier(GL_ALL_BARRIER_BITS);
+        glFinish();
+        gl::check("copying images to external memory");
+        return buffer_.acquire();
+    }
+
+    void release() override { buffer_.release(); }
+
+private:
+    const ExternalMemory& transport_;
+    const gl::IdImages& images_;
+    ExternalBuffer buffer_;
+};
+
+std::unique_ptr<ReturnBuffer> ExternalMemory::share_back(std::size_t bytes) {
+    return std::make_unique<ExternalBuffer>(*this, bytes);
+}
 
 std::unique_ptr<SharedImages> ExternalMemory::share(const gl::IdImages& images) {
     const ImageShape& shape = images.shape();

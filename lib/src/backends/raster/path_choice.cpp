@@ -15,6 +15,7 @@ namespace {
 struct Way {
     Transport transport;
     Reduce reduce;
+    bool is_flat = false;  // It shares plain textures in place of arrays.
 };
 
 // Fastest first. Once the images are on the host, OpenMP is done before OpenCL has them back.
@@ -114,6 +115,14 @@ private:
         for (const auto& context : contexts_) {
             for (const cl::Device& device : devices) {
                 if (auto path = try_pair(way, context, device)) return path;
+                // The only driver known to share without saying so takes arrays.
+                if (way.transport != Transport::gl_sharing ||
+                    !ocl::guarded([&] { return ocl::has_extension(device, "cl_khr_gl_sharing"); }))
+                    continue;
+                if (auto path = try_pair({way.transport, way.reduce, true}, context, device)) {
+                    reasons_.emplace_back("so the images are copied to plain textures, which do share");
+                    return path;
+                }
             }
         }
         if (way.transport == Transport::gl_sharing && !devices.empty() && !no_window_.empty())
@@ -149,6 +158,7 @@ private:
         using namespace interop;
         if (way.reduce == Reduce::openmp) return make_openmp_reducer();
         if (way.transport == Transport::host) return make_opencl_reducer(make_host_copy(device));
+        if (way.is_flat) return make_opencl_reducer(make_flat_gl_sharing(context, device, encoding));
         const auto make = way.transport == Transport::gl_sharing ? make_gl_sharing : make_external_memory;
         return make_opencl_reducer(make(context, device, encoding));
     }

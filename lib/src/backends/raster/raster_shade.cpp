@@ -51,9 +51,8 @@ public:
         const ImageShape shape{side, side, std::max(static_cast<int>(layers / batch_divisor), 1)};
         path.prepare(shape, std::vector<std::uint32_t>(shape.pixels(), pixel_weight()), columns_.slots());
         // If this throws, the program must go while the context is current.
-        gl::Program program = gl::link_tile_program(path.encoding(), !job.shade().transmittance.empty());
-        renderer_ = std::make_unique<gl::TileRenderer>(program_, path.images(), geometry, ids,
-                                                       job.shade().transmittance, pixel_size);
+        gl::Program program = gl::link_tile_program(path.encoding());
+        renderer_ = std::make_unique<gl::TileRenderer>(program_, path.images(), geometry, ids, pixel_size);
         program_ = std::move(program);
     }
     ~TilePass() {
@@ -120,14 +119,7 @@ private:
 
 class RasterShade {
 public:
-    RasterShade(ImagePath& path, const Task& task)
-        : path_(path), task_(task), job_(task.job), is_translucent_(job_.geometry().cells.size()) {
-        const Job& job = task.job;
-        if (job.shade().transmittance.empty()) return;
-        for_each_side(job.geometry(), [&](std::size_t triangle, bool /*is_back*/, std::size_t cell) {
-            if (job.shade().transmittance[triangle] > 0) is_translucent_[cell] = true;
-        });
-    }
+    RasterShade(ImagePath& path, const Task& task) : path_(path), task_(task), job_(task.job) {}
 
     // The size of the pixels follows from all targets of a block, so a task that resumes has the same blocks.
     void run(const RowSink& sink, Report& report) {
@@ -177,15 +169,14 @@ private:
     std::pair<double, std::vector<std::size_t>> take_largest(std::span<const Target> targets,
                                                              std::vector<std::size_t>& left) const {
         double area = 0;
-        for (const std::size_t i : left)
-            area += is_translucent_[targets[i].place] ? 0 : job_.cell_of(targets[i]).area();
+        for (const std::size_t i : left) area += job_.cell_of(targets[i]).area();
         const double pixels = pixels_for(job_, left.size());
         // A float cannot place a finer one in the picture.
         const double pixel_size = std::max(std::sqrt(area / pixels), 1e-6 * job_.geometry().size);
         const double min_pixels = std::min(pixels / static_cast<double>(left.size()) / 4, 256.0);
         const auto first = std::stable_partition(left.begin(), left.end(), [&](std::size_t i) {
             const Cell cell = job_.cell_of(targets[i]);
-            return is_translucent_[targets[i].place] || cell.area() < min_pixels * pixel_size * pixel_size ||
+            return cell.area() < min_pixels * pixel_size * pixel_size ||
                    longest_edge(cell.first_half()) > max_target_length * pixel_size;
         });
         // GCC 14 gives a false warning if the vector is constructed from the range.
@@ -208,16 +199,14 @@ private:
 
         std::erase(report.fallbacks, note_);
         traced_count_ += left.size();
-        note_ = fmt::format(
-            "{} of {} pieces of faces are too small for pixels, or translucent, and were traced in Embree",
-            traced_count_, job_.targets().size());
+        note_ = fmt::format("{} of {} pieces of faces are too small for pixels, and were traced in Embree",
+                            traced_count_, job_.targets().size());
         report.fallbacks.push_back(note_);
     }
 
     ImagePath& path_;
     const Task& task_;
     const Job& job_;
-    std::vector<bool> is_translucent_;  // For each cell.
     std::unique_ptr<rays::ShadeTracer> rays_;
     std::size_t traced_count_ = 0;
     std::string note_;

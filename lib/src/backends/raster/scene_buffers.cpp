@@ -35,15 +35,13 @@ TriangleRecord make_record(TrianglePoints points, SideIds ids, double steps_per_
 
 // The records of a hidden run stay zero: triangles without area, which cover no pixel.
 void fill_records(std::span<TriangleRecord> records, const Geometry& geometry, const TriangleRun& run,
-                  const SceneBuffers::IdsOf& ids_of, double steps_per_unit,
-                  std::span<const float> transmittance) {
+                  const SceneBuffers::IdsOf& ids_of, double steps_per_unit) {
     if (!run.is_visible) return;
 #pragma omp parallel for if (run.order.size() > 16384)
     for (std::size_t i = 0; i < run.order.size(); ++i) {
         const std::size_t triangle = run.triangle(i);
         records[i] = make_record(geometry.mesh.points(geometry.mesh.triangles[triangle]), ids_of(triangle),
                                  steps_per_unit);
-        if (!transmittance.empty()) records[i].normal.w = transmittance[triangle];
     }
 }
 
@@ -59,8 +57,7 @@ TriangleRecord read_record(const Buffer& triangles, std::size_t place) {
 
 }  // namespace
 
-SceneBuffers::SceneBuffers(const Geometry& geometry, const IdsOf& ids_of,
-                           std::span<const float> transmittance)
+SceneBuffers::SceneBuffers(const Geometry& geometry, const IdsOf& ids_of)
     : steps_per_unit_(2 * grid_reach / geometry.size),
       views_(make_buffer(IdImages::max_layers * sizeof(ViewRecord), nullptr, GL_DYNAMIC_STORAGE_BIT)) {
     const std::size_t count = geometry.mesh.triangles.size();
@@ -70,8 +67,7 @@ SceneBuffers::SceneBuffers(const Geometry& geometry, const IdsOf& ids_of,
              count);
     std::vector<TriangleRecord> records(std::max<std::size_t>(count, 1));
     for (const TriangleRun& run : drawing_order(geometry))
-        fill_records(std::span(records).subspan(run.first), geometry, run, ids_of, steps_per_unit_,
-                     transmittance);
+        fill_records(std::span(records).subspan(run.first), geometry, run, ids_of, steps_per_unit_);
     triangles_ = make_buffer(records.size() * sizeof(TriangleRecord), records.data(),
                              geometry.bodies.empty() ? 0 : GL_DYNAMIC_STORAGE_BIT);
 }
@@ -79,7 +75,7 @@ SceneBuffers::SceneBuffers(const Geometry& geometry, const IdsOf& ids_of,
 void SceneBuffers::update(const Geometry& geometry, const Body& body, const IdsOf& ids_of) const {
     if (body.triangle_count == 0) return;
     std::vector<TriangleRecord> records(body.triangle_count);
-    fill_records(records, geometry, TriangleRun(body), ids_of, steps_per_unit_, {});
+    fill_records(records, geometry, TriangleRun(body), ids_of, steps_per_unit_);
     // A lost upload would leave the body where it was. So its revision goes along, in a spare word.
     records.back().corners[2].w = static_cast<int>(body.revision);
     glNamedBufferSubData(triangles_.name(),

@@ -12,10 +12,9 @@ public:
     /// From the number of a triangle in the mesh. Several threads call it at once.
     using IdsOf = std::function<SideIds(std::size_t)>;
 
-    /// `transmittance` has an entry for each triangle, unless all are opaque.
-    SceneBuffers(const Geometry& geometry, const IdsOf& ids_of, std::span<const float> transmittance = {});
+    SceneBuffers(const Geometry& geometry, const IdsOf& ids_of);
 
-    /// Uploads an opaque body that has changed. Throws Fault (lost_work) if it does not arrive.
+    /// Uploads a body that has changed. Throws Fault (lost_work) if it does not arrive.
     void update(const Geometry& geometry, const Body& body, const IdsOf& ids_of) const;
 
     /// From a length in the scene to one in the shaders.

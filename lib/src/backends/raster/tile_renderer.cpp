@@ -18,24 +18,20 @@ enum TileUniform : GLint { tile_side = 0, tile_triangles = 2, tile_scale = 3 };
 
 }  // namespace
 
-Program link_tile_program(IdEncoding encoding, bool translucent) {
+Program link_tile_program(IdEncoding encoding) {
     using namespace kernels;
     return link_program(
-        "tiles",
-        {{GL_VERTEX_SHADER,
-          {"#extension GL_ARB_shader_viewport_layer_array : require\n", common_glsl, tile_vert}},
-         {GL_FRAGMENT_SHADER,
-          {define_for(encoding), translucent ? "#define TRANSLUCENT\n" : "", pixel_glsl, tile_frag}}});
+        "tiles", {{GL_VERTEX_SHADER,
+                   {"#extension GL_ARB_shader_viewport_layer_array : require\n", common_glsl, tile_vert}},
+                  {GL_FRAGMENT_SHADER, {define_for(encoding), pixel_glsl, tile_frag}}});
 }
 
 TileRenderer::TileRenderer(const Program& program, const IdImages& images, const Geometry& geometry,
-                           std::span<const SideIds> ids, std::span<const float> transmittance,
-                           double pixel_size)
+                           std::span<const SideIds> ids, double pixel_size)
     : program_(program),
       images_(images),
       triangle_count_(to_index(ids.size())),
-      scene_(
-          geometry, [&](std::size_t triangle) { return ids[triangle]; }, transmittance),
+      scene_(geometry, [&](std::size_t triangle) { return ids[triangle]; }),
       scale_(Vec(Vec2(2 / (pixel_size * images.shape().width)), -1 / (geometry.size + pixel_size)) /
              scene_.shader_scale()),
       target_(images) {

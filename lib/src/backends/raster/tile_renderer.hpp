@@ -6,16 +6,15 @@
 
 namespace nusselt::gl {
 
-/// Throws Error if the context cannot run it. With `translucent`, triangles may let light through.
-Program link_tile_program(IdEncoding encoding, bool translucent);
+/// Throws Error if the context cannot run it.
+Program link_tile_program(IdEncoding encoding);
 
 /// Draws tiles into the layers of an IdImages, with one draw for a batch.
 class TileRenderer {
 public:
-    /// The program and the images must outlive this. `ids` has an entry for each triangle, and so has
-    /// `transmittance` unless all are opaque.
+    /// The program and the images must outlive this. `ids` has an entry for each triangle.
     TileRenderer(const Program& program, const IdImages& images, const Geometry& geometry,
-                 std::span<const SideIds> ids, std::span<const float> transmittance, double pixel_size);
+                 std::span<const SideIds> ids, double pixel_size);
 
     /// Starts drawing tile i into layer i, stamped `first_stamp` + i, and does not wait.
     void draw(std::span<const Tile> tiles, std::uint32_t first_stamp) const;

@@ -21,16 +21,16 @@ std::size_t lanes_for(const cl::Device& device) {
 
 }  // namespace
 
-DeviceMatrix::DeviceMatrix(const cl::Device& device, std::size_t size)
+DeviceMatrix::DeviceMatrix(const cl::Device& device, std::size_t column_count)
     : queue_(device),
       kernel_(
           queue_,
           queue_.build(kernels::multiply_cl, fmt::format("-cl-std=CL1.2 -DGROUP_SIZE={}", lanes_for(device))),
           "multiply", lanes_for(device)),
       room_(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 2),
-      x_(queue_.context, CL_MEM_READ_WRITE, size * sizeof(glm::vec4)),
-      y_(queue_.context, CL_MEM_READ_WRITE, size * sizeof(glm::vec4)),
-      input_(size) {}
+      x_(queue_.context, CL_MEM_READ_WRITE, column_count * sizeof(glm::vec4)),
+      y_(queue_.context, CL_MEM_READ_WRITE, column_count * sizeof(glm::vec4)),
+      input_(column_count) {}
 
 DeviceMatrix::~DeviceMatrix() {
     clFinish(queue_.commands());

@@ -6,10 +6,10 @@
 
 namespace nusselt::ocl {
 
-/// The first rows of a square matrix, kept on a device. Everything throws Error.
+/// The first rows of a matrix with no more rows than columns, kept on a device. Everything throws Error.
 class DeviceMatrix : NonCopyable {
 public:
-    DeviceMatrix(const cl::Device& device, std::size_t size);
+    DeviceMatrix(const cl::Device& device, std::size_t column_count);
     ~DeviceMatrix();
 
     /// Takes the rows that follow, unless half of the device's memory is full.

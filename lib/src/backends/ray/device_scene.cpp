@@ -6,11 +6,16 @@ namespace nusselt::ocl {
 
 DeviceScene::DeviceScene(const Queue& queue, const embree::Device& builder, const Job& job,
                          std::span<const float> transmittance)
-    : bvh_(std::in_place, builder, job.geometry(), job.frame(), transmittance), bodies_(job.geometry()) {
+    : DeviceScene(queue, builder, job.geometry(), job.frame(), transmittance) {
+    if (const auto table = rays::specular_table(job); !table.empty()) specular = queue.upload(table);
+}
+
+DeviceScene::DeviceScene(const Queue& queue, const embree::Device& builder, const Geometry& geometry,
+                         const FloatFrame& frame, std::span<const float> transmittance)
+    : bvh_(std::in_place, builder, geometry, frame, transmittance), bodies_(geometry) {
     nodes = queue.upload(bvh_->nodes());
     faces = queue.upload(bvh_->faces());
-    if (const auto table = rays::specular_table(job); !table.empty()) specular = queue.upload(table);
-    if (job.geometry().bodies.empty()) bvh_.reset();
+    if (geometry.bodies.empty()) bvh_.reset();
 }
 
 void DeviceScene::update(const Queue& queue, const Geometry& geometry) {

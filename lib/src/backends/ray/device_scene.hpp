@@ -18,6 +18,9 @@ public:
 
     DeviceScene(const Queue& queue, const embree::Device& builder, const Job& job,
                 std::span<const float> transmittance = {});
+    /// With no table of specular surfaces.
+    DeviceScene(const Queue& queue, const embree::Device& builder, const Geometry& geometry,
+                const FloatFrame& frame, std::span<const float> transmittance = {});
 
     /// Follows the bodies that have changed.
     void update(const Queue& queue, const Geometry& geometry);

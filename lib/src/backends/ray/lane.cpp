@@ -27,9 +27,10 @@ cl::Program build_tracer(const Queue& queue, TraceKernels::Variant variant) {
         fmt::format("{}{}{}{}{}{}{}", clear_cl, orders_cl, count_cl, specular_cl, bvh_cl, beams_cl, trace_cl),
         fmt::format("-cl-std=CL1.2 -DGROUP_SIZE={} -DMAX_DEPTH={} -DEDGE_MARGIN={:e}f "
                     "-DNUDGE_SCALE={:e}f -DNUDGE_X={:e}f "
-                    "-DNUDGE_Y={:e}f -DTILE_RAYS={}u -DSHARED= -DLIFT_FOR_DISTANCE={:e}f{}",
+                    "-DNUDGE_Y={:e}f -DTILE_RAYS={}u -DSHARED= -DLIFT_FOR_DISTANCE={:e}f{}{}",
                     group_size_for(queue.device), embree::FlatBvh::max_depth, edge_margin, nudge_scale,
-                    nudge_x, nudge_y, tile_rays, lift_for_distance, defines[variant]));
+                    nudge_x, nudge_y, tile_rays, lift_for_distance, defines[variant],
+                    define_for_fma(queue.device)));
 }
 
 }  // namespace
@@ -142,10 +143,12 @@ void Lane::compact(TraceKernels& kernels, const TileBatch& batch, std::size_t sl
 }
 
 void Lane::gather(Kernel& kernel, const TileBatch& batch, Columns columns, const HitPlace& hits,
-                  const cl::Buffer& x, std::size_t vector_count) {
+                  const cl::Buffer& x, const Operand& operand) {
+    const std::size_t vector_count = operand.vector_count;
+    const std::uint32_t column_count = operand.includes_backs ? columns.backface_id() + 1 : columns.count;
     arriving_notes_ = {};
     max_output_words_ = 2 * (vector_count + 3) * batch.segments.size();
-    launch(kernel, batch.segments.size() * kernel.group, columns.count, columns.slots().background(),
+    launch(kernel, batch.segments.size() * kernel.group, column_count, columns.slots().background(),
            hits.buffer, hits.is_kept ? 1U : 0U, x, to_index(vector_count),
            grow(output_, max_output_words_ * sizeof(cl_uint)));
     mark_computed();

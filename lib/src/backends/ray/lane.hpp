@@ -49,7 +49,7 @@ public:
     void compact(TraceKernels& kernels, const TileBatch& batch, std::size_t slot_count,
                  std::size_t scratch_bytes);
     void gather(Kernel& kernel, const TileBatch& batch, Columns columns, const HitPlace& hits,
-                const cl::Buffer& x, std::size_t vector_count);
+                const cl::Buffer& x, const Operand& operand);
 
     /// Whether a batch is waiting for collect(), which would not have to wait.
     [[nodiscard]] bool is_done() const;

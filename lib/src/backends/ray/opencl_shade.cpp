@@ -1,6 +1,7 @@
 #include "backends/ray/opencl_shade.hpp"
 
 #include "device/cl/launches.hpp"
+#include "device/cl/memory.hpp"
 #include "kernels/cl/bvh.cl.hpp"
 #include "kernels/cl/shade.cl.hpp"
 #include "kernels/cl/specular.cl.hpp"
@@ -42,24 +43,29 @@ private:
         queue_.commands.enqueueWriteBuffer(beams_, CL_TRUE, 0, beams.size_bytes(), beams.data());
         set_arguments(kernel_.handle, nodes_, faces_, beams_, to_index(beams.size()), to_index(run_count()),
                       directions_, run_starts_, sums_);
-        Launches launches(queue_);
-        launches.begin(beams.size(), max_beams());
-        launches.launch(kernel_, {beams.size() * run_count()},
-                        {bytes_of(nodes_), bytes_of(faces_), bytes_of(sums_)});
-        launches.wait();
-        host_sums_.resize(beams.size() * run_count());
-        queue_.commands.enqueueReadBuffer(sums_, CL_TRUE, 0, host_sums_.size() * sizeof(glm::uvec4),
-                                          host_sums_.data());
+        launches_.begin(beams.size(), max_beams());
+        launches_.launch(kernel_, {beams.size() * run_count()},
+                         {bytes_of(nodes_), bytes_of(faces_), bytes_of(sums_)});
+        queue_.commands.flush();
     }
 
-    void trace(std::span<rays::Beam> beams, std::span<Insolation> bins) override {
+    void start(std::span<rays::Beam> beams) override {
         for (rays::Beam& beam : beams) beam.stamp = ++stamp_;
         guarded([&] { launch(beams); });
+    }
+
+    void trace(std::span<const rays::Beam> beams, std::span<Insolation> bins) override {
+        const std::span<const glm::uvec4> sums = guarded([&] {
+            launches_.wait();
+            const auto room = host_sums_.room_for<glm::uvec4>(beams.size() * run_count());
+            queue_.commands.enqueueReadBuffer(sums_, CL_TRUE, 0, room.size_bytes(), room.data());
+            return room;
+        });
         std::size_t broken = 0;
-#pragma omp parallel for reduction(+ : broken) if (host_sums_.size() > 1U << 20U)
+#pragma omp parallel for reduction(+ : broken) if (sums.size() > 1U << 16U)
         for (std::size_t beam = 0; beam < beams.size(); ++beam) {
             for (std::size_t run = 0; run < run_count(); ++run) {
-                const glm::uvec4 sum = host_sums_[run * beams.size() + beam];
+                const glm::uvec4 sum = sums[run * beams.size() + beam];
                 if (sum.w !=
                     beams[beam].stamp * 0x9E3779B1U + to_index(run) + 3 * sum.x + 5 * sum.y + 7 * sum.z)
                     ++broken;
@@ -70,7 +76,7 @@ private:
         }
         if (broken > 0)
             fail(FaultKind::lost_work, "{} of {} sums are stale, so a copy or a launch was lost", broken,
-                 host_sums_.size());
+                 sums.size());
     }
 
     const Queue& queue_;
@@ -82,7 +88,8 @@ private:
     cl::Buffer beams_;
     cl::Buffer sums_;
     std::vector<std::uint32_t> starts_{0};
-    std::vector<glm::uvec4> host_sums_;
+    Launches launches_{queue_};
+    Pinned host_sums_{queue_};
     // The driver may hand out memory that still holds an earlier job's sums.
     std::uint32_t stamp_ = std::random_device()();
 };
@@ -92,8 +99,10 @@ private:
 cl::Program build_shade_program(const Queue& queue) {
     return queue.build(
         fmt::format("{}{}\n#line 1\n{}", kernels::specular_cl, kernels::bvh_cl, kernels::shade_cl),
-        fmt::format("-cl-std=CL1.2 -DANY_HIT -DSHARED= -DMAX_DEPTH={} -DSTEP_U={}u -DSTEP_V={}u",
-                    embree::FlatBvh::max_depth, rays::origin_steps.x, rays::origin_steps.y));
+        fmt::format(
+            "-cl-std=CL1.2 -DANY_HIT -DSHARED= -DMAX_DEPTH={} -DSTEP_U={}u -DSTEP_V={}u -DLEAST_SEEN={:e}f{}",
+            embree::FlatBvh::max_depth, rays::origin_steps.x, rays::origin_steps.y, least_seen,
+            define_for_fma(queue.device)));
 }
 
 std::unique_ptr<rays::ShadeTracer> make_shade_tracer(const Queue& queue, const cl::Program& program,

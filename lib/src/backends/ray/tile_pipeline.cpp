@@ -171,7 +171,7 @@ private:
         const bool needs_tracing = is_new || !is_kept;
         lane.order(batch, needs_tracing);
         if (needs_tracing) trace(batch, hits);
-        lane.gather(gather_, batch, job().columns(), hits, x_, operand_.vector_count);
+        lane.gather(gather_, batch, job().columns(), hits, x_, operand_);
     }
 
     void take(const TileBatch& batch, std::span<const std::uint32_t> output) override {

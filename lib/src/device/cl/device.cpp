@@ -1,8 +1,11 @@
 #include "device/cl/device.hpp"
 
+#include "device/cl/installed_drivers.hpp"
 #include "device/cl/program_cache.hpp"
 
 #include "base/text.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -22,7 +25,8 @@ std::vector<cl::Device> all_devices() {
     try {
         cl::Platform::get(&platforms);
     } catch (const cl::Error& error) {
-        reason = error.err() == CL_PLATFORM_NOT_FOUND_KHR ? "no driver is installed" : to_error(error).what();
+        reason = error.err() == CL_PLATFORM_NOT_FOUND_KHR ? "no driver is installed, or none finds a device"
+                                                          : to_error(error).what();
     }
     for (const cl::Platform& platform : platforms) {
         try {
@@ -33,7 +37,11 @@ std::vector<cl::Device> all_devices() {
             reason = to_error(error).what();
         }
     }
-    if (devices.empty()) fail(ErrorCode::path_unavailable, "there is no OpenCL device: {}", reason);
+    if (devices.empty()) {
+        const std::vector<std::string> broken = drivers_that_do_not_load();
+        fail(ErrorCode::path_unavailable, "there is no OpenCL device: {}",
+             broken.empty() ? reason : fmt::format("{}", fmt::join(broken, "; ")));
+    }
     std::stable_partition(devices.begin(), devices.end(), is_gpu);
     return devices;
 }
@@ -107,6 +115,10 @@ cl_platform_id platform_of(const cl::Device& device) {
 
 bool is_gpu(const cl::Device& device) {
     return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
+}
+
+std::string_view define_for_fma(const cl::Device& device) {
+    return (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_FMA) != 0 ? "" : " -DFMA_IS_EMULATED";
 }
 
 bool has_extension(const cl::Device& device, std::string_view extension) {

@@ -18,6 +18,14 @@ std::string_view name_of(GLenum error) {
     }
 }
 
+Texture unfiltered_texture(GLenum target) {
+    GLuint name = 0;
+    glCreateTextures(target, 1, &name);
+    glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTextureParameteri(name, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    return Texture(name);
+}
+
 }  // namespace
 
 void check(std::string_view doing) {
@@ -34,13 +42,16 @@ Buffer make_buffer(std::size_t bytes, const void* data, GLbitfield flags) {
     return buffer;
 }
 
+Texture make_texture(GLenum format, int width, int height) {
+    Texture texture = unfiltered_texture(GL_TEXTURE_2D);
+    glTextureStorage2D(texture.name(), 1, format, width, height);
+    check(fmt::format("allocating an image of {} x {}", width, height));
+    return texture;
+}
+
 Texture make_texture_array(GLenum format, int width, int height, int layers) {
-    GLuint name = 0;
-    glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &name);
-    Texture texture(name);
-    glTextureStorage3D(name, 1, format, width, height, layers);
-    glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTextureParameteri(name, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    Texture texture = unfiltered_texture(GL_TEXTURE_2D_ARRAY);
+    glTextureStorage3D(texture.name(), 1, format, width, height, layers);
     check(fmt::format("allocating {} images of {} x {}", layers, width, height));
     return texture;
 }

@@ -68,5 +68,6 @@ Kind create(void (*function)(GLsizei, GLuint*)) {
 Buffer make_buffer(std::size_t bytes, const void* data = nullptr, GLbitfield flags = 0);
 /// One immutable level with nearest filters, as sharing with OpenCL demands.
 Texture make_texture_array(GLenum format, int width, int height, int layers);
+Texture make_texture(GLenum format, int width, int height);
 
 }  // namespace nusselt::gl

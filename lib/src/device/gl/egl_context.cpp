@@ -48,16 +48,24 @@ std::shared_ptr<Context> open_context(EGLDisplay display) {
     if (eglInitialize(display, nullptr, nullptr) != EGL_TRUE) {
         fail(ErrorCode::path_unavailable, "eglInitialize failed ({:#x})", eglGetError());
     }
-    const std::array<EGLint, 7> attributes{EGL_CONTEXT_MAJOR_VERSION,
-                                           4,
-                                           EGL_CONTEXT_MINOR_VERSION,
-                                           5,
-                                           EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                           EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                           EGL_NONE};
+    const auto create = [display](EGLint on_reset) {
+        const std::array<EGLint, 9> attributes{EGL_CONTEXT_MAJOR_VERSION,
+                                               4,
+                                               EGL_CONTEXT_MINOR_VERSION,
+                                               5,
+                                               EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                               EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                               on_reset,
+                                               EGL_LOSE_CONTEXT_ON_RESET,
+                                               EGL_NONE};
+        return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+    };
     const EGLenum callers_api = eglQueryAPI();
     eglBindAPI(EGL_OPENGL_API);
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+    // Unless it may lose the context, radeonsi ends the process when the GPU is reset. Not every driver
+    // offers that.
+    EGLContext context = create(EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY);
+    if (context == EGL_NO_CONTEXT) context = create(EGL_NONE);
     const EGLint error = eglGetError();
     eglBindAPI(callers_api);
     if (context == EGL_NO_CONTEXT) fail(ErrorCode::path_unavailable, "no OpenGL 4.5 context ({:#x})", error);

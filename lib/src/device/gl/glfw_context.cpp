@@ -67,7 +67,13 @@ std::shared_ptr<Context> make_glfw_context() {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    GLFWwindow* window = glfwCreateWindow(16, 16, "Nusselt", nullptr, nullptr);
+    const auto create = [](int on_reset) {
+        glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, on_reset);
+        return glfwCreateWindow(16, 16, "Nusselt", nullptr, nullptr);
+    };
+    // As for EGL, so that a reset of the GPU does not end the process.
+    GLFWwindow* window = create(GLFW_LOSE_CONTEXT_ON_RESET);
+    if (window == nullptr) window = create(GLFW_NO_ROBUSTNESS);
     if (window == nullptr) fail_with_glfw_error();
     glfwDefaultWindowHints();
 

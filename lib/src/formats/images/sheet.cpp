@@ -4,10 +4,10 @@
 #include "base/limits.hpp"
 #include "base/output_file.hpp"
 #include "formats/images/codecs.hpp"
+#include "formats/images/lettering.hpp"
 
 #include "app_support.hpp"
 
-#include <stb_easy_font.h>
 #include <glm/common.hpp>
 
 namespace nusselt {
@@ -34,31 +34,25 @@ Sheet::Sheet(int width, int height) : size_(width, height) {
     codes_.assign(std::size_t{3} * width * height, 255);
 }
 
-void Sheet::paint(glm::ivec2 place, const Paint& colour) {
+void Sheet::paint(glm::ivec2 place, const Paint& colour, double share) {
     if (place.x < 0 || place.y < 0 || place.x >= size_.x || place.y >= size_.y) return;
-    for (int i = 0; i < 3; ++i)
-        codes_[3 * (static_cast<std::size_t>(place.y) * size_.x + place.x) + i] =
-            static_cast<std::uint8_t>(std::lround(colour[i]));
+    for (int i = 0; i < 3; ++i) {
+        std::uint8_t& code = codes_[3 * (static_cast<std::size_t>(place.y) * size_.x + place.x) + i];
+        code = static_cast<std::uint8_t>(std::lround(std::lerp(code, colour[i], share)));
+    }
 }
 
 void Sheet::fill(glm::ivec2 corner, glm::ivec2 size, const Paint& colour) {
     for (int i = 0; i < size.x * size.y; ++i) paint(corner + glm::ivec2(i % size.x, i / size.x), colour);
 }
 
-void Sheet::write(glm::ivec2 place, std::string text, const Lettering& lettering) {
-    std::replace_if(
-        text.begin(), text.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
-    std::vector<std::array<float, 16>> quads(16 * text.size() + 1);
-    const auto start = static_cast<float>(-std::round(lettering.anchor * stb_easy_font_width(text.data())));
-    quads.resize(stb_easy_font_print(start, 0, text.data(), nullptr, quads.data(),
-                                     static_cast<int>(quads.size() * sizeof quads[0])));
-    for (const std::array<float, 16>& quad : quads) {
-        const glm::ivec2 low = lettering.scale * glm::ivec2(quad[0], quad[1]);
-        const glm::ivec2 high = lettering.scale * glm::ivec2(quad[8], quad[9]);
-        lettering.upward
-            ? fill(place + glm::ivec2(low.y, 1 - high.x), {high.y - low.y, high.x - low.x}, lettering.colour)
-            : fill(place + low, high - low, lettering.colour);
-    }
+void Sheet::write(glm::ivec2 place, std::string_view text, const Lettering& lettering) {
+    const Line line(text, 3 + 5 * lettering.scale, lettering.room.value_or(size_.x));
+    const glm::ivec2 start(-std::round(lettering.anchor * line.length()), 0);
+    line.draw([&](glm::ivec2 pixel, double share) {
+        pixel += start;
+        paint(place + (lettering.upward ? glm::ivec2(pixel.y, -pixel.x) : pixel), lettering.colour, share);
+    });
 }
 
 void Sheet::draw_legend(const std::string& title, double low, double high) {

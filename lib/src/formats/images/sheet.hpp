@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,8 @@ public:
     /// Throws Error (bad_input) for a size out of range.
     Sheet(int width, int height);
 
-    void paint(glm::ivec2 place, const Paint& colour);
+    /// Over such a share of the pixel.
+    void paint(glm::ivec2 place, const Paint& colour, double share = 1);
     void fill(glm::ivec2 corner, glm::ivec2 size, const Paint& colour);
 
     struct Lettering {
@@ -29,9 +31,10 @@ public:
         double anchor = 0;  ///< Of its length: 0 begins at the place, and 0.5 is centred on it.
         bool upward = false;
         Paint colour{0};
+        std::optional<int> room{};  ///< For its length. Unset: the width of the sheet.
     };
-    /// The font has only ASCII, and is about 8 pixels high.
-    void write(glm::ivec2 place, std::string text, const Lettering& lettering);
+    /// Capitals are 8 pixels high at a scale of 1, and 13 at 2.
+    void write(glm::ivec2 place, std::string_view text, const Lettering& lettering);
 
     static constexpr int legend_height = 72;
     /// Along the bottom.

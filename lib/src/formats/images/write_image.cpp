@@ -22,7 +22,9 @@ using glm::max;
 #undef COLOUR
 #undef REAL
 
-std::string encode_exr(const Image& image) {
+}  // namespace
+
+std::string io::encode_exr(const Image& image) {
     // The format wants its channels in alphabetical order.
     std::array<EXRChannelInfo, 3> channels{};
     std::array<std::vector<float>, 3> planes;
@@ -54,8 +56,6 @@ std::string encode_exr(const Image& image) {
     return {bytes, bytes + size};
 }
 
-}  // namespace
-
 Vec io::for_display(const Vec& radiosity, double exposure) {
     return tone_curve(std::exp2(exposure) * radiosity);
 }
@@ -73,6 +73,18 @@ std::string io::encode_png(const Image& image) {
             for_display({image.pixels[i], image.pixels[i + 1], image.pixels[i + 2]}, image.exposure);
         for (int channel = 0; channel < 3; ++channel) codes[i + channel] = to_srgb(shown[channel]);
     }
+    for (const auto& [pixel, samples] : image.edges) {
+        if (pixel >= codes.size() / 3) continue;
+        Vec mean{0};
+        Vec shown{0};
+        for (const auto& [r, g, b] : samples) {
+            mean += Vec(r, g, b) / static_cast<double>(samples.size());
+            shown += for_display({r, g, b}, image.exposure) / static_cast<double>(samples.size());
+        }
+        const float* values = &image.pixels[3 * pixel];
+        if (!(glm::distance(mean, Vec(values[0], values[1], values[2])) < 1e-5 * glm::length(mean))) continue;
+        for (int channel = 0; channel < 3; ++channel) codes[3 * pixel + channel] = to_srgb(shown[channel]);
+    }
     return encode_png(codes, image.width, image.height);
 }
 
@@ -81,7 +93,8 @@ std::string io::encode_png(std::span<const std::uint8_t> codes, int width, int h
     const auto append = [](void* all, void* more, int size) {
         static_cast<std::string*>(all)->append(static_cast<char*>(more), size);
     };
-    if (stbi_write_png_to_func(append, &bytes, width, height, 3, codes.data(), 0) == 0)
+    const auto channels = static_cast<int>(codes.size() / width / height);
+    if (stbi_write_png_to_func(append, &bytes, width, height, channels, codes.data(), 0) == 0)
         throw std::bad_alloc();
     return bytes;
 }
@@ -94,7 +107,7 @@ void save(const Image& image, const std::filesystem::path& file) {
         image.pixels.size() != std::size_t{3} * image.width * image.height)
         fail(ErrorCode::bad_input, "there are {} values for a picture of {} x {}", image.pixels.size(),
              image.width, image.height);
-    const std::string bytes = extension == ".png" ? io::encode_png(image) : encode_exr(image);
+    const std::string bytes = extension == ".png" ? io::encode_png(image) : io::encode_exr(image);
     io::write_file(file, [&](std::ostream& out) { out << bytes; });
 }
 

@@ -7,43 +7,10 @@
 
 #include <cmath>
 #include <map>
-#include <set>
 
 namespace nusselt::io {
 
 namespace {
-
-// The parsed document sorts its keys, so a pass of its own finds the order of the objects.
-struct OrderFinder {
-    static bool null() { return true; }
-    static bool boolean(bool /*value*/) { return true; }
-    static bool number_integer(std::int64_t /*value*/) { return true; }
-    static bool number_unsigned(std::uint64_t /*value*/) { return true; }
-    static bool number_float(double /*value*/, const std::string& /*text*/) { return true; }
-    static bool string(std::string& /*value*/) { return true; }
-    static bool binary(CityJson::binary_t& /*value*/) { return true; }
-    bool start_array(std::size_t /*size*/) {
-        if (++depth > max_json_depth) reject(file, "its JSON is nested more than {} deep", max_json_depth);
-        return true;
-    }
-    bool end_array() { return --depth >= 0; }
-    bool start_object(std::size_t size) { return start_array(size); }
-    bool end_object() { return end_array(); }
-    bool key(std::string& name) {
-        if (depth == 1) in_objects = name == "CityObjects";
-        if (depth == 2 && in_objects) ids.push_back(name);
-        return true;
-    }
-    [[nodiscard]] bool parse_error(std::size_t /*place*/, const std::string& /*token*/,
-                                   const CityJson::exception& error) const {
-        reject(file, "{}", cause_of(error));
-    }
-
-    const std::filesystem::path& file;
-    std::vector<std::string>& ids;
-    int depth = 0;
-    bool in_objects = false;
-};
 
 // Of lists around a surface. Zero for points and lines.
 std::optional<int> depth_of(const std::string& type) {
@@ -66,40 +33,76 @@ double reach_of(std::optional<double> level) {
     return *level + (*level == std::floor(*level) ? 0.95 : 0.05);
 }
 
+void renumber_vertices(Json& boundaries, std::size_t count, std::size_t first) {
+    if (!boundaries.is_array()) boundaries = first + as_index(boundaries, count, "vertex");
+    for (std::size_t i = 0; boundaries.is_array() && i < boundaries.size(); ++i)
+        renumber_vertices(boundaries[i], count, first);
+}
+
 }  // namespace
 
-std::string cause_of(const CityJson::exception& error) {
-    const std::string_view text = error.what();
-    return to_utf8(text.substr(text.find("] ") + 2, 200));
+Json CityModel::parse(std::string_view text, std::size_t first_line) {
+    bool in_objects = false;
+    const auto see_key = [&](int depth, const std::string& key) {
+        if (depth == 1) in_objects = key == "CityObjects";
+        if (depth == 2 && in_objects) ids_.push_back(key);
+    };
+    return parse_json(file_, text, see_key, first_line);
+}
+
+// In CityJSONSeq, each line after the first is a feature with vertices of its own.
+void CityModel::add_feature(Json feature) {
+    if (member(feature, "type") != "CityJSONFeature") throw JsonFault("its type is not CityJSONFeature");
+    if (!member(feature, "CityObjects").is_object() || !root_["CityObjects"].is_object())
+        throw JsonFault("CityObjects is not an object");
+    const Json::array_t& vertices = as_list(member(feature, "vertices"));
+    const std::size_t first = as_list(member(root_, "vertices")).size();
+    for (const auto& [id, object] : feature["CityObjects"].items()) {
+        for (std::size_t i = 0; i < as_list(member_or_null(object, "geometry")).size(); ++i) {
+            std::ignore = member(object["geometry"][i], "boundaries");
+            renumber_vertices(object["geometry"][i]["boundaries"], vertices.size(), first);
+        }
+        root_["CityObjects"][id] = std::move(object);
+    }
+    for (const Json& vertex : vertices) root_["vertices"].push_back(vertex);
 }
 
 CityModel::CityModel(std::filesystem::path file) : file_(std::move(file)) {
     const std::string text = read_text(file_);
-    OrderFinder finder{file_, ids_};
-    CityJson::sax_parse(text, &finder);
-    root_ = CityJson::parse(text);
+    const bool is_sequence = extension_of(file_).ends_with("jsonl");
+    TextReader lines(file_, text);
+    const auto next_line = [&] {
+        while (lines.next_line()) {
+            if (!lines.rest().empty()) return true;
+        }
+        return false;
+    };
+    root_ = is_sequence && next_line() ? parse(lines.rest(), lines.line_number()) : parse(text, 1);
     if (!root_.contains("type") || root_["type"] != "CityJSON" || !root_.contains("CityObjects"))
         reject(file_, "it is not CityJSON, which has that type and CityObjects");
-    std::set<std::string_view> seen;
-    for (const std::string& id : ids_) {
-        if (!seen.insert(id).second) reject(file_, "two objects are called {}", excerpt(id));
+    try {
+        while (is_sequence && next_line()) add_feature(parse(lines.rest(), lines.line_number()));
+    } catch (const JsonFault& fault) {
+        lines.reject("{}", fault.what());
     }
+    if (const std::string* id = repeated_among(ids_))
+        reject(file_, "two objects are called {}", excerpt(*id));
 }
 
-const CityJson& CityModel::object(const std::string& id) const {
-    return root_["CityObjects"].at(id);
+const Json& CityModel::object(const std::string& id) const {
+    return member(root_["CityObjects"], id);
 }
 
 std::string CityModel::owner_of(std::string id) const {
     for (int generation = 0; generation < max_json_depth; ++generation) {
-        const CityJson parents = object(id).value("parents", CityJson::array());
+        const Json::array_t& parents = as_list(member_or_null(object(id), "parents"));
         // A cut-out of a larger model may lack the parent.
-        const auto parent = std::find_if(parents.begin(), parents.end(), [&](const CityJson& name) {
-            return root_["CityObjects"].contains(name.get<std::string>()) &&
-                   object(name).at("type") != "CityObjectGroup";
+        const auto parent = std::find_if(parents.begin(), parents.end(), [&](const Json& name) {
+            return root_["CityObjects"].contains(as_text(name)) &&
+                   member(object(as_text(name)), "type") != "CityObjectGroup";
         });
         if (parent == parents.end()) return id;
-        id = *parent;
+        id = as_text(*parent);
     }
     reject(file_, "object {} is its own ancestor", excerpt(id));
 }
@@ -108,21 +111,20 @@ std::vector<CityModel::Shape> CityModel::shapes_of(const std::string& id, std::o
     std::vector<Shape> shapes;
     if (!object(id).contains("geometry")) return shapes;
     const std::string owner = owner_of(id);
-    for (const CityJson& given : object(id)["geometry"]) {
-        const bool is_instance = given.at("type") == "GeometryInstance";
-        const CityJson& geometry = is_instance ? root_.at("geometry-templates")
-                                                     .at("templates")
-                                                     .at(given.at("template").get_ref<const std::uint64_t&>())
-                                               : given;
-        const std::optional<int> depth = depth_of(geometry.at("type"));
-        const CityJson& lod = geometry.at("lod");
+    for (const Json& given : as_list(object(id)["geometry"])) {
+        const bool is_instance = member(given, "type") == "GeometryInstance";
+        const Json& geometry = is_instance ? item_at(member(member(root_, "geometry-templates"), "templates"),
+                                                     member(given, "template"), "template")
+                                           : given;
+        const std::optional<int> depth = depth_of(as_text(member(geometry, "type")));
+        const Json& lod = member(geometry, "lod");
         const std::optional<double> number = to_number(lod.is_string() ? lod.get<std::string>() : lod.dump());
         if (!depth || !number || !std::isfinite(*number))
             reject(file_, "object {}: there is no geometry {} at level {}", excerpt(id),
                    excerpt(geometry["type"].dump()), excerpt(lod.dump()));
         if (*depth > 0)
-            shapes.push_back({id, owner, object(owner).at("type"), &geometry, is_instance ? &given : nullptr,
-                              *depth, *number});
+            shapes.push_back({id, owner, as_text(member(object(owner), "type")), &geometry,
+                              is_instance ? &given : nullptr, *depth, *number});
     }
     // The highest within reach, or else the lowest.
     const auto rank = [&](const Shape& shape) {
@@ -141,7 +143,7 @@ std::vector<CityModel::Shape> CityModel::shapes(std::optional<double> level,
     std::vector<std::string> left_out;
     for (const std::string& id : ids_) {
         try {
-            const std::string type = object(id).at("type");
+            const std::string& type = as_text(member(object(id), "type"));
             const std::vector<Shape> own = shapes_of(id, level);
             if (own.empty()) continue;
             if (is_interior_or_group(type)) {
@@ -151,8 +153,8 @@ std::vector<CityModel::Shape> CityModel::shapes(std::optional<double> level,
             all.insert(all.end(), own.begin(), own.end());
             if (type.ends_with("Part"))
                 level_of_parts[own[0].owner] = std::max(level_of_parts[own[0].owner], own[0].level);
-        } catch (const CityJson::exception& error) {
-            reject(file_, "object {}: {}", excerpt(id), cause_of(error));
+        } catch (const JsonFault& fault) {
+            reject(file_, "object {}: {}", excerpt(id), fault.what());
         }
     }
     // A building may hold a footprint or a block of what its parts show in full.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/images/image_map.hpp"
 #include "formats/meshes/gltf_model.hpp"
 #include "formats/meshes/mesh_builder.hpp"
 
@@ -14,19 +15,24 @@ class GltfAppearance {
 public:
     GltfAppearance(const GltfModel& model, MeshBuilder& builder) : model_(model), builder_(builder) {}
 
-    /// Makes it the builder's material, and returns the number of the texture coordinates that it wants.
-    int use_material(int index);
+    struct UvSets {
+        int colour = 0;
+        int emission = 0;
+    };
+    /// Makes it the builder's material, and returns the numbers of the texture coordinates that it wants.
+    UvSets use_material(int index);
     /// If the node has one.
     void add_light(const tinygltf::Node& node, const glm::dmat4& transform);
 
 private:
     [[nodiscard]] FileMaterial read_material(int index);
-    [[nodiscard]] Texture read_map(const tinygltf::TextureInfo& map);
+    /// Nothing if there is none, or it cannot be read.
+    [[nodiscard]] std::optional<ImageMap> read_map(const tinygltf::TextureInfo& use);
 
     const GltfModel& model_;
     MeshBuilder& builder_;
     std::map<int, std::uint32_t> materials_;  // The builder's number for each.
-    std::map<int, Texture> images_;
+    std::map<int, ImageMap> images_;
 };
 
 }  // namespace nusselt::io

@@ -4,9 +4,9 @@
 #include "base/limits.hpp"
 #include "base/numbers.hpp"
 #include "formats/meshes/companion.hpp"
+#include "formats/meshes/gltf_compression.hpp"
+#include "formats/meshes/gltf_document.hpp"
 #include "formats/text/text_reader.hpp"
-
-#include <nlohmann/json.hpp>
 
 #include <charconv>
 #include <limits>
@@ -14,8 +14,6 @@
 namespace nusselt::io {
 
 namespace {
-
-constexpr std::size_t glb_header_bytes = 20;
 
 struct Component {
     std::size_t bytes;
@@ -38,50 +36,6 @@ std::optional<Component> component_of(int type) {
         case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT: return component<std::uint32_t>();
         case TINYGLTF_COMPONENT_TYPE_FLOAT: return component<float>();
         default: return {};
-    }
-}
-
-bool leaves_shape_alone(std::string_view extension) {
-    return extension == "KHR_mesh_quantization" || extension == "EXT_mesh_gpu_instancing" ||
-           extension.starts_with("KHR_materials_") || extension.starts_with("KHR_lights_") ||
-           extension.find("_texture_") != std::string_view::npos;
-}
-
-// TinyGLTF takes an image's place in its buffer on trust.
-void check_image_views(const std::filesystem::path& file, const nlohmann::json& json) {
-    for (const auto& image : json.value("images", nlohmann::json::array())) {
-        if (!image.contains("bufferView")) continue;
-        const auto& view = json.at("bufferViews").at(image.at("bufferView").get<std::size_t>());
-        const auto size =
-            json.at("buffers").at(view.at("buffer").get<std::size_t>()).at("byteLength").get<double>();
-        const double offset = view.value("byteOffset", 0.0);
-        const double length = view.value("byteLength", 0.0);
-        if (offset < 0 || length < 1 || offset + length > size)
-            reject(file, "an image reaches past the end of its buffer");
-    }
-}
-
-// Done before TinyGLTF sees the file, which would complain of a compressed one in misleading words.
-// Returns the URIs of the buffers.
-std::vector<std::string> check_json(const std::filesystem::path& file, std::string_view text) {
-    try {
-        const auto json = nlohmann::json::parse(text, [&](int depth, auto /*event*/, auto& /*value*/) {
-            if (depth > max_json_depth) reject(file, "its JSON is nested more than {} deep", max_json_depth);
-            return true;
-        });
-        for (const std::string& extension : json.value("extensionsRequired", std::vector<std::string>{})) {
-            if (leaves_shape_alone(extension)) continue;
-            reject(file, "it requires the extension {}, which cannot be read; export it without",
-                   excerpt(extension));
-        }
-        std::vector<std::string> uris;
-        for (const auto& buffer : json.value("buffers", nlohmann::json::array()))
-            uris.push_back(buffer.value("uri", "data:"));
-        check_image_views(file, json);
-        return uris;
-    } catch (const nlohmann::json::exception& error) {
-        const std::string_view message = error.what();
-        reject(file, "{}", message.substr(message.find(']') + 2, 200));
     }
 }
 
@@ -154,30 +108,21 @@ std::string without_escapes(std::string_view uri) {
 
 }  // namespace
 
-GltfModel::GltfModel(std::filesystem::path file) : file_(std::move(file)) {
-    std::string bytes = read_bytes(file_);
-    const bool binary = bytes.starts_with("glTF");
-    std::vector<std::string> uris;
-    if (binary) {
-        if (bytes.size() < glb_header_bytes || load<std::uint32_t>(&bytes[8]) > bytes.size()) {
-            reject(file_, "it ends at byte {}, before the length in its header; is it cut short?",
-                   bytes.size());
-        }
-        if (load<std::uint32_t>(&bytes[4]) != 2) reject(file_, "only version 2 of glTF can be read");
-        uris = check_json(file_,
-                          std::string_view(bytes).substr(glb_header_bytes, load<std::uint32_t>(&bytes[12])));
-    } else {
-        bytes = decode_text(file_, std::move(bytes));
-        uris = check_json(file_, bytes);
-    }
+GltfModel::GltfModel(const std::filesystem::path& file)
+    : GltfModel(file, GltfDocument(file, read_bytes(file))) {}
 
+GltfModel::GltfModel(std::filesystem::path file, const GltfDocument& document) : file_(std::move(file)) {
+    const std::string& bytes = document.bytes();
     Allowance allowance;
-    for (const std::string& uri : uris) {
-        if (uri.starts_with("data:")) continue;
+    for (const auto& [uri, size] : document.buffers()) {
+        const std::filesystem::path found = find_file(uri);
+        std::error_code ignored;
+        if (const std::size_t present = std::filesystem::file_size(found, ignored); present != size)
+            reject(file_, "the buffer {} should have {} bytes, and has {}", excerpt(uri), size, present);
         // TinyGLTF takes a plus for a blank.
         std::string spelling = uri;
         std::replace(spelling.begin(), spelling.end(), '+', ' ');
-        allowance.files[without_escapes(spelling)] = find_file(uri);
+        allowance.files[without_escapes(spelling)] = found;
     }
     tinygltf::TinyGLTF loader;
     loader.SetImageLoader(keep_encoded, &allowance);
@@ -187,17 +132,33 @@ GltfModel::GltfModel(std::filesystem::path file) : file_(std::move(file)) {
 
     bool loaded = false;
     try {
-        loaded = binary ? loader.LoadBinaryFromMemory(&model_, &error, &warning,
-                                                      reinterpret_cast<const unsigned char*>(bytes.data()),
-                                                      to_index(bytes.size()), "")
-                        : loader.LoadASCIIFromString(&model_, &error, &warning, bytes.data(),
-                                                     to_index(bytes.size()), "");
+        loaded = document.is_binary()
+                     ? loader.LoadBinaryFromMemory(&model_, &error, &warning,
+                                                   reinterpret_cast<const unsigned char*>(bytes.data()),
+                                                   to_index(bytes.size()), "")
+                     : loader.LoadASCIIFromString(&model_, &error, &warning, bytes.data(),
+                                                  to_index(bytes.size()), "");
     } catch (const std::exception& exception) {
         error = exception.what();
     }
     // TinyGLTF drops some broken primitives and carries on, which would shift the rows.
     if (!loaded || error.find("Primitive") != std::string::npos)
-        reject(file_, "{}", error.substr(0, error.find('\n')));
+        reject(file_, "it is not valid glTF: {}",
+               to_utf8(error.substr(0, std::min<std::size_t>(error.find('\n'), 200))));
+    decompress(file_, model_);
+}
+
+std::vector<std::string> GltfModel::named_files() const {
+    std::vector<std::string> names;
+    const auto add = [&](const auto& parts) {
+        for (const auto& part : parts) {
+            if (!part.uri.empty() && !part.uri.starts_with("data:"))
+                names.push_back(without_escapes(part.uri));
+        }
+    };
+    add(model_.buffers);
+    add(model_.images);
+    return names;
 }
 
 std::filesystem::path GltfModel::find_file(std::string_view uri) const {

@@ -10,10 +10,13 @@
 
 namespace nusselt::io {
 
+class GltfDocument;
+
 /// A parsed .gltf or .glb, with checked access to its parts. Everything throws Error (bad_input).
 class GltfModel {
 public:
-    explicit GltfModel(std::filesystem::path file);
+    explicit GltfModel(const std::filesystem::path& file);
+    GltfModel(std::filesystem::path file, const GltfDocument& document);
 
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     [[nodiscard]] const tinygltf::Model* operator->() const { return &model_; }
@@ -29,6 +32,8 @@ public:
     /// The numbers of an accessor whose elements must have `width` components.
     [[nodiscard]] const std::vector<double>& numbers(int accessor, std::size_t width) const;
 
+    /// Those of all buffers and images, whether or not they are used.
+    [[nodiscard]] std::vector<std::string> named_files() const;
     /// The file that a buffer or an image names.
     [[nodiscard]] std::filesystem::path find_file(std::string_view uri) const;
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -15,8 +16,8 @@ namespace {
 
 // They say nothing about the shape of faces.
 const std::set<std::string_view> harmless_statements{
-    "vn",       "vp",       "s",      "l",      "p",     "mg",    "lod",        "bevel",
-    "c_interp", "d_interp", "maplib", "usemap", "ctech", "stech", "shadow_obj", "trace_obj"};
+    "vp",       "s",      "l",      "p",     "mg",    "lod",        "bevel",    "c_interp",
+    "d_interp", "maplib", "usemap", "ctech", "stech", "shadow_obj", "trace_obj"};
 
 class ObjReader {
 public:
@@ -68,6 +69,8 @@ private:
             read_libraries(std::string(text_.name()));
         } else if (keyword == "vt") {
             read_uv();
+        } else if (keyword == "vn") {
+            read_normal();
         } else if (keyword == "surf") {
             text_.reject("free-form surfaces cannot be read; export the model as polygons");
         } else if (!harmless_statements.contains(keyword)) {
@@ -87,6 +90,7 @@ private:
     void read_face() {
         corners_.clear();
         corner_uvs_.clear();
+        corner_normals_.clear();
         const auto count = static_cast<std::int64_t>(builder_.vertex_count());
         std::int64_t highest = 0;
         for (std::string_view word = text_.word(); !word.empty() && word[0] != '#'; word = text_.word()) {
@@ -97,13 +101,16 @@ private:
             highest = std::max(highest, index);
             corners_.push_back(static_cast<std::uint32_t>(index < 0 ? count + index : index - 1));
             add_corner_uv(word);
+            add_corner_normal(word);
             if (word.find('#') != std::string_view::npos) break;
         }
         if (corners_.size() < 3)
-            text_.reject("the face has {}, and needs at least 3", counted(corners_.size(), "corner"));
+            return builder_.short_faces.push_back(fmt::format("line {}", text_.line_number()));
         if (highest > count) forward_references_.emplace_back(text_.line_number(), highest);
         builder_.add_face(corners_);
-        if (corner_uvs_.size() == corners_.size()) builder_.add_uvs(builder_.mesh.uvs, corner_uvs_);
+        if (corner_uvs_.size() == corners_.size()) builder_.add_corner_values(builder_.mesh.uvs, corner_uvs_);
+        if (corner_normals_.size() == corners_.size())
+            builder_.add_corner_values(builder_.mesh.normals, corner_normals_);
         faces_since_group_ = true;
     }
 
@@ -117,6 +124,7 @@ private:
     void read_libraries(const std::string& names) {
         if (!library_lines_.insert(names).second) return;
         const auto read_library = [&](std::string_view name) {
+            builder_.note_named_file(file_, name);
             try {
                 const std::filesystem::path library = find_companion(file_, file_, std::string(name));
                 if (libraries_.insert(library).second) read_mtl(file_, library, materials_, builder_);
@@ -166,6 +174,20 @@ private:
         index >= 0 && index < std::ssize(uvs_) ? corner_uvs_.push_back(uvs_[index]) : note_bad_uv();
     }
 
+    // One that is wrong or missing leaves its faces to be smoothed by their shape.
+    void read_normal() {
+        Vec3& normal = normals_.emplace_back();
+        for (double& part : normal) part = to_number(text_.word()).value_or(std::nan(""));
+    }
+
+    void add_corner_normal(std::string_view corner) {
+        if (std::ranges::count(corner, '/') != 2) return;
+        std::int64_t index = 0;
+        std::from_chars(corner.data() + corner.rfind('/') + 1, corner.data() + corner.size(), index);
+        index += index < 0 ? std::ssize(normals_) : -1;
+        if (index >= 0 && index < std::ssize(normals_)) corner_normals_.push_back(normals_[index]);
+    }
+
     void note_bad_uv() {
         if (std::exchange(has_bad_uv_, true)) return;
         builder_.appearance_faults.push_back(fmt::format(
@@ -183,6 +205,8 @@ private:
     std::map<std::string, std::size_t> unknown_;
     std::vector<Uv> uvs_;
     std::vector<Uv> corner_uvs_;
+    std::vector<Vec3> normals_;
+    std::vector<Vec3> corner_normals_;
     bool has_bad_uv_ = false;
     MaterialLibrary materials_;
     std::map<std::string, std::uint32_t> material_numbers_;

@@ -30,7 +30,7 @@ constexpr std::array types{type<std::int8_t>("char", "int8"),    type<std::uint8
                            type<std::int32_t>("int", "int32"),   type<std::uint32_t>("uint", "uint32"),
                            type<float>("float", "float32"),      type<double>("double", "float64")};
 
-enum class Use { x, y, z, corners, none };
+enum class Use { x, y, z, corners, strips, none };
 
 struct Property {
     const Type* value = nullptr;
@@ -63,6 +63,11 @@ public:
         }
         const bool more = byte_order_ ? bytes_.size() - offset_ > 2 : !text_.word_on_any_line().empty();
         if (more) reject("there is more data than the header announces");
+        if (stray_lines_.empty()) return;
+        builder_.warnings.push_back(fmt::format("{}: passed over in the header: {}", file_.string(),
+                                                list_some(stray_lines_.size(), [&](std::size_t i) {
+                                                    return fmt::format("line {}", stray_lines_[i]);
+                                                })));
     }
 
 private:
@@ -82,7 +87,7 @@ private:
             } else if (keyword == "property" && !elements_.empty()) {
                 read_property(elements_.back());
             } else if (keyword != "comment" && keyword != "obj_info" && !keyword.empty()) {
-                text_.reject("{} does not belong here in a PLY header", excerpt(keyword));
+                stray_lines_.push_back(text_.line_number());
             }
         }
         text_.reject("the header has no 'end_header'");
@@ -116,8 +121,9 @@ private:
         property.value = find_type(word);
         const std::string name = lower_case(text_.word());
         if (property.count != nullptr) {
-            if (element.name == "face" && (name == "vertex_indices" || name == "vertex_index"))
-                property.use = Use::corners;
+            if (name != "vertex_indices" && name != "vertex_index") return;
+            if (element.name == "face") property.use = Use::corners;
+            if (element.name == "tristrips") property.use = Use::strips;
         } else if (element.name == "vertex" && (name == "x" || name == "y" || name == "z")) {
             property.use = static_cast<Use>(name[0] - 'x');
         }
@@ -134,8 +140,8 @@ private:
             if (element.count == 0) continue;
             if (element.name == "face" && !element.has(Use::corners))
                 text_.reject("the faces need the list 'vertex_indices'");
-            if (element.name == "tristrips")
-                text_.reject("triangle strips cannot be read; export the model as faces");
+            if (element.name == "tristrips" && !element.has(Use::strips))
+                text_.reject("the strips need the list 'vertex_indices'");
         }
     }
 
@@ -148,23 +154,37 @@ private:
                 reject(fmt::format("a list cannot have {} entries", count));
             }
             for (auto i = static_cast<std::size_t>(count); i > 0; --i) {
-                const double value = next(*property.value, element, number);
-                if (property.use == Use::corners) {
-                    add_corner(value);
-                } else if (property.use != Use::none) {
-                    if (!(std::abs(value) <= max_coordinate))
-                        reject(fmt::format("{} cannot be a coordinate", value));
-                    position[static_cast<std::size_t>(property.use)] = value;
-                }
+                take(property.use, next(*property.value, element, number), position);
             }
         }
         if (!byte_order_ && !text_.rest().empty())
             reject("the line has more numbers than the header announces");
         if (element.name == "vertex") builder_.add_vertex(position);
         if (element.name != "face") return;
-        if (corners_.size() < 3)
-            reject(fmt::format("the face has {}, and needs at least 3", counted(corners_.size(), "corner")));
+        if (corners_.size() < 3) return builder_.short_faces.push_back(place());
         builder_.add_face(corners_);
+    }
+
+    void take(Use use, double value, Vec3& position) {
+        if (use == Use::corners) {
+            add_corner(value);
+        } else if (use == Use::strips) {
+            extend_strip(value);
+        } else if (use != Use::none) {
+            if (!(std::abs(value) <= max_coordinate)) reject(fmt::format("{} cannot be a coordinate", value));
+            position[static_cast<std::size_t>(use)] = value;
+        }
+    }
+
+    // An index of -1 begins a new strip. A corner that is repeated joins two, and makes no face.
+    void extend_strip(double index) {
+        if (index == -1 || index == 0xFFFFFFFF) return corners_.clear();
+        add_corner(index);
+        const std::size_t count = corners_.size();
+        if (count < 3) return;
+        std::array c{corners_[count - 3], corners_[count - 2], corners_[count - 1]};
+        if (count % 2 == 0) std::swap(c[0], c[1]);
+        if (c[0] != c[1] && c[1] != c[2] && c[2] != c[0]) builder_.add_face(c);
     }
 
     void add_corner(double index) {
@@ -186,9 +206,16 @@ private:
         return value ? *value : text_.coordinate(word);
     }
 
+    [[nodiscard]] std::string place() const {
+        return byte_order_ ? fmt::format("byte {}", offset_) : fmt::format("line {}", text_.line_number());
+    }
+
+    // A line that was passed over may have been meant to describe the data.
     [[noreturn]] void reject(std::string_view cause) const {
-        if (byte_order_) io::reject(file_, "byte {}: {}", offset_, cause);
-        text_.reject("{}", cause);
+        io::reject(file_, "{}: {}{}", place(), cause,
+                   stray_lines_.empty()
+                       ? ""
+                       : fmt::format("; line {} of the header is not understood", stray_lines_[0]));
     }
 
     const std::filesystem::path& file_;
@@ -197,6 +224,7 @@ private:
     MeshBuilder& builder_;
     std::optional<std::endian> byte_order_;  // Text has none.
     std::vector<Element> elements_;
+    std::vector<std::size_t> stray_lines_;
     std::size_t vertex_count_ = 0;
     std::size_t offset_ = 0;
     std::vector<std::uint32_t> corners_;

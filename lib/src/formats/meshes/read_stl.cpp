@@ -48,22 +48,26 @@ void read_binary(const std::filesystem::path& file, std::string_view bytes, Mesh
     }
 }
 
+// In lower case. Some programs write "end solid" and the like as two words.
+std::string next_keyword(TextReader& text) {
+    const std::string keyword = lower_case(text.word_on_any_line());
+    return keyword == "end" ? keyword + lower_case(text.word()) : keyword;
+}
+
 void read_loop(TextReader& text, MeshBuilder& builder) {
     std::vector<std::uint32_t> corners;
-    std::string_view word = text.word_on_any_line();
-    for (; lower_case(word) == "vertex"; word = text.word_on_any_line())
+    std::string keyword = next_keyword(text);
+    for (; keyword == "vertex"; keyword = next_keyword(text))
         corners.push_back(builder.add_vertex(text.point()));
-    if (word.empty()) text.reject("the file ends within a facet; is it cut short?");
-    if (lower_case(word) != "endloop")
-        text.reject("{} stands where 'vertex' or 'endloop' should", excerpt(word));
-    if (corners.size() < 3) text.reject("the facet has {}, and needs 3", counted(corners.size(), "corner"));
+    if (keyword.empty()) text.reject("the file ends within a facet; is it cut short?");
+    if (keyword != "endloop") text.reject("{} stands where 'vertex' or 'endloop' should", excerpt(keyword));
+    if (corners.size() < 3) return builder.short_faces.push_back(fmt::format("line {}", text.line_number()));
     builder.add_face(corners);
 }
 
 void read_text(TextReader& text, MeshBuilder& builder) {
     bool in_solid = false;
-    for (std::string_view word = text.word_on_any_line(); !word.empty(); word = text.word_on_any_line()) {
-        const std::string keyword = lower_case(word);
+    for (std::string keyword = next_keyword(text); !keyword.empty(); keyword = next_keyword(text)) {
         if (keyword == "loop") {
             read_loop(text, builder);
         } else if (keyword == "normal") {
@@ -73,7 +77,7 @@ void read_text(TextReader& text, MeshBuilder& builder) {
             if (keyword == "solid") builder.set_object(text.rest());
             text.next_line();
         } else if (keyword != "facet" && keyword != "outer" && keyword != "endfacet") {
-            text.reject("{} does not belong here in an STL file", excerpt(word));
+            text.reject("{} does not belong here in an STL file", excerpt(keyword));
         }
     }
     if (in_solid) text.reject("the file ends before its 'endsolid'; is it cut short?");

@@ -105,22 +105,29 @@ private:
         }
     }
 
+    void choose_output(double number) {
+        if (number != 0 && number != 1 && number != 2)
+            text_.reject("out={} is not text (0), binary (1) or sparse text (2)", number);
+        model_.is_binary = number == 1;
+        model_.is_sparse = number == 2;
+    }
+
     void read_controls() {
         std::string line;
         while (next_word_ < words_.size()) line += lower_case(take_numeral("")) + ' ';
         std::replace(line.begin(), line.end(), '=', ' ');
         TextReader controls(file_, line);
         for (std::string_view key = controls.word_on_any_line(); !key.empty(); key = controls.word()) {
-            const double value = text_.coordinate(controls.word());
-            if (key == "eps") {
-                if (!(value > 0)) text_.reject("eps must be above zero");
-                model_.eps = value;
+            const std::string_view numeral = controls.word();
+            if (key == "maxd" && numeral == "inf") continue;
+            const double value = text_.coordinate(numeral);
+            if (key == "eps" || key == "maxd") {
+                if (!(value > 0)) text_.reject("{} must be above zero", key);
+                (key == "eps" ? model_.eps : model_.max_distance.emplace()) = value;
             } else if (key == "encl" || key == "emit") {
                 (key == "encl" ? model_.is_enclosure : model_.wants_exchange) = value != 0;
             } else if (key == "out") {
-                if (value != 0 && value != 1)
-                    text_.reject("out={} is neither text (0) nor binary (1)", value);
-                model_.is_binary = value == 1;
+                choose_output(value);
             } else if (!idle_keys.contains(key) && !(value == 0 && (key == "row" || key == "col"))) {
                 oddities_.push_back(fmt::format("{} (line {})", excerpt(key), text_.line_number()));
             }

@@ -28,6 +28,8 @@ struct Vs3 {
     bool is_enclosure = false;
     bool wants_exchange = false;
     bool is_binary = false;
+    bool is_sparse = false;  ///< This and the next are uDALES's.
+    std::optional<double> max_distance;
     std::vector<std::string> warnings;
 };
 

@@ -46,7 +46,7 @@ void write_heat_map(const FormFactors& factors, const std::filesystem::path& fil
     const double top = std::max(*std::max_element(means.begin(), means.end()), 1e-30);
     Sheet sheet(map_side + map_margin + 110, map_side + map_margin + 20);
     const auto label = [&](std::size_t x, std::size_t y, const std::string& text, bool upward = false) {
-        sheet.write({x, y}, text.substr(0, 22), {.upward = upward});
+        sheet.write({x, y}, text, {.upward = upward, .room = map_margin - 14});
     };
     for (std::size_t y = 0; y < map_side; ++y) {
         for (std::size_t x = 0; x < map_side; ++x) {

@@ -15,11 +15,12 @@ namespace nusselt {
 
 namespace {
 
-constexpr std::array solar_columns{"direct_kwh_m2", "diffuse_kwh_m2", "reflected_kwh_m2", "total_kwh_m2",
-                                   "sun_hours"};
+constexpr std::array solar_columns{"direct_kwh_m2", "diffuse_kwh_m2", "reflected_kwh_m2",
+                                   "total_kwh_m2",  "sun_hours",      "sun_hours_in_sight"};
 
-std::array<double, solar_columns.size()> columns_of(const Irradiation& light) {
-    return {light.direct, light.diffuse, light.reflected, light.total(), light.sun_hours};
+std::array<double, solar_columns.size()> solar_values_of(const Irradiation& light) {
+    return {light.direct,  light.diffuse,   light.reflected,
+            light.total(), light.sun_hours, light.sun_hours_in_sight};
 }
 
 class SolarWriter {
@@ -30,6 +31,7 @@ public:
           weather_(weather),
           options_(options),
           hourly_(options.detail == SolarDetail::steps),
+          shown_(solar_columns.size() - (options.transmittance.empty() && options.glass.empty() ? 1 : 0)),
           rows_(describe_rows(scene, solar::row_options_of(options))),
           column_count_(Sky(options.dome, scene.up(), 0).patch_count()) {
         if (hourly_ && weather.steps.empty())
@@ -39,17 +41,18 @@ public:
 
     Report write_csv(std::ostream& out) {
         std::string header = hourly_ ? "name,time" : std::string(io::sky_csv_header);
-        if (!times_.empty()) header += fmt::format(",{}", fmt::join(solar_columns, ","));
+        if (!times_.empty())
+            header += fmt::format(",{}", fmt::join(std::span(solar_columns).first(shown_), ","));
         header += '\n';
         Report report = run(out, [&](const Surface& surface, const SolarRow& row) {
             std::string lines = std::exchange(header, {});
             const std::string name = io::csv_text(surface.name);
             for (std::size_t step = 0; step < row.steps.size(); ++step)
                 fmt::format_to(std::back_inserter(lines), "{},{},{}\n", name, times_[step],
-                               fmt::join(columns_of(row.steps[step]), ","));
+                               cells_of(row.steps[step]));
             if (!hourly_) {
                 lines += io::sky_csv_cells(surface, row.sky_view_factor);
-                lines += times_.empty() ? "\n" : fmt::format(",{}\n", fmt::join(columns_of(row.sum), ","));
+                lines += times_.empty() ? "\n" : fmt::format(",{}\n", cells_of(row.sum));
             }
             out << lines;
         });
@@ -85,21 +88,21 @@ public:
         io::Spool indices(file);
         io::Spool data(file);
         std::deque<io::Spool> steps;
-        while (hourly_ && steps.size() < solar_columns.size()) steps.emplace_back(file);
+        while (hourly_ && steps.size() < shown_) steps.emplace_back(file);
         std::vector<std::size_t> starts{0};
         std::vector<double> sky_view_factors;
-        std::array<std::vector<double>, solar_columns.size()> sums;
+        std::vector<std::vector<double>> sums(shown_);
         const auto take = [&](const SolarRow& row) {
             compact(row.sky_factors);
             indices.add(columns_);
             data.add(values_);
             starts.push_back(starts.back() + values_.size());
             sky_view_factors.push_back(row.sky_view_factor);
-            for (std::size_t i = 0; i < sums.size(); ++i) sums[i].push_back(columns_of(row.sum)[i]);
+            for (std::size_t i = 0; i < sums.size(); ++i) sums[i].push_back(solar_values_of(row.sum)[i]);
             std::vector<float> series(row.steps.size());
             for (std::size_t i = 0; i < steps.size(); ++i) {
                 for (std::size_t step = 0; step < series.size(); ++step)
-                    series[step] = static_cast<float>(columns_of(row.steps[step])[i]);
+                    series[step] = static_cast<float>(solar_values_of(row.steps[step])[i]);
                 steps[i].add(series);
             }
         };
@@ -120,6 +123,11 @@ public:
     }
 
 private:
+    [[nodiscard]] std::string cells_of(const Irradiation& light) const {
+        const auto values = solar_values_of(light);
+        return fmt::format("{}", fmt::join(std::span(values).first(shown_), ","));
+    }
+
     Report run(std::ostream& out, const std::function<void(const Surface&, const SolarRow&)>& write) {
         auto surface = rows_.begin();
         const auto take = [&](const SolarRow& row) {
@@ -145,6 +153,7 @@ private:
     const Weather& weather_;
     const SolarOptions& options_;
     bool hourly_;
+    std::size_t shown_;  // Of the solar columns. In an opaque scene, the last would repeat the one before.
     std::vector<Surface> rows_;
     std::size_t column_count_;
     std::vector<std::string> times_;
@@ -161,7 +170,13 @@ void adapt_to_output(const std::filesystem::path& file, Weather& weather, SolarO
     if (is_bare_matrix && (hourly || (kind != ".mtx" && kind != ".dmx")))
         io::reject(file, "its name must end in {}",
                    hourly ? ".csv or .npz, to hold each step" : ".csv, .npz, .mtx or .dmx");
-    if (is_bare_matrix) weather = {};
+    if (is_bare_matrix && !weather.steps.empty()) {
+        weather.steps.clear();
+        weather.warnings = {
+            fmt::format("{} holds plain factors, so the weather, the albedo and any reflectance have no "
+                        "effect on it; nusselt daylight writes coefficients with all bounces",
+                        file.string())};
+    }
     if (!hourly) options.detail = kind == ".csv" ? SolarDetail::none : SolarDetail::sky_factors;
 }
 

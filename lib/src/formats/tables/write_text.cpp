@@ -1,6 +1,7 @@
 // CSV and Matrix Market. Numbers get the fewest digits that read back exactly.
 #include "base/fail.hpp"
 #include "formats/tables/writers.hpp"
+#include "formats/text/cell_text.hpp"
 
 #include <fmt/format.h>
 
@@ -22,11 +23,10 @@ void require_sizes(bool agree) {
 
 }  // namespace
 
-// A spreadsheet runs what begins like a formula, so that gets an apostrophe. A name that begins with one
-// does too, which keeps the names distinct.
 std::string io::csv_text(const std::string& name) {
-    std::string text = name.find_first_of("=+-@\t\r'") == 0 ? "'" + name : name;
-    if (text.find_first_of(",;\"\r\n") == std::string::npos && !text.starts_with(' ') && !text.ends_with(' '))
+    std::string text = guard_formulas(name);
+    if (text.find_first_of(",;\t|\"\r\n") == std::string::npos && !text.starts_with(' ') &&
+        !text.ends_with(' '))
         return text;
     std::string quoted = "\"";
     for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
@@ -95,14 +95,27 @@ void write_csv(const Radiosities& radiosities, std::ostream& out) {
 
 void write_csv(const HeatBalance& balance, std::ostream& out) {
     require_sizes(balance.conditions.size() == balance.rows.size());
-    out << "name,area,emissivity,temperature_k,flow_w,flux_w_m2\n";
+    const std::vector<io::HeatColumn> more = io::optional_columns_of(balance);
+    out << "name,area,emissivity,temperature_k,flow_w,flux_w_m2";
+    for (const auto& [heading, values] : more) out << ',' << heading;
+    out << '\n';
     for (std::size_t i = 0; i < balance.rows.size() && out; ++i) {
         const Surface& row = balance.rows[i];
-        const auto& [emissivity, temperature, flow, mirrored, passed] = balance.conditions[i];
-        out << fmt::format("{},{},{},{},{},{}\n", csv_text(row.name), row.area, emissivity,
-                           temperature.value_or(0), flow.value_or(0),
-                           row.area > 0 ? flow.value_or(0) / row.area : 0);
+        const Condition& found = balance.conditions[i];
+        const double flow = found.flow.value_or(0);
+        out << fmt::format("{},{},{},{},{},{}", csv_text(row.name), row.area, found.emissivity,
+                           found.temperature.value_or(0), flow, row.area > 0 ? flow / row.area : 0);
+        for (const auto& [heading, values] : more) out << fmt::format(",{}", values[i]);
+        out << '\n';
     }
+}
+
+std::vector<io::HeatColumn> io::optional_columns_of(const HeatBalance& balance) {
+    std::vector<HeatColumn> columns{{"conducted_w", balance.conducted},
+                                    {"sunlight_w", balance.absorbed_sunlight}};
+    std::erase_if(columns, [](const HeatColumn& column) { return column.values.empty(); });
+    for (const HeatColumn& column : columns) require_sizes(column.values.size() == balance.rows.size());
+    return columns;
 }
 
 std::string io::matrix_market_header(std::size_t rows, std::size_t columns, std::size_t entries) {

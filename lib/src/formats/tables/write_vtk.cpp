@@ -3,6 +3,8 @@
 
 #include "base/access.hpp"
 #include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "formats/tables/writers.hpp"
 #include "physics/thermal/whole_matrix.hpp"
 #include "scene/grouping.hpp"
 
@@ -15,6 +17,7 @@ namespace nusselt {
 namespace {
 
 constexpr std::size_t max_rows_as_fields = 64;
+constexpr std::size_t max_vtk_name_bytes = 255;
 
 struct Field {
     std::string name;
@@ -29,6 +32,19 @@ std::string vtk_word(std::string_view name) {
                     ? std::string(1, static_cast<char>(byte))
                     : fmt::format("%{:02X}", byte);
     return word;
+}
+
+// A name that is too long for VTK loses whole characters, and ends in its number to stay distinct.
+std::string vtk_name(std::string_view name, std::size_t number) {
+    if (std::string word = vtk_word(name); word.size() <= max_vtk_name_bytes) return word;
+    const std::string end = fmt::format("~{}", number);
+    std::string word;
+    for (const char32_t point : code_points(name)) {
+        const std::string next = vtk_word(to_utf8(std::u32string(1, point)));
+        if (word.size() + next.size() + end.size() > max_vtk_name_bytes) break;
+        word += next;
+    }
+    return word + end;
 }
 
 void write_cells(const Scene& scene, GroupBy by, std::span<const Surface> rows, std::vector<Field> fields,
@@ -61,8 +77,9 @@ void write_cells(const Scene& scene, GroupBy by, std::span<const Surface> rows, 
             out << fmt::format("{} {}\n", corners.size(), fmt::join(corners, " "));
         }
         out << fmt::format("CELL_DATA {}\nFIELD results {}\n", cells.size(), fields.size());
+        std::size_t number = 0;
         for (const Field& field : fields) {
-            out << fmt::format("{} 1 {} double\n", vtk_word(field.name), cells.size());
+            out << fmt::format("{} 1 {} double\n", vtk_name(field.name, number++), cells.size());
             for (const auto& cell : cells) out << fmt::format("{}\n", field.value_of_row(cell.first));
         }
     });
@@ -101,13 +118,16 @@ void save_vtk(const FormFactors& factors, const Scene& scene, GroupBy by, const 
 
 void save_vtk(const HeatBalance& balance, const Scene& scene, GroupBy by, const std::filesystem::path& file) {
     const auto flow = [&](std::size_t row) { return balance.conditions.at(row).flow.value_or(0); };
-    write_cells(scene, by, balance.rows,
-                {{"emissivity", [&](std::size_t row) { return balance.conditions.at(row).emissivity; }},
-                 {"temperature_k",
-                  [&](std::size_t row) { return balance.conditions.at(row).temperature.value_or(0); }},
-                 {"flow_w", flow},
-                 {"flux_w_m2", [&](std::size_t row) { return flow(row) / balance.rows[row].area; }}},
-                file);
+    std::vector<Field> fields{
+        {"emissivity", [&](std::size_t row) { return balance.conditions.at(row).emissivity; }},
+        {"temperature_k",
+         [&](std::size_t row) { return balance.conditions.at(row).temperature.value_or(0); }},
+        {"flow_w", flow},
+        {"flux_w_m2", [&](std::size_t row) { return flow(row) / balance.rows[row].area; }}};
+    for (const io::HeatColumn& column : io::optional_columns_of(balance))
+        fields.push_back(
+            {std::string(column.heading), [column](std::size_t row) { return column.values[row]; }});
+    write_cells(scene, by, balance.rows, std::move(fields), file);
 }
 
 }  // namespace nusselt

@@ -11,6 +11,13 @@ void write_heat_map(const FormFactors& factors, const std::filesystem::path& fil
 void write_matrix_market(const SparseMatrix& matrix, std::ostream& out);
 void write_radiance_matrix(const SparseMatrix& matrix, std::ostream& out);
 
+struct HeatColumn {
+    std::string_view heading;
+    std::span<const double> values;
+};
+/// Those that only links or the sun bring.
+std::vector<HeatColumn> optional_columns_of(const HeatBalance& balance);
+
 std::string report_json(const Report& report);
 
 // Parts of those, for rows that are written as they come.

@@ -1,19 +1,10 @@
 #include "formats/text/table_reader.hpp"
 
+#include "formats/text/numerals.hpp"
+
 #include <algorithm>
 
 namespace nusselt::io {
-
-namespace {
-
-std::string with_decimal_point(std::string field) {
-    if (field.find('.') == std::string::npos && std::count(field.begin(), field.end(), ',') == 1) {
-        field[field.find(',')] = '.';
-    }
-    return field;
-}
-
-}  // namespace
 
 Fields split_fields(std::string_view line, char separator) {
     Fields fields(1);
@@ -37,6 +28,21 @@ Fields split_fields(std::string_view line, char separator) {
     return fields;
 }
 
+bool is_totals_row(const Fields& fields) {
+    const auto first =
+        std::find_if(fields.begin(), fields.end(), [](const auto& field) { return !field.empty(); });
+    if (first == fields.end()) return false;
+    const std::string word = lower_case(first->substr(0, first->find_last_not_of(':') + 1));
+    return word == "total" || word == "totals" || word == "sum" || word == "subtotal" ||
+           word == "grand total";
+}
+
+std::string bare_unit(std::string_view field) {
+    std::string unit = lower_case(field);
+    std::erase_if(unit, [](char c) { return std::string_view(" ()[]").find(c) != std::string_view::npos; });
+    return unit;
+}
+
 Fields TableReader::split_by_trial(std::string_view line, Blanks blanks,
                                    const std::function<bool(const Fields&)>& fits) {
     const auto is_beside_comma = [](const std::string& field) {
@@ -55,12 +61,38 @@ Fields TableReader::split_by_trial(std::string_view line, Blanks blanks,
     return longest;
 }
 
+void TableReader::find_decimal_mark(std::span<const std::size_t> columns) {
+    TextReader ahead = *this;
+    do {
+        if (ahead.rest().starts_with("# ")) continue;
+        const Fields fields = split_fields(ahead.rest(), separator_);
+        for (const std::size_t column : columns) {
+            if (column >= fields.size()) continue;
+            const bool fits_point = plain_numeral(fields[column], '.').has_value();
+            const bool fits_comma = plain_numeral(fields[column], ',').has_value();
+            has_decimal_points_ |= fits_point && !fits_comma;
+            has_decimal_commas_ |= fits_comma && !fits_point;
+        }
+    } while (ahead.next_line());
+}
+
 bool TableReader::is_number(const std::string& field) {
-    return to_number(with_decimal_point(field)).has_value();
+    return plain_numeral(field, '.') || plain_numeral(field, ',');
 }
 
 double TableReader::number(const std::string& field) const {
-    return coordinate(with_decimal_point(field));
+    const std::optional<std::string> by_point = plain_numeral(field, '.');
+    const std::optional<std::string> by_comma = plain_numeral(field, ',');
+    if (!by_point || !by_comma || by_point == by_comma)
+        return coordinate(by_point.value_or(by_comma.value_or(field)));
+    if (has_decimal_points_ != has_decimal_commas_)
+        return coordinate(has_decimal_points_ ? *by_point : *by_comma);
+    // With nothing to go by, a point is a decimal mark. So is a comma between semicolons, which are there for
+    // its sake.
+    const bool has_comma = field.find(',') != std::string::npos;
+    if (!has_comma && !has_decimal_commas_) return coordinate(*by_point);
+    if (separator_ == ';' && !has_decimal_points_) return coordinate(*by_comma);
+    reject("{} may be {} or {}; write it as one of those", excerpt(field), *by_point, *by_comma);
 }
 
 }  // namespace nusselt::io

@@ -4,6 +4,7 @@
 #include "formats/text/text_reader.hpp"
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,7 +17,13 @@ using Fields = std::vector<std::string>;
 /// end are left out.
 Fields split_fields(std::string_view line, char separator);
 
-/// Reads rows whose separator is not known beforehand. A lone comma in a field is a decimal mark.
+/// Whether the first field that is not empty is a word such as "Total".
+bool is_totals_row(const Fields& fields);
+
+/// A unit as a heading gives it, in lower case and without brackets.
+std::string bare_unit(std::string_view field);
+
+/// Reads rows whose separator and decimal mark are not known beforehand.
 class TableReader : public TextReader {
 public:
     using TextReader::TextReader;
@@ -32,12 +39,17 @@ public:
     /// The rest of this line, at that separator.
     [[nodiscard]] Fields split() const { return split_fields(rest(), separator_); }
 
+    /// Looks at these columns, from this line to the last, for what decides a number such as 1,500.
+    void find_decimal_mark(std::span<const std::size_t> columns);
+
     [[nodiscard]] static bool is_number(const std::string& field);
     /// Throws Error (bad_input) with the place.
     [[nodiscard]] double number(const std::string& field) const;
 
 private:
     char separator_ = 0;
+    bool has_decimal_points_ = false;
+    bool has_decimal_commas_ = false;
 };
 
 }  // namespace nusselt::io

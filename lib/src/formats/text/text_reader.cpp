@@ -48,8 +48,11 @@ std::optional<double> to_number(std::string_view word) {
     word = without_plus(word);
     double value = 0;
     const auto [end, error] = fast_float::from_chars(word.data(), word.data() + word.size(), value);
-    if (error == std::errc::invalid_argument || end != word.data() + word.size()) return {};
-    return value;
+    if (error != std::errc::invalid_argument && end == word.data() + word.size()) return value;
+    // Typeset numbers have a minus of their own, in front and in the exponent.
+    constexpr std::string_view minus = "\u2212";
+    if (word.find(minus) == std::string_view::npos || word.size() > 64) return {};
+    return to_number(std::string(word).replace(word.find(minus), minus.size(), "-"));
 }
 
 bool TextReader::next_line() {

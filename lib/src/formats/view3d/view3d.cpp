@@ -80,8 +80,36 @@ void close_enclosure(FormFactors& factors) {
         list_some(open.size(), [&](std::size_t i) { return factors.rows[open[i]].name; })));
 }
 
+// What would reach a surface whose centroid is further away escapes instead.
+void drop_distant_pairs(FormFactors& factors, double max_distance) {
+    SparseMatrix near{factors.matrix.column_count};
+    for (std::size_t row = 0; row < factors.rows.size(); ++row) {
+        for_entries(factors.matrix, row, [&](std::uint32_t column, double factor) {
+            if (glm::distance(to_vec(factors.rows[row].centroid), to_vec(factors.rows[column].centroid)) >
+                max_distance) {
+                factors.escaped[row] += factor;
+                return;
+            }
+            near.columns.push_back(column);
+            near.values.push_back(factor);
+        });
+        near.row_starts.push_back(near.values.size());
+    }
+    factors.matrix = std::move(near);
+}
+
+// As uDALES's View3D does: no header, and no entry that would print as zero.
+void write_sparse(const SparseMatrix& matrix, std::ostream& out) {
+    for (std::size_t row = 0; row < matrix.row_count() && out; ++row) {
+        for_entries(matrix, row, [&](std::uint32_t column, double factor) {
+            if (factor >= 5e-7) out << fmt::format("{} {} {:.6f}\n", row + 1, column + 1, factor);
+        });
+    }
+}
+
 void write_output(const FormFactors& factors, std::span<const double> emissivities, const io::Vs3& model,
                   std::ostream& out) {
+    if (model.is_sparse) return write_sparse(factors.matrix, out);
     const std::size_t size = factors.rows.size();
     out << fmt::format("{:30}{}",
                        fmt::format("View3D 4.0.0 {:d} {:d} {:d} {}", model.is_binary, model.is_enclosure,
@@ -124,6 +152,7 @@ Report run_view3d(Engine& engine, const std::filesystem::path& input, const std:
     FormFactors factors = engine.form_factors(
         scene,
         {.by = GroupBy::object, .tolerance = std::clamp(model.eps / 2, 1e-7, 1e-3), .progress = progress});
+    if (model.max_distance) drop_distant_pairs(factors, *model.max_distance);
     std::vector<double> emissivities;
     for (const io::Vs3::Surface& surface : model.surfaces) {
         if (surface.has_row()) emissivities.push_back(surface.emissivity);

@@ -30,6 +30,7 @@ DirectLight::DirectLight(const ShadingScene& shading, const Lighting& lighting)
     }
     find_lamps(lighting);
     if (!lamps_.empty()) cluster(0, lamps_.size(), max_clusters);
+    for (const Lamp& lamp : lamps_) power_ += lamp.power;
 }
 
 void DirectLight::find_lamps(const Lighting& lighting) {
@@ -105,12 +106,12 @@ void DirectLight::cluster(std::size_t first, std::size_t count, std::size_t room
 
 Vec DirectLight::irradiance(const Vec& point, const Vec& normal, int rays, std::uint32_t number) const {
     Vec sum = from_lamps(point, normal, rays, number);
-    for (const Light& light : lights_) sum += from_light(light, point, normal, place_number(number));
+    for (const Light& light : lights_) sum += arrival_from(light, point, normal, number).irradiance;
     return sum;
 }
 
-Vec DirectLight::from_light(const Light& light, const Vec& point, const Vec& normal,
-                            const Vec2& place) const {
+DirectLight::Arrival DirectLight::arrival_from(const Light& light, const Vec& point, const Vec& normal,
+                                               std::uint32_t number) const {
     const bool is_sun = light.kind == Light::Kind::sun;
     const Vec axis = to_vec(light.direction);
     const double distance =
@@ -123,12 +124,33 @@ Vec DirectLight::from_light(const Light& light, const Vec& point, const Vec& nor
         const double width = std::max(std::cos(glm::radians(light.inner_angle)) - outer, 1e-3);
         share *= std::pow(std::clamp((-glm::dot(axis, towards) - outer) / width, 0.0, 1.0), 2);
     }
-    if (!(share > 0)) return Vec(0);
+    if (light.range && !is_sun) share *= std::max(1 - std::pow(distance / *light.range, 4), 0.0);
+    if (!(share > 0)) return {normal, Vec(0)};
+    const Vec2 place = place_number(number);
     if (is_sun)
         towards += sun_radius * std::sqrt(place.x) * tangent_of(towards, 2 * std::numbers::pi * place.y);
     // A light may sit right on a surface.
     const double reach = distance * (1 - 1e-4) - shading_.caster.clearance(point);
-    return shading_.caster.is_blocked(point, towards, reach) ? Vec(0) : share * to_vec(light.intensity);
+    return {towards, share * to_vec(light.intensity) * shading_.passed(point, towards, reach)};
+}
+
+Photon DirectLight::photon_from_lamps(std::size_t number, std::size_t count, RowRandom& random) const {
+    double draw = power_ * (static_cast<double>(number) + 0.5) / static_cast<double>(count);
+    std::span<const Lamp> lamps;
+    for (const Cluster& cluster : clusters_) {
+        if (!lamps.empty()) draw -= lamps.back().power_so_far;
+        lamps = std::span(lamps_).subspan(cluster.first, cluster.count);
+        if (draw < lamps.back().power_so_far) break;
+    }
+    const Lamp& lamp = *std::partition_point(lamps.begin(), lamps.end() - 1,
+                                             [&](const Lamp& other) { return other.power_so_far <= draw; });
+    const Vec2 place{random.uniform(), random.uniform()};
+    const Vec origin = lamp.cell.at(place);
+    const Vec2 disc = place_number(to_index(number));
+    return {origin + shading_.caster.clearance(origin) * lamp.normal,
+            std::sqrt(disc.x) * tangent_of(lamp.normal, 2 * std::numbers::pi * disc.y) +
+                std::sqrt(1 - disc.x) * lamp.normal,
+            lamp.cell.stretch(place) * power_ / (lamp.power * static_cast<double>(count)) * lamp.emission};
 }
 
 // Each cluster gets rays by what it would give with nothing in the way.
@@ -164,9 +186,9 @@ Vec DirectLight::from_lamps(const Vec& point, const Vec& normal, int rays, std::
 }
 
 // The rays are weighted by the kernel, and scale the exact factor. So there is noise only in penumbras.
-double DirectLight::seen_share(const Lamp& lamp, const Vec& point, const Vec& normal, int rays,
-                               std::uint32_t first) const {
-    double seen = 0;
+Vec DirectLight::seen_share(const Lamp& lamp, const Vec& point, const Vec& normal, int rays,
+                            std::uint32_t first) const {
+    Vec seen{0};
     double all = 0;
     for (int i = 0; i < rays; ++i) {
         Vec2 place = place_number(first + i);
@@ -177,17 +199,14 @@ double DirectLight::seen_share(const Lamp& lamp, const Vec& point, const Vec& no
         const double weight = glm::dot(normal, offset) / (distance * distance * distance * distance);
         if (!(weight > 0)) continue;
         all += weight;
-        if (!shading_.caster.is_blocked(point, offset / distance, distance * (1 - 1e-5))) seen += weight;
+        seen += weight * shading_.passed(point, offset / distance, distance * (1 - 1e-5));
     }
     if (all > 0) return seen / all;
     // Only a corner of it rises over the horizon.
     const auto height = [&](const Vec& a, const Vec& b) { return glm::dot(normal, a) < glm::dot(normal, b); };
     const Vec top = glm::mix(*std::max_element(lamp.cell.corners.begin(), lamp.cell.corners.end(), height),
                              lamp.cell.centroid(), 0.01);
-    return shading_.caster.is_blocked(point, glm::normalize(top - point),
-                                      glm::distance(top, point) * (1 - 1e-3))
-               ? 0
-               : 1;
+    return shading_.passed(point, glm::normalize(top - point), glm::distance(top, point) * (1 - 1e-3));
 }
 
 Vec DirectLight::from_cluster(const Cluster& cluster, const Vec& point, const Vec& normal, int rays,

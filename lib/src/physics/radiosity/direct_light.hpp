@@ -1,10 +1,17 @@
 #pragma once
 
+#include "base/random.hpp"
 #include "physics/radiosity/shading_scene.hpp"
 
 #include <nusselt/radiosity.hpp>
 
 namespace nusselt::radiosity {
+
+struct Photon {
+    Vec origin;
+    Vec direction;
+    Vec power;
+};
 
 /// The light that is aimed at, with shadow rays: that of lights, and of lamps, which are patches much
 /// brighter than the scene's mean. Form factors would find those only by chance, and leave blotches.
@@ -21,6 +28,18 @@ public:
     /// At a point that is clear of its surface. Lamps share about so many rays. Calls with successive numbers
     /// aim at other parts of the lamps and of the sun.
     [[nodiscard]] Vec irradiance(const Vec& point, const Vec& normal, int rays, std::uint32_t number) const;
+
+    [[nodiscard]] std::span<const Light> lights() const { return lights_; }
+    struct Arrival {
+        Vec towards;
+        Vec irradiance;
+    };
+    /// The part of irradiance() that comes from one of those.
+    [[nodiscard]] Arrival arrival_from(const Light& light, const Vec& point, const Vec& normal,
+                                       std::uint32_t number) const;
+
+    /// One of so many, which together carry the power of all lamps.
+    [[nodiscard]] Photon photon_from_lamps(std::size_t number, std::size_t count, RowRandom& random) const;
 
 private:
     static constexpr std::size_t max_clusters = 32;
@@ -43,11 +62,9 @@ private:
     void find_lamps(const Lighting& lighting);
     void join_lamps(std::size_t first, std::uint32_t face);
     void cluster(std::size_t first, std::size_t count, std::size_t room);
-    [[nodiscard]] Vec from_light(const Light& light, const Vec& point, const Vec& normal,
-                                 const Vec2& place) const;
     [[nodiscard]] Vec from_lamps(const Vec& point, const Vec& normal, int rays, std::uint32_t number) const;
-    [[nodiscard]] double seen_share(const Lamp& lamp, const Vec& point, const Vec& normal, int rays,
-                                    std::uint32_t first) const;
+    [[nodiscard]] Vec seen_share(const Lamp& lamp, const Vec& point, const Vec& normal, int rays,
+                                 std::uint32_t first) const;
     [[nodiscard]] Vec from_cluster(const Cluster& cluster, const Vec& point, const Vec& normal, int rays,
                                    std::uint32_t first) const;
 
@@ -56,6 +73,7 @@ private:
     std::vector<bool> is_lamp_;
     std::vector<Lamp> lamps_;
     std::vector<Cluster> clusters_;
+    double power_ = 0;  // Of all lamps.
 };
 
 }  // namespace nusselt::radiosity

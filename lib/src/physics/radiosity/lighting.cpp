@@ -3,6 +3,7 @@
 #include "base/access.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "physics/radiosity/materials.hpp"
 #include "scene/sky.hpp"
 
 #include <fmt/format.h>
@@ -61,6 +62,8 @@ void radiosity::check_lighting(const Lighting& lighting, const SceneData& scene)
         if (!is_finite(to_vec(light.position)) || !is_aimed ||
             !std::isfinite(light.inner_angle + light.outer_angle))
             fail(ErrorCode::bad_input, "light {} lacks a place, a direction or an angle", i);
+        if (light.range && !(*light.range > 0))
+            fail(ErrorCode::bad_input, "the range of light {} must be above zero, not {}", i, *light.range);
     }
 }
 
@@ -75,17 +78,15 @@ Lighting radiosity::first_lighting(const Scene& scene, const RadiosityOptions& o
     std::vector<std::string> mirrors;
     for (const std::uint32_t number : used) {
         Material& material = lighting.materials[number];
+        check_shares(material);
+        if (settle_shares(material, options)) mirrors.push_back(to_utf8(material.name));
         is_lit |= material.emission != Rgb{};
-        if (material.mirror == Rgb{} || material.reflectance != Rgb{}) continue;
-        mirrors.push_back(to_utf8(material.name));
-        if (options.matte_mirrors) material.reflectance = material.mirror;
     }
     if (!mirrors.empty()) {
-        warnings.push_back(
-            fmt::format("{} treated as {}, since radiosity is diffuse: {}; --mirrors {} changes that",
-                        counted(mirrors.size(), "mirror"), options.matte_mirrors ? "matte" : "black",
-                        list_some(mirrors.size(), [&](std::size_t i) { return mirrors[i]; }),
-                        options.matte_mirrors ? "black" : "matte"));
+        warnings.push_back(fmt::format("{} treated as {}: {}; --mirrors specular changes that",
+                                       counted(mirrors.size(), "mirror"),
+                                       options.matte_mirrors ? "matte" : "black",
+                                       list_some(mirrors.size(), [&](std::size_t i) { return mirrors[i]; })));
     }
     if (!is_lit && !options.lighting) {
         add_daylight(lighting, scene);

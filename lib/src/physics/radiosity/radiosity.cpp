@@ -1,12 +1,14 @@
 #include <nusselt/radiosity.hpp>
 
+#include "app_support.hpp"
 #include "base/access.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "base/thread_limit.hpp"
+#include "engine/early_start.hpp"
 #include "physics/radiosity/lighting.hpp"
-#include "physics/radiosity/model.hpp"
-#include "physics/transport/anderson.hpp"
+#include "physics/radiosity/live_light.hpp"
+#include "physics/radiosity/still_light.hpp"
 
 #include <set>
 
@@ -19,31 +21,9 @@ using namespace radiosity;
 namespace {
 
 constexpr int max_refinement = 8;
-constexpr int max_steps = 300;
 // Products are in single precision.
 constexpr double min_residual = 1e-6;
-constexpr int rays_per_site = 4;
-
-// What is all but buried has too few rays in the open to say how bright it is there.
-double gain_of(const Model& model, std::size_t patch) {
-    return 1 / std::max(model.open_shares[patch], 0.01);
-}
-
-std::vector<Vec> direct_irradiance(const Model& model, const DirectLight& light) {
-    std::vector<Vec> direct(model.size(), Vec(0));
-    if (light.is_dark()) return direct;
-#pragma omp parallel for schedule(dynamic, 64)
-    for (std::uint32_t patch = 0; patch < to_index(direct.size()); ++patch) {
-        std::uint32_t number = 64 * patch;
-        for (const Site& site : model.sites_of(patch)) {
-            const Vec point = site.eye + model.shading->caster.clearance(site.eye) * site.normal;
-            direct[patch] += site.area / model.geometry().patches[patch].area *
-                             light.irradiance(point, site.normal, rays_per_site, number++);
-        }
-        direct[patch] *= gain_of(model, patch);
-    }
-    return direct;
-}
+constexpr double max_step_seconds = 3600;
 
 void warn_of_clamping(SolutionData& data) {
     const Model& model = *data.model;
@@ -60,106 +40,71 @@ void warn_of_clamping(SolutionData& data) {
                   [&](std::size_t i) { return to_utf8(*std::next(names.begin(), static_cast<int>(i))); })));
 }
 
-// One bounce after another. The unknown is the light that goes through the form factors: all but the lamps'.
-class Bounces {
-public:
-    Bounces(SolutionData& data, FactorOperator& factor_operator)
-        : data_(data),
-          model_(*data.model),
-          factor_operator_(factor_operator),
-          sent_(model_.size()),
-          taken_(model_.size(), glm::vec4(0)) {
-        data.gathered.resize(model_.size());
-        data.patches.resize(model_.size());
-        unknown_ = shade();
-    }
-
-    // Returns the residual.
-    double step() {
-        std::transform(unknown_.begin(), unknown_.end(), sent_.begin(),
-                       [](const Vec& value) { return glm::vec4(value, 0); });
-        factor_operator_.multiply(sent_, taken_);
-        const std::vector<Vec> result = shade();
-        std::vector<Vec> change(result.size());
-        double all_change = 0;
-        double all_light = 0;
-        for (std::size_t patch = 0; patch < result.size(); ++patch) {
-            const double area = model_.geometry().patches[patch].area;
-            change[patch] = std::sqrt(area) * (result[patch] - unknown_[patch]);
-            all_change += glm::dot(change[patch], change[patch]);
-            all_light += area * glm::dot(result[patch], result[patch]);
-        }
-        unknown_ = anderson_.next(result, change);
-        return all_change == 0 ? 0 : std::sqrt(all_change / all_light);
-    }
-
-private:
-    // From what was taken last to the solution's values, and to what is sent on.
-    std::vector<Vec> shade() {
-        std::vector<Vec> result(model_.size());
-        for (std::size_t patch = 0; patch < result.size(); ++patch) {
-            const std::uint32_t parent = model_.patch_mesh.parents[patch];
-            const Shares& shares = model_.shares[patch];
-            const Vec gathered =
-                gain_of(model_, patch) * (Vec(taken_[patch]) + shares.sky * to_vec(data_.lighting.sky) +
-                                          shares.ground * to_vec(data_.lighting.ground));
-            const Vec reflectance = data_.reflectance(parent, model_.tints[patch]);
-            const Vec emission = data_.emission(parent, model_.tints[patch]);
-            result[patch] = reflectance * (gathered + data_.direct[patch]) +
-                            (data_.light->is_lamp(parent) ? Vec(0) : emission);
-            data_.gathered[patch] = glm::max(gathered, 0.0);
-            data_.patches[patch] = {
-                to_array(emission + reflectance * (data_.gathered[patch] + data_.direct[patch])),
-                shares.sky + shares.ground, shares.backface};
-        }
-        return result;
-    }
-
-    SolutionData& data_;
-    const Model& model_;
-    FactorOperator& factor_operator_;
-    std::vector<glm::vec4> sent_;
-    std::vector<glm::vec4> taken_;
-    std::vector<Vec> unknown_;
-    transport::Anderson anderson_;
-};
-
 }  // namespace
 
+std::vector<std::string> warnings_for_light(const Scene& scene) {
+    const SceneData& data = *Access::data_of(scene);
+    std::vector<std::string> warnings = data.warnings;
+    std::erase(warnings, see_through_warning(data, data.see_through_faces));
+    return warnings;
+}
+
 struct Radiosity::State {
-    State(const Scene& scene, const RadiosityOptions& options, const EngineOptions& engine_options)
+    State(const Scene& scene, RadiosityOptions its_options, const EngineOptions& engine_options)
         : engine(engine_options),
           threads(engine_options.threads),
-          residual(options.residual),
-          stop(options.stop),
-          warnings(scene.warnings()) {
+          options(std::move(its_options)),
+          warnings(warnings_for_light(scene)) {
         if (options.refinement < 0 || options.refinement > max_refinement)
             fail(ErrorCode::bad_input, "the refinement must be from 0 to {}, not {}", max_refinement,
                  options.refinement);
-        if (!(residual >= min_residual && residual <= 1))
-            fail(ErrorCode::bad_input, "the residual must be from {} to 1, not {}", min_residual, residual);
-        Stopwatch watch;
+        if (!(options.residual >= min_residual && options.residual <= 1))
+            fail(ErrorCode::bad_input, "the residual must be from {} to 1, not {}", min_residual,
+                 options.residual);
         const auto& given = Access::data_of(scene);
         if (given->symmetry != Symmetry{})
             fail(ErrorCode::bad_input, "radiosity needs the whole scene, with no planes of symmetry");
         warnings.insert(warnings.end(), given->appearance_warnings.begin(), given->appearance_warnings.end());
         lighting = first_lighting(scene, options, warnings);
-        auto shading = std::make_unique<const ShadingScene>(given, lighting.materials);
-        PatchMesh patch_mesh = cut_into_patches(*shading, DirectLight(*shading, lighting),
-                                                0.25 * luminance(to_vec(lighting.sky)), options.refinement);
+        materials = lighting.materials;
+        make_model(given);
+        motion.emplace(model->shading->scene);
+        modelled_parts = motion->parts();
+        // It was given for this call, and what it refers to may soon be gone.
+        options.progress = {};
+        live.emplace(engine_options, options, *motion);
+        live->start_from(model);
+    }
+
+    void make_model(const std::shared_ptr<const SceneData>& given) {
+        Stopwatch watch;
+        auto shading = std::make_unique<const ShadingScene>(given, materials);
+        // The scene as it is given has no more rows than it will have patches.
+        const FactorOptions least_work{.by = GroupBy::patch, .resolution = 8, .samples = 1};
+        PatchMesh patch_mesh =
+            while_starting(*Access::state_of(engine).chooser, Job(*given, least_work),
+                           [&] { return cut_into_patches(*shading, lighting, options.refinement); });
         first_seconds["patches"] = watch.lap();
-        factor_operator.emplace(Access::make<Scene>(patch_mesh.scene), patch_mesh.row_count, options, engine);
+        exchange.emplace(engine, *shading, patch_mesh, options);
+        std::vector<Shares> shares = exchange->find_shares();
         first_seconds["form_factors"] = watch.lap();
-        model = std::make_shared<const Model>(std::move(shading), std::move(patch_mesh),
-                                              factor_operator->shares());
+        model = std::make_shared<const Model>(std::move(shading), std::move(patch_mesh), std::move(shares));
         first_seconds["patches"] += watch.lap();
+    }
+
+    void follow_motion() {
+        if (modelled_parts && are_posed_alike(*modelled_parts, motion->parts())) return;
+        modelled_parts.reset();
+        make_model(motion->settled());
+        modelled_parts = motion->parts();
     }
 
     // The form factors' report, with what solving has added.
     void describe(Report& report) const {
-        Report whole = factor_operator->report();
+        Report whole = exchange->report();
         whole.warnings.insert(whole.warnings.begin(), warnings.begin(), warnings.end());
         whole.seconds = std::move(report.seconds);
+        whole.error_estimate = report.error_estimate;
         whole.iterations = report.iterations;
         whole.residual = report.residual;
         report = std::move(whole);
@@ -167,13 +112,16 @@ struct Radiosity::State {
 
     Engine engine;
     std::optional<int> threads;
-    double residual;
-    std::stop_token stop;
+    RadiosityOptions options;
     std::vector<std::string> warnings;
-    StepTimes first_seconds;  // These count towards the first solution.
+    StepTimes first_seconds;  // These count towards the next solution.
     Lighting lighting;
-    std::optional<FactorOperator> factor_operator;
+    std::vector<Material> materials;  // As they were at first.
+    std::optional<Motion> motion;
+    std::optional<Parts> modelled_parts;  // Unset if the two below do not belong together.
+    std::optional<Exchange> exchange;
     std::shared_ptr<const Model> model;
+    std::optional<LiveLight> live;
 };
 
 Radiosity::Radiosity(const Scene& scene, const RadiosityOptions& options, const EngineOptions& engine) {
@@ -191,37 +139,24 @@ Lighting& Radiosity::lighting() {
 
 Solution Radiosity::solve(const std::function<void(const Solution&)>& watch) {
     const ThreadLimit limit(state_->threads);
-    Stopwatch clock;
-    const Model& model = *state_->model;
-    check_lighting(state_->lighting, *model.shading->scene);
+    check_lighting(state_->lighting, *state_->model->shading->scene);
+    state_->follow_motion();
     const auto data = std::make_shared<SolutionData>();
     Report& report = data->report;
     report.seconds = std::exchange(state_->first_seconds, {});
     data->model = state_->model;
     data->lighting = state_->lighting;
-    data->light = std::make_shared<DirectLight>(*model.shading, data->lighting);
-    data->direct = direct_irradiance(model, *data->light);
-    const Report& factors = state_->factor_operator->report();
-    const double rays = 3.0 * factors.resolution * factors.resolution * static_cast<double>(factors.views) /
-                        static_cast<double>(model.size());
-    data->blur_rings = static_cast<int>(std::min(3100 / rays, 4.0));
-    report.seconds["direct"] = clock.lap();
-
-    Bounces bounces(*data, *state_->factor_operator);
-    report.residual = 1;
-    do {
-        if (state_->stop.stop_requested()) fail(ErrorCode::cancelled, "stopped on request");
-        if (watch) {
-            state_->describe(report);
-            watch(Access::make<Solution>(std::make_shared<SolutionData>(*data)));
-        }
-        report.residual = bounces.step();
-    } while (++report.iterations < max_steps && report.residual > state_->residual);
-    report.seconds["bounces"] = clock.lap();
+    solve_still(*data, *state_->exchange, state_->options.residual, [&](const std::function<void()>& take) {
+        if (state_->options.stop.stop_requested()) fail(ErrorCode::cancelled, "stopped on request");
+        if (!watch) return;
+        take();
+        state_->describe(report);
+        watch(Access::make<Solution>(std::make_shared<SolutionData>(*data)));
+    });
 
     state_->describe(report);
     warn_of_clamping(*data);
-    if (!(report.residual <= state_->residual))
+    if (!(report.residual <= state_->options.residual))
         report.warnings.push_back(
             fmt::format("the residual is still {:.2g} after {} steps", report.residual, report.iterations));
     if (std::all_of(data->patches.begin(), data->patches.end(),
@@ -230,7 +165,37 @@ Solution Radiosity::solve(const std::function<void(const Solution&)>& watch) {
     double total = 0;
     for (const auto& step : report.seconds) total += step.second;
     report.seconds["total"] = total;
+    state_->live->start_from(data);
     return Access::make<Solution>(data);
+}
+
+void Radiosity::set_transform(const std::string& pattern, const Transform& transform) {
+    state_->motion->set_transform(pattern, transform);
+}
+
+void Radiosity::set_visible(const std::string& pattern, bool is_visible) {
+    state_->motion->set_visible(pattern, is_visible);
+}
+
+LiveStep Radiosity::step(double seconds) {
+    if (!(seconds >= 0 && seconds <= max_step_seconds))
+        fail(ErrorCode::bad_input, "a step takes from 0 to {} seconds, not {}", max_step_seconds, seconds);
+    const ThreadLimit limit(state_->threads);
+    return state_->live->step(state_->lighting, seconds);
+}
+
+std::vector<LitPatch> Radiosity::patches() {
+    const ThreadLimit limit(state_->threads);
+    return state_->live->patches(state_->lighting);
+}
+
+Solution Radiosity::solution() {
+    const ThreadLimit limit(state_->threads);
+    return Access::make<Solution>(state_->live->solution(state_->lighting, state_->warnings));
+}
+
+LiveLight& live_light_of(Radiosity& radiosity) {
+    return *Access::state_of(radiosity).live;
 }
 
 }  // namespace nusselt

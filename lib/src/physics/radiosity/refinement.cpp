@@ -1,5 +1,7 @@
 #include "physics/radiosity/model.hpp"
 
+#include <numbers>
+
 namespace nusselt::radiosity {
 
 using namespace transport;
@@ -7,93 +9,200 @@ using namespace transport;
 namespace {
 
 constexpr std::size_t min_patches = 12000;
-// Direct light that varies by more than this share within a patch is worth a cut.
-constexpr double notable_contrast = 0.35;
-constexpr int probe_rays = 4;
+// Light that varies by more than this share within a patch is worth a cut. Pictures find direct light at each
+// pixel, but take the rest from the patches.
+constexpr double notable_direct_contrast = 0.35;
+constexpr double notable_gathered_contrast = 0.1;
+constexpr int lamp_rays = 4;
+// Only so many polygons, the largest, look around for the sky and for reflections.
+constexpr std::size_t max_gathering_polygons = 16000;
+constexpr int gathering_rays = 24;
+
+struct Range {
+    double low = std::numeric_limits<double>::infinity();
+    double high = 0;
+
+    void add(double value) {
+        low = std::min(low, value);
+        high = std::max(high, value);
+    }
+    [[nodiscard]] double spread() const { return std::max(high - low, 0.0); }
+    [[nodiscard]] double middle() const { return high - spread() / 2; }
+};
+
+// The light on a polygon, from its corners and its middle.
+struct Probe {
+    Range direct;
+    Range gathered;
+};
+
+// The least of the `count` largest values; zero if there are no more than that.
+double least_of_largest(std::vector<double> values, std::size_t count) {
+    if (values.size() <= count) return 0;
+    const auto last = values.begin() + static_cast<std::ptrdiff_t>(count);
+    std::nth_element(values.begin(), last, values.end(), std::greater());
+    return *last;
+}
+
+// Cards with masks, such as leaves, cross each other and are lit in speckles. No cut would settle that.
+bool has_mask(const ShadingScene& shading, std::uint32_t patch) {
+    return static_cast<bool>(shading.material_of(shading.geometry().patches[patch].face).opacity_map);
+}
 
 class Refiner {
 public:
-    Refiner(const ShadingScene& shading, const DirectLight& light, double ambient)
-        : shading_(shading), light_(light), ambient_(ambient) {}
+    Refiner(const ShadingScene& shading, const Lighting& lighting)
+        : shading_(shading), lighting_(lighting), light_(shading, lighting) {}
 
     // Each round may add as many polygons as a third of those at first: those where it matters most.
     void refine(std::vector<ConvexPolygon>& polygons, double size, int rounds) {
         const std::size_t max_cuts = std::max(polygons.size(), min_patches) / 9;
+        probes_.resize(polygons.size());
         for (int round = 0; round < rounds; ++round) {
             size /= 2;
-            const std::vector<double> needs = needs_of(polygons, size, round == 0);
-            std::vector<double> ranked = needs;
-            const auto last =
-                ranked.begin() + static_cast<std::ptrdiff_t>(std::min(max_cuts, ranked.size() - 1));
-            std::nth_element(ranked.begin(), last, ranked.end(), std::greater());
-            const double min_need = max_cuts < ranked.size() ? *last : 0;
+            probe(polygons, size);
+            if (round == 0) measure_ambient(polygons);
+            std::vector<double> needs(polygons.size());
+            parallel_for(needs.size(),
+                         [&](std::size_t i) { needs[i] = need_of(polygons[i], probes_[i], size); });
+            const double min_need = least_of_largest(needs, max_cuts);
+            std::vector<std::size_t> part_counts(polygons.size());
             replace_each(polygons,
                          [&](std::size_t i, ConvexPolygon polygon, std::vector<ConvexPolygon>& parts) {
-                             const double half = std::max(size, polygon.size() / 2);
-                             needs[i] > min_need ? subdivide(std::move(polygon), half, parts)
-                                                 : parts.push_back(std::move(polygon));
+                             const std::size_t before = parts.size();
+                             if (needs[i] > min_need) {
+                                 const double half = std::max(size, polygon.size() / 2);
+                                 subdivide(std::move(polygon), half, parts);
+                             } else {
+                                 parts.push_back(std::move(polygon));
+                             }
+                             part_counts[i] = parts.size() - before;
                          });
+            std::vector<std::optional<Probe>> kept;
+            kept.reserve(polygons.size());
+            for (std::size_t i = 0; i < part_counts.size(); ++i)
+                kept.insert(kept.end(), part_counts[i], part_counts[i] == 1 ? probes_[i] : std::nullopt);
+            probes_ = std::move(kept);
         }
     }
 
 private:
-    struct Range {
-        double low = std::numeric_limits<double>::infinity();
-        double high = 0;
-    };
-
-    [[nodiscard]] Range light_on(const ConvexPolygon& polygon) const {
-        Range range;
-        const Vec middle = polygon.middle();
-        for (std::size_t i = 0; i <= polygon.corners.size(); ++i) {
-            const Vec point =
-                i < polygon.corners.size() ? glm::mix(polygon.corners[i], middle, 0.05) : middle;
-            double value = 0;
-            for (const Vec& normal : {polygon.normal, -polygon.normal}) {
-                value += luminance(light_.irradiance(point + shading_.caster.clearance(point) * normal,
-                                                     normal, probe_rays, 0));
-                if (polygon.back == no_patch) break;
-            }
-            range = {std::min(range.low, value), std::max(range.high, value)};
+    // The sky, the ground, or the first light that a surface sends back.
+    [[nodiscard]] double seen_along(const Vec& origin, const Vec& direction) const {
+        double share = 1;
+        for (auto hit = shading_.caster.first_hit(origin, direction); hit;
+             hit = shading_.caster.next_hit(origin, direction, *hit)) {
+            const Vec point = origin + hit->distance * direction;
+            if (!shading_.passes_light(hit->triangle)) return share * sent_from(*hit, point);
+            share *= luminance(shading_.scatter_at(*hit, point, direction).passed);
+            if (share < 0.05) return 0;
         }
-        return range;
+        return share *
+               luminance(to_vec(glm::dot(direction, shading_.up()) > 0 ? lighting_.sky : lighting_.ground));
     }
 
-    std::vector<double> needs_of(const std::vector<ConvexPolygon>& polygons, double size, bool is_first) {
-        std::vector<Range> ranges(polygons.size(), {0, 0});
-#pragma omp parallel for schedule(dynamic, 64)
-        for (std::size_t i = 0; i < polygons.size(); ++i) {
-            if (!shading_.geometry().patches[polygons[i].front].is_blocker && polygons[i].size() > 1.2 * size)
-                ranges[i] = light_on(polygons[i]);
+    [[nodiscard]] double sent_from(const Hit& hit, const Vec& point) const {
+        const Geometry& geometry = shading_.geometry();
+        const Triangle& triangle = geometry.mesh.triangles[hit.triangle];
+        const std::uint32_t patch = hit.on_front ? triangle.front : triangle.back;
+        if (patch == no_patch || geometry.patches[patch].is_blocker) return 0;
+        const Material& material = lighting_.materials[shading_.appearance.material_of(patch)];
+        const Vec normal =
+            (hit.on_front ? 1.0 : -1.0) * glm::normalize(area_vector(geometry.mesh.points(triangle)));
+        return luminance(
+            (light_.is_lamp(patch) ? Vec(0) : to_vec(material.emission)) +
+            to_vec(material.reflectance) *
+                light_.irradiance(point + shading_.caster.clearance(point) * normal, normal, 1, 0));
+    }
+
+    // All points of a polygon look the same ways, so that only true differences between them show.
+    [[nodiscard]] double gathered_at(const Vec& point, const Vec& normal) const {
+        double sum = 0;
+        for (int i = 0; i < gathering_rays; ++i) {
+            const double share = (i + 0.5) / gathering_rays;
+            sum += seen_along(
+                point, std::sqrt(share) * tangent_of(normal, 2 * std::numbers::pi * std::numbers::phi * i) +
+                           std::sqrt(1 - share) * normal);
         }
-        std::vector<double> needs(polygons.size());
+        return sum / gathering_rays;
+    }
+
+    [[nodiscard]] Probe probe_of(const ConvexPolygon& polygon, bool gathers) const {
+        Probe probe;
+        const Vec middle = polygon.middle();
+        for (std::size_t i = 0; i <= polygon.corners.size(); ++i) {
+            const bool is_corner = i < polygon.corners.size();
+            const Vec point = is_corner ? glm::mix(polygon.corners[i], middle, 0.05) : middle;
+            double direct = 0;
+            double gathered = 0;
+            for (const Vec& normal : {polygon.normal, -polygon.normal}) {
+                const Vec origin = point + shading_.caster.clearance(point) * normal;
+                direct += luminance(light_.irradiance(origin, normal, lamp_rays, 0));
+                if (gathers && is_corner) gathered += gathered_at(origin, normal);
+                if (polygon.back == no_patch) break;
+            }
+            probe.direct.add(direct);
+            if (gathers && is_corner) probe.gathered.add(gathered);
+        }
+        return probe;
+    }
+
+    [[nodiscard]] bool can_cut(const ConvexPolygon& polygon, double size) const {
+        return !shading_.geometry().patches[polygon.front].is_blocker && polygon.size() > 1.2 * size;
+    }
+
+    void probe(const std::vector<ConvexPolygon>& polygons, double size) {
+        std::vector<double> areas(polygons.size());
+        parallel_for(areas.size(), [&](std::size_t i) {
+            if (!probes_[i] && can_cut(polygons[i], size)) areas[i] = polygons[i].area();
+        });
+        const double min_gathering_area = least_of_largest(areas, max_gathering_polygons);
+        const auto probe_one = [&](std::size_t i) {
+            if (areas[i] > 0)
+                probes_[i] = probe_of(
+                    polygons[i], areas[i] > min_gathering_area && !has_mask(shading_, polygons[i].front));
+        };
+        parallel_for(areas.size(), probe_one, 64);
+    }
+
+    // The light that shadows will still have.
+    void measure_ambient(const std::vector<ConvexPolygon>& polygons) {
         double area = 0;
         double flux = 0;
         for (std::size_t i = 0; i < polygons.size(); ++i) {
-            area += needs[i] = polygons[i].area();
-            flux += needs[i] * (ranges[i].low + ranges[i].high) / 2;
+            const double own = polygons[i].area();
+            area += own;
+            if (probes_[i]) flux += own * probes_[i]->direct.middle();
         }
-        if (is_first) ambient_ += 0.5 * flux / area;
-        for (std::size_t i = 0; i < polygons.size(); ++i) {
-            const auto [low, high] = ranges[i];
-            needs[i] *= high - low > notable_contrast * (low + ambient_) ? high - low : 0;
-        }
-        return needs;
+        ambient_ = 0.25 * luminance(to_vec(lighting_.sky)) + 0.5 * flux / area;
+    }
+
+    [[nodiscard]] double need_of(const ConvexPolygon& polygon, const std::optional<Probe>& probe,
+                                 double size) const {
+        if (!probe) return 0;
+        const auto& [direct, gathered] = *probe;
+        const double darkest = direct.low + ambient_;
+        double spread = direct.spread() > notable_direct_contrast * darkest ? direct.spread() : 0;
+        if (gathered.spread() > notable_gathered_contrast * (darkest + gathered.middle()))
+            spread += gathered.spread();
+        return spread > 0 && can_cut(polygon, size) ? polygon.area() * spread : 0;
     }
 
     const ShadingScene& shading_;
-    const DirectLight& light_;
-    double ambient_;
+    const Lighting& lighting_;
+    DirectLight light_;
+    std::vector<std::optional<Probe>> probes_;  // For each polygon, once it is large enough to be cut.
+    double ambient_ = 0;
 };
 
 }  // namespace
 
-PatchMesh cut_into_patches(const ShadingScene& shading, const DirectLight& light, double ambient,
-                           int refinement) {
+PatchMesh cut_into_patches(const ShadingScene& shading, const Lighting& lighting, int refinement) {
     const double size =
         shading.scene->cutting.length().value_or(default_patch_size(shading.geometry(), min_patches));
-    std::vector<ConvexPolygon> polygons = even_polygons(shading.geometry(), size);
-    if (!light.is_dark()) Refiner(shading, light, ambient).refine(polygons, size, refinement);
+    std::vector<ConvexPolygon> polygons = even_polygons(
+        shading.geometry(), size, [&](std::uint32_t patch) { return has_mask(shading, patch); });
+    Refiner(shading, lighting).refine(polygons, size, refinement);
     return assemble(*shading.scene, polygons);
 }
 

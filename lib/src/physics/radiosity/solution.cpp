@@ -13,7 +13,7 @@ const Lighting& Solution::lighting() const {
 }
 
 Scene Solution::refined_scene() const {
-    return detail::Access::make<Scene>(data_->model->patch_mesh.scene);
+    return detail::Access::make<Scene>(data_->model->whole_scene());
 }
 
 std::span<const LitPatch> Solution::patches() const {
@@ -42,7 +42,7 @@ LitMesh Solution::mesh() const {
     const radiosity::Model& model = *data_->model;
     const TriangleMesh& triangles = model.geometry().mesh;
     const std::vector<Vec> direct = model.at_fans(data_->direct, 0);
-    const std::vector<Vec> gathered = model.at_fans(data_->gathered, data_->blur_rings);
+    const std::vector<Vec> gathered = model.at_fans(data_->gathered, data_->blur_rings());
     const auto narrowed = [](const glm::vec3& v) { return std::array{v.x, v.y, v.z}; };
     LitMesh mesh{to_array(model.geometry().origin)};
     mesh.corners.reserve(3 * triangles.triangles.size());
@@ -51,10 +51,12 @@ LitMesh Solution::mesh() const {
         const bool back = side % 2 == 1;
         const std::uint32_t patch = back ? triangle.back : triangle.front;
         if (patch >= model.size()) continue;
+        const Material& material = model.shading->material_of(model.geometry().patches[patch].face);
+        if (model.tints[patch].opacity * (1 - luminance(to_vec(material.transmittance))) < 0.5) continue;
         const Vec reflectance = data_->reflectance(model.patch_mesh.parents[patch], model.tints[patch]);
         const Vec emission = data_->emission(model.patch_mesh.parents[patch], model.tints[patch]);
         for (const std::size_t corner : {0, back ? 2 : 1, back ? 1 : 2}) {
-            const std::uint32_t fan = model.fans.at(side / 2, back, corner);
+            const std::uint32_t fan = model.fans().at(side / 2, back, corner);
             mesh.corners.push_back({narrowed(triangles.vertices[triangle.corners[corner]]),
                                     narrowed(emission + reflectance * (direct[fan] + gathered[fan])), patch});
         }

@@ -25,6 +25,8 @@ inline int day_of_year(const LocalTime& time) {
 void check(const Location& location);
 void check(const Weather& weather);
 
+bool is_during(const LocalTime& time, const Period& period);
+
 /// Such as 2021-06-21T12:30:00.
 std::string text_of(const LocalTime& time);
 

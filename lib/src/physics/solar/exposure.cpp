@@ -29,7 +29,7 @@ std::string digest_of(const Weather& weather) {
     const Location& place = weather.location;
     Digest digest;
     digest.add(std::array{place.latitude, place.longitude, place.time_zone});
-    for (const auto& [time, hours, direct, diffuse] : weather.steps)
+    for (const auto& [time, hours, direct, diffuse, dew_point] : weather.steps)
         digest.add(std::array{time.year, time.month, time.day})
             .add(std::array{time.hour, hours, direct, diffuse});
     return digest.text();
@@ -43,7 +43,7 @@ public:
           daylight_(weather, options),
           optics_(scene, options),
           job_(scene, row_options_, plan_shade(scene, weather)) {
-        if (options.detail == SolarDetail::steps) table_.emplace(daylight_);
+        if (options.detail == SolarDetail::steps) table_.emplace(daylight_, job_.shade());
     }
 
     Report run(Engine& engine, const std::function<void(const SolarRow&)>& sink) {
@@ -56,15 +56,17 @@ public:
 
         const double share_before = options_.reflections && daylight_.step_count() > 0 ? 0.3 : 0;
         if (share_before > 0) {
-            reflections_ = reflect(engine, job_, daylight_, optics_, table_.has_value(),
-                                   [&](double share) { announce(share_before * share); });
+            reflections_ = reflect(
+                engine, job_, daylight_, optics_, table_.has_value(),
+                [&](double share) { announce(share_before * share); },
+                options_.resolution.value_or(0) / 64.0);
             report.seconds["reflections"] = watch_.lap();
         }
         row_options_.progress = [&](double share) {
             announce(share < 1 ? glm::mix(share_before, 1.0, share) : 1);
         };
         run_job(job_, chooser, {[&](const Row& row) { sink(row_of(row)); }}, report);
-        describe_reflections(report);
+        reflections_.add_to(report);
         return report;
     }
 
@@ -104,25 +106,13 @@ private:
         SolarRow row{bins.index,
                      std::min(sky.factor, 1.0),
                      {sun.energy, sky.energy, bin_of(bins, 0).energy + (reflected.empty() ? 0 : reflected[0]),
-                      sun.hours}};
+                      sun.hours, job_.shade().hours_in_sight(sun)}};
         if (options_.detail == SolarDetail::none) return row;
         factors_.clear();
         for (std::size_t bin = 0; bin < first_sun_bin_; ++bin) factors_.push_back(bin_of(bins, bin).factor);
         row.sky_factors = factors_;
         if (table_) row.steps = table_->steps_of(bins, reflected);
         return row;
-    }
-
-    void describe_reflections(Report& report) const {
-        const Report& more = reflections_.report;
-        report.matrix = more.matrix;
-        report.iterations = more.iterations;
-        report.residual = more.residual;
-        report.warnings.insert(report.warnings.end(), more.warnings.begin(), more.warnings.end());
-        std::set<std::string> said(report.fallbacks.begin(), report.fallbacks.end());
-        for (const std::string& line : more.fallbacks) {
-            if (said.insert(line).second) report.fallbacks.push_back("for reflections, " + line);
-        }
     }
 
     Stopwatch watch_;

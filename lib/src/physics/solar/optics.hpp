@@ -9,13 +9,19 @@ namespace nusselt::solar {
 /// What each face does with sunlight.
 class Optics {
 public:
+    /// For faces that the options do not name. Materials are for visible light, and say little of the sun's.
+    enum class Defaults { grey, from_materials };
+
     /// Throws Error (bad_input).
-    Optics(const SceneData& scene, const SolarOptions& options);
+    Optics(const SceneData& scene, const SolarOptions& options, Defaults defaults = Defaults::grey);
+
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
     /// Of each patch.
     [[nodiscard]] std::vector<float> reflectance_in(const Geometry& geometry) const;
 
-    [[nodiscard]] bool has_glass() const;
+    /// Glass is one too.
+    [[nodiscard]] bool has_mirrors() const;
     /// For each triangle of the scene, however it is cut, as Shade has it.
     [[nodiscard]] std::vector<float> transmittance_in(const Geometry& geometry) const;
 
@@ -27,12 +33,13 @@ public:
     [[nodiscard]] std::vector<float> returned_by_patches(const Geometry& geometry) const;
 
 private:
-    // For each triangle, the face that says what passes it. Empty if all are opaque.
-    [[nodiscard]] std::vector<std::uint32_t> deciding_faces(const Geometry& geometry) const;
+    void take_materials(const SceneData& scene, std::vector<float>& glass);
 
     std::vector<float> transmittance_;  // For one crossing, as Specular::passed.
     std::vector<float> reflectance_;
+    std::vector<float> mirrored_;
     std::vector<bool> is_sheet_;
+    std::vector<std::string> warnings_;
 };
 
 }  // namespace nusselt::solar

@@ -54,28 +54,59 @@ constexpr std::array<std::array<std::array<double, 4>, 5>, 8> perez_table{{
       {1.5000, -0.6426, 1.8564, 0.5636}}},
 }};
 
+// Table 4 of Perez, Ineichen, Seals, Michalsky and Stewart, Solar Energy 44(5), 1990: for each class, a to d
+// of the direct light, and then of the diffuse.
+constexpr std::array<std::array<double, 8>, 8> efficacy_table{{
+    {57.20, -4.55, -2.98, 117.12, 97.24, -0.46, 12.00, -8.91},
+    {98.99, -3.46, -1.21, 12.38, 107.22, 1.15, 0.59, -3.95},
+    {109.83, -4.90, -1.71, -8.81, 104.97, 2.96, -5.53, -8.77},
+    {110.34, -5.84, -1.99, -4.56, 102.39, 5.59, -13.95, -13.90},
+    {106.36, -3.97, -1.75, -6.16, 100.71, 5.94, -22.75, -23.74},
+    {107.19, -1.25, -1.51, -26.73, 106.42, 3.83, -36.15, -28.83},
+    {105.75, 0.77, -1.26, -34.44, 141.88, 1.90, -53.24, -14.03},
+    {101.18, 1.58, -1.10, -8.29, 152.23, 0.35, -45.27, -7.98},
+}};
+
 double extraterrestrial_irradiance(int day_of_year) {
     const double angle = 2 * std::numbers::pi * (day_of_year - 1) / 365;
     return 1367 * (1.00011 + 0.034221 * std::cos(angle) + 0.00128 * std::sin(angle) +
                    0.000719 * std::cos(2 * angle) + 0.000077 * std::sin(2 * angle));
 }
 
+struct SkyState {
+    SkyState(SunPosition sun, double direct, double diffuse, int day_of_year)
+        : degrees(std::clamp(90 - sun.altitude, 3.0, 90.0)), zenith(glm::radians(degrees)) {
+        const double bend = 1.041 * zenith * zenith * zenith;
+        clearness = diffuse > 0 ? ((diffuse + direct) / diffuse + bend) / (1 + bend) : 12;
+        const double air_mass = 1 / (std::cos(zenith) + 0.15 * std::pow(93.885 - degrees, -1.253));
+        brightness = std::clamp(diffuse * air_mass / extraterrestrial_irradiance(day_of_year), 0.01, 0.6);
+        kind = std::upper_bound(clearness_steps.begin(), clearness_steps.end(), clearness) -
+               clearness_steps.begin();
+    }
+
+    double degrees;  // From the zenith to the sun, and then the same in radians.
+    double zenith;
+    double clearness;
+    double brightness;
+    std::size_t kind;
+};
+
 }  // namespace
 
+Efficacy luminous_efficacy(SunPosition sun, const WeatherStep& step, int day_of_year) {
+    const SkyState sky(sun, step.direct_normal, step.diffuse_horizontal, day_of_year);
+    const double water = std::exp(0.07 * std::min(step.dew_point.value_or(11), 35.0) - 0.075);
+    const std::array<double, 8>& x = efficacy_table[sky.kind];
+    return {
+        std::max(x[0] + x[1] * water + x[2] * std::exp(5.73 * sky.zenith - 5) + x[3] * sky.brightness, 0.0),
+        x[4] + x[5] * water + x[6] * std::cos(sky.zenith) + x[7] * std::log(sky.brightness)};
+}
+
 PerezSky::PerezSky(SunPosition sun, double direct, double diffuse, int day_of_year) {
-    const double degrees = std::clamp(90 - sun.altitude, 3.0, 90.0);
-    const double zenith = glm::radians(degrees);
+    const auto [degrees, zenith, clearness, own_brightness, kind] =
+        SkyState(sun, direct, diffuse, day_of_year);
     sun_ = compass_direction({sun.azimuth, 90 - degrees});
-
-    const double bend = 1.041 * zenith * zenith * zenith;
-    const double clearness = ((diffuse + direct) / diffuse + bend) / (1 + bend);
-    const double air_mass = 1 / (std::cos(zenith) + 0.15 * std::pow(93.885 - degrees, -1.253));
-    const double min_brightness = clearness > 1.065 && clearness < 2.8 ? 0.2 : 0.01;
-    const double brightness =
-        std::clamp(diffuse * air_mass / extraterrestrial_irradiance(day_of_year), min_brightness, 0.6);
-
-    const std::size_t kind =
-        std::upper_bound(clearness_steps.begin(), clearness_steps.end(), clearness) - clearness_steps.begin();
+    const double brightness = std::max(own_brightness, clearness > 1.065 && clearness < 2.8 ? 0.2 : 0);
     for (std::size_t i = 0; i < parameters_.size(); ++i) {
         const auto [x1, x2, x3, x4] = perez_table[kind][i];
         parameters_[i] = x1 + x2 * zenith + brightness * (x3 + x4 * zenith);

@@ -18,4 +18,11 @@ private:
     std::array<double, 5> parameters_{};
 };
 
+/// In lumens for each watt.
+struct Efficacy {
+    double direct = 1;
+    double diffuse = 1;
+};
+Efficacy luminous_efficacy(SunPosition sun, const WeatherStep& step, int day_of_year);
+
 }  // namespace nusselt::solar

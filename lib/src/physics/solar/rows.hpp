@@ -13,7 +13,8 @@ inline FactorOptions row_options_of(const SolarOptions& options) {
             .samples = options.samples,
             .seed = options.seed,
             .stop = options.stop,
-            .checkpoint = options.checkpoint};
+            .checkpoint = options.checkpoint,
+            .sensor_names = options.sensor_names};
 }
 
 }  // namespace nusselt::solar

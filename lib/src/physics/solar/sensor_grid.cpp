@@ -1,11 +1,12 @@
 #include "base/access.hpp"
 #include "base/fail.hpp"
 #include "base/limits.hpp"
+#include "base/text.hpp"
 #include "geometry/cell.hpp"
 #include "scene/scene_data.hpp"
 #include "scene/selection.hpp"
 
-#include <nusselt/solar.hpp>
+#include <nusselt/daylight.hpp>
 
 #include <map>
 
@@ -100,16 +101,41 @@ std::vector<OwnedCell> cells_to_cover(const SceneData& scene, std::span<const st
     return cells;
 }
 
-}  // namespace
+// Whichever way they are wound, since Honeybee's look down.
+std::vector<OwnedCell> upper_sides_of_floors(const SceneData& scene) {
+    const auto is_floor = [](const Labels& labels, std::uint32_t face) {
+        return lower_case(labels.names[labels.of_face[face]]).find("floor") != std::string::npos;
+    };
+    std::map<std::uint32_t, std::array<std::vector<OwnedCell>, 2>> up_and_down;
+    for (std::uint32_t number = 0; number < scene.geometry.patches.size(); ++number) {
+        const Patch& patch = scene.geometry.patches[number];
+        if (patch.is_blocker ||
+            !(is_floor(scene.objects, patch.face) || is_floor(scene.materials, patch.face)))
+            continue;
+        for (const auto& [a, b, c, d] : scene.geometry.cells_of(number)) {
+            const Cell cell(scene.geometry.mesh, {a, b, c, d});
+            const double rise = glm::dot(cell.normal(), scene.up_vector());
+            const std::uint32_t object = scene.objects.of_face[patch.face];
+            if (rise > 0.7) up_and_down[object][0].push_back({cell, object});
+            if (rise < -0.7)
+                up_and_down[object][1].push_back(
+                    {Cell(scene.geometry.mesh, a == d ? Quad{a, c, b, a} : Quad{d, c, b, a}), object});
+        }
+    }
+    std::vector<OwnedCell> cells;
+    for (const auto& [object, sides] : up_and_down) {
+        const std::vector<OwnedCell>& own = sides[sides[0].empty() ? 1 : 0];
+        cells.insert(cells.end(), own.begin(), own.end());
+    }
+    return cells;
+}
 
-std::vector<Sensor> sensor_grid(const Scene& scene, const GridOptions& options) {
+NamedSensors grid_over(const SceneData& data, std::span<const OwnedCell> cells, const GridOptions& options) {
     if (!(options.spacing > 0 && std::isfinite(options.spacing) && std::isfinite(options.offset)))
         fail(ErrorCode::bad_input, "a grid cannot have a spacing of {} and an offset of {}", options.spacing,
              options.offset);
-    const SceneData& data = *detail::Access::data_of(scene);
     if (data.symmetry != Symmetry{})
         fail(ErrorCode::bad_input, "a grid needs the whole scene, with no planes of symmetry");
-    const std::vector<OwnedCell> cells = cells_to_cover(data, options.on);
     Box bounds;
     double area = 0;
     for (const Cell& cell : cells) {
@@ -122,21 +148,38 @@ std::vector<Sensor> sensor_grid(const Scene& scene, const GridOptions& options) 
              options.spacing, count, max_faces());
 
     const Lattice lattice(data, options, bounds);
-    std::vector<Sensor> sensors;
+    NamedSensors grid;
+    std::vector<Sensor>& sensors = grid.sensors;
     std::vector<bool> is_covered(data.objects.names.size());
     std::map<std::uint32_t, const Cell*> largest;
     for (const OwnedCell& cell : cells) {
         const std::size_t before = sensors.size();
         lattice.cover(cell, sensors);
+        grid.grids.resize(sensors.size(), data.objects.names[cell.object]);
         if (sensors.size() > before) is_covered[cell.object] = true;
         const Cell*& best = largest[cell.object];
         if (best == nullptr || cell.area() > best->area()) best = &cell;
     }
     for (const auto& [object, cell] : largest) {
         if (!is_covered[object]) sensors.push_back(lattice.sensor_at(cell->centroid(), cell->normal()));
+        grid.grids.resize(sensors.size(), data.objects.names[object]);
     }
     if (sensors.empty()) fail(ErrorCode::bad_input, "there is no face for a grid to lie on");
-    return sensors;
+    return grid;
+}
+
+}  // namespace
+
+std::vector<Sensor> sensor_grid(const Scene& scene, const GridOptions& options) {
+    const SceneData& data = *detail::Access::data_of(scene);
+    return grid_over(data, cells_to_cover(data, options.on), options).sensors;
+}
+
+NamedSensors daylight_grid(const Scene& scene, const GridOptions& options) {
+    const SceneData& data = *detail::Access::data_of(scene);
+    const std::vector<OwnedCell> floors =
+        options.on.empty() ? upper_sides_of_floors(data) : std::vector<OwnedCell>();
+    return grid_over(data, floors.empty() ? cells_to_cover(data, options.on) : floors, options);
 }
 
 }  // namespace nusselt

@@ -14,6 +14,7 @@ SourcePlan::SourcePlan(const Daylight& light, const SceneData& scene, int resolu
       compass_({}, scene.up, scene.north),
       first_sun_bin_(by_patch ? to_index(light.patches().size()) : 2) {
     using std::numbers::pi;
+    sources_.has_ground = true;
     for (std::uint32_t number = 0; number < light.patches().size(); ++number) {
         const SkyPatch& patch = light.patches()[number];
         // The ground gives little light, and all of it evenly.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "job/shade.hpp"
-#include "physics/solar/daylight.hpp"
+#include "physics/solar/sky_light.hpp"
 
 namespace nusselt::solar {
 

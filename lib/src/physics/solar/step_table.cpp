@@ -8,8 +8,8 @@
 
 namespace nusselt::solar {
 
-StepTable::StepTable(const Daylight& light)
-    : daylight_(light), exitances_(light.step_count()), steps_(light.step_count()) {
+StepTable::StepTable(const Daylight& light, const Shade& shade)
+    : daylight_(light), shade_(shade), exitances_(light.step_count()), steps_(light.step_count()) {
     const std::size_t bytes = sizeof(double) * light.step_count() * light.patches().size();
     if (bytes > available_memory())
         fail(ErrorCode::bad_input, "the skies of all steps would take {} MiB; use a coarser dome",
@@ -33,7 +33,8 @@ std::span<const Irradiation> StepTable::steps_of(const Row& row, std::span<const
     const Insolation* received = bins.data() + daylight_.patches().size();
     for (const Daylight::Sun& sun : daylight_.suns()) {
         steps_[sun.step].direct = received->energy;
-        steps_[sun.step].sun_hours = received++->hours;
+        steps_[sun.step].sun_hours = received->hours;
+        steps_[sun.step].sun_hours_in_sight = shade_.hours_in_sight(*received++);
     }
     if (!reflected.empty()) add_reflections(reflected);
     return steps_;

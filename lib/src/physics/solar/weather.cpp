@@ -31,6 +31,9 @@ void solar::check(const Weather& weather) {
     check(weather.location);
     for (const WeatherStep& step : weather.steps) {
         check_time(step.middle);
+        if (step.dew_point && !(std::abs(*step.dew_point) <= 100))
+            fail(ErrorCode::bad_input, "the step at {} cannot have a dew point of {} degrees Celsius",
+                 text_of(step.middle), *step.dew_point);
         const auto is_light = [](double value) { return value >= 0 && value < 1e9; };
         if (!is_light(step.direct_normal) || !is_light(step.diffuse_horizontal) ||
             !(step.hours > 0 && step.hours < 1e6)) {
@@ -76,6 +79,15 @@ SunPosition sun_position(const Location& location, const LocalTime& time) {
             glm::degrees(std::atan2(up, std::hypot(east, north))) - parallax};
 }
 
+bool solar::is_during(const LocalTime& time, const Period& period) {
+    const auto is_within = [](double value, double first, double end) {
+        return first < end ? value >= first && value < end : value >= first || value < end;
+    };
+    return is_within(time.hour, period.first_hour, period.end_hour) &&
+           is_within(32.0 * time.month + time.day, 32 * period.first_month + period.first_day,
+                     32 * period.last_month + period.last_day + 1);
+}
+
 Weather during(const Weather& weather, const Period& period) {
     const std::string name =
         fmt::format("{:02}-{:02} to {:02}-{:02}, hours {} to {}", period.first_month, period.first_day,
@@ -86,16 +98,9 @@ Weather during(const Weather& weather, const Period& period) {
         !is_hour(period.end_hour) || period.first_hour == period.end_hour)
         fail(ErrorCode::bad_input, "{} is no period", name);
 
-    const auto is_within = [](double value, double first, double end) {
-        return first < end ? value >= first && value < end : value >= first || value < end;
-    };
     Weather part = weather;
-    std::erase_if(part.steps, [&](const WeatherStep& step) {
-        return !is_within(step.middle.hour, period.first_hour, period.end_hour) ||
-               !is_within(32.0 * step.middle.month + step.middle.day,
-                          32 * period.first_month + period.first_day,
-                          32 * period.last_month + period.last_day + 1);
-    });
+    std::erase_if(part.steps,
+                  [&](const WeatherStep& step) { return !solar::is_during(step.middle, period); });
     if (part.steps.empty()) fail(ErrorCode::bad_input, "the weather has no step from {}", name);
     return part;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <nusselt/results.hpp>
+#include "physics/thermal/sweep.hpp"
 
 namespace nusselt::thermal {
 
@@ -9,8 +9,8 @@ namespace nusselt::thermal {
 /// noisy F is: flows cancel, and rows of one radiosity exchange nothing.
 class Conductances {
 public:
-    /// The matrix is square, and must outlive this.
-    Conductances(const SparseMatrix& factors, std::vector<double> areas);
+    /// The sweep must outlive this.
+    Conductances(const Sweep& sweep, std::vector<double> areas);
 
     /// For each i, the sum of Gij over all other j.
     [[nodiscard]] std::vector<double> totals() const;
@@ -21,7 +21,7 @@ private:
     template <typename Weigh>
     std::vector<double> sum(double sign_at_column, const Weigh& weigh) const;
 
-    const SparseMatrix& factors_;
+    const Sweep& sweep_;
     std::vector<double> areas_;
     mutable std::vector<std::vector<double>> parts_;
 };

@@ -17,8 +17,12 @@ struct PatchMesh {
 
 // A solver makes even polygons, refines them, and assembles them.
 
-double default_patch_size(const Geometry& geometry, std::size_t min_count);
-std::vector<ConvexPolygon> even_polygons(const Geometry& geometry, double size);
+/// The size that would give a patch for every two triangles, within these limits.
+double default_patch_size(const Geometry& geometry, std::size_t min_count,
+                          std::size_t max_count = std::numeric_limits<std::size_t>::max());
+/// They are also cut where other faces stand on them, but for those of patches that `may_be_crossed`.
+std::vector<ConvexPolygon> even_polygons(const Geometry& geometry, double size,
+                                         const std::function<bool(std::uint32_t)>& may_be_crossed = {});
 PatchMesh assemble(const SceneData& given, const std::vector<ConvexPolygon>& polygons);
 
 /// Each polygon becomes what `replace` appends for it, in the same order on any number of threads.

@@ -1,4 +1,7 @@
+#include "app_support.hpp"
 #include "base/access.hpp"
+#include "base/thread_limit.hpp"
+#include "pictures/lit/interior_view.hpp"
 #include "pictures/lit/lens.hpp"
 
 #include <glm/trigonometric.hpp>
@@ -14,25 +17,18 @@ constexpr int trial_side = 32;
 // A good view fills the picture with faces that look different ways, and needs to cut away few.
 double score_of(const radiosity::ShadingScene& shading, const Camera& camera, double aspect) {
     const Lens lens(shading, camera, aspect);
-    const TriangleMesh& mesh = shading.geometry().mesh;
-    std::array<double, 6> shares{};
+    FacingTally facings;
     for (int i = 0; i < trial_side * trial_side; ++i) {
         const auto [spot, passed_through] =
             lens.look(lens.direction_at((Vec2(i % trial_side, i / trial_side) + 0.5) / double{trial_side}));
-        if (!spot) continue;
-        const Vec normal =
-            (spot->back ? -1.0 : 1.0) * area_vector(mesh.points(mesh.triangles[spot->triangle]));
-        const int axis = largest_axis(normal);
-        shares[2 * axis + (normal[axis] < 0 ? 1 : 0)] += passed_through ? 0.3 : 1;
+        if (spot) facings.add(shading.geometry(), *spot, passed_through ? 0.3 : 1);
     }
-    double score = 0;
-    for (const double share : shares) score += std::sqrt(share);
-    return score;
+    return facings.variety();
 }
 
 }  // namespace
 
-Camera frame(const Solution& solution, double aspect, double field_of_view) {
+Camera frame_from_outside(const Solution& solution, double aspect, double field_of_view) {
     check_shape(aspect, field_of_view);
     const radiosity::ShadingScene& shading = *detail::Access::data_of(solution)->model->shading;
     const Geometry& geometry = shading.geometry();
@@ -57,6 +53,12 @@ Camera frame(const Solution& solution, double aspect, double field_of_view) {
         }
     }
     return best.second;
+}
+
+Camera frame(const Solution& solution, double aspect, double field_of_view) {
+    const ThreadLimit limit(solution.report().threads);
+    const Camera outside = frame_from_outside(solution, aspect, field_of_view);
+    return interior_view(*detail::Access::data_of(solution), outside, aspect).value_or(outside);
 }
 
 }  // namespace nusselt

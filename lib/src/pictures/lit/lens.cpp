@@ -1,7 +1,5 @@
 #include "pictures/lit/lens.hpp"
 
-#include <glm/trigonometric.hpp>
-
 namespace nusselt::pictures {
 
 Lens::Sight Lens::look(const Vec& direction) const {
@@ -9,17 +7,25 @@ Lens::Sight Lens::look(const Vec& direction) const {
     Sight sight;
     for (auto hit = shading_.caster.first_hit(eye(), direction); hit; sight.passed_through = true) {
         if (shown_patch(geometry, hit->triangle, !hit->on_front) != no_patch) {
-            // Floats have found the triangle. The point is put on it, and just clear of its edges.
-            const TrianglePoints corners = geometry.mesh.points(geometry.mesh.triangles[hit->triangle]);
-            Vec shares = glm::max(barycentric(corners, eye() + hit->distance * direction), 1e-5);
-            shares /= glm::dot(shares, Vec(1));
-            sight.spot = {hit->triangle, !hit->on_front,
-                          shares.x * corners[0] + shares.y * corners[1] + shares.z * corners[2]};
+            sight.spot = spot_at(geometry, *hit, eye() + hit->distance * direction);
             break;
         }
         hit = shading_.caster.next_hit(eye(), direction, *hit);
     }
     return sight;
+}
+
+void FacingTally::add(const Geometry& geometry, const Spot& spot, double weight) {
+    const Vec normal =
+        (spot.back ? -1.0 : 1.0) * area_vector(geometry.mesh.points(geometry.mesh.triangles[spot.triangle]));
+    const int axis = largest_axis(normal);
+    shares_[2 * axis + (normal[axis] < 0 ? 1 : 0)] += weight;
+}
+
+double FacingTally::variety() const {
+    double sum = 0;
+    for (const double share : shares_) sum += std::sqrt(share);
+    return sum;
 }
 
 }  // namespace nusselt::pictures

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pictures/camera/camera.hpp"
-#include "pictures/lit/shader.hpp"
+#include "pictures/lit/glimpses.hpp"
 
 namespace nusselt::pictures {
 
@@ -17,8 +17,23 @@ public:
     };
     [[nodiscard]] Sight look(const Vec& direction) const;
 
+    void look_through(const Vec& direction, std::vector<Glimpse>& glimpses) const {
+        find_glimpses(shading_, {eye(), direction}, Backs::invisible, glimpses);
+    }
+
 private:
     const radiosity::ShadingScene& shading_;
+};
+
+/// How much of a picture faces each way along each axis.
+class FacingTally {
+public:
+    void add(const Geometry& geometry, const Spot& spot, double weight);
+    /// It rises with the sum of the weights, and the more evenly they are spread.
+    [[nodiscard]] double variety() const;
+
+private:
+    std::array<double, 6> shares_{};
 };
 
 }  // namespace nusselt::pictures

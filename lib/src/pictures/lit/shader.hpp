@@ -17,11 +17,19 @@ std::uint32_t shown_patch(const Geometry& geometry, std::uint32_t triangle, bool
 /// A solution's light at any spot that is shown. Threads may share it.
 class Shader {
 public:
-    /// The solution must outlive this.
-    explicit Shader(const detail::SolutionData& solution);
+    /// The solution must outlive this. Throws Error (bad_input) for an effort out of range.
+    Shader(const detail::SolutionData& solution, std::optional<int> shadow_effort);
 
-    /// Irradiance, on a surface that is smooth but for its creases. See DirectLight::irradiance().
-    [[nodiscard]] Vec direct(const Spot& spot, int rays, std::uint32_t number) const;
+    [[nodiscard]] const radiosity::ShadingScene& shading() const { return *model_.shading; }
+
+    /// The spot that shows at a point of a face: on whichever face wins there. `size` is that of the triangle
+    /// that the point is from, and `hint` a triangle to try first.
+    [[nodiscard]] std::optional<Spot> spot_near(const Site& site, std::uint32_t face, double size,
+                                                std::optional<std::uint32_t> hint) const;
+
+    /// Irradiance, with the mesh's normals, or else smooth but for creases. See DirectLight::irradiance().
+    /// It is the mean of so many passes, times the effort.
+    [[nodiscard]] Vec direct(const Spot& spot, int rays, std::uint32_t number, int passes = 1) const;
 
     struct Gathered {
         Vec irradiance{0};
@@ -36,6 +44,7 @@ private:
     const detail::SolutionData& solution_;
     const radiosity::Model& model_;
     const Geometry& geometry_;
+    int effort_;
     std::vector<Vec> gathered_;  // For each of the model's fans.
     Fans normal_fans_;
     std::vector<Vec> normals_;

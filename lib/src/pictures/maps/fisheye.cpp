@@ -4,8 +4,8 @@
 #include "device/embree/ray_caster.hpp"
 #include "formats/images/sheet.hpp"
 #include "job/sampling/receivers.hpp"
-#include "physics/solar/daylight.hpp"
 #include "physics/solar/optics.hpp"
+#include "physics/solar/sky_light.hpp"
 
 #include <nusselt/maps.hpp>
 
@@ -40,7 +40,7 @@ public:
         if (!weather_.steps.empty()) {
             draw_paths();
             caption += fmt::format(", {:.0f} sun hours", draw_suns());
-            sheet_.write({10, fisheye_side - 34}, "Red: the sun in sight. Black: hidden.", {});
+            sheet_.write({10, fisheye_side - 36}, "Red: the sun in sight. Black: hidden.", {});
             sheet_.write({10, fisheye_side - 22}, "Paths on each 21st, in standard time.", {});
             sheet_.draw_legend("Sky radiance without the sun, kWh/(m2 sr)", 0, brightest_ / std::numbers::pi);
         }

@@ -96,7 +96,7 @@ io::Sheet draw_map(const PaintedScene& painted, const std::string& title, const 
         sheet.write(foot, "Seen from " + whence(painted.scene, camera), small);
         const double second = camera.target[painted.scene.up == UpAxis::z ? 1 : 2];
         if (count > 1)
-            sheet.write(foot + glm::ivec2(0, 10), fmt::format("{:.0f}, {:.0f}", camera.target[0], second),
+            sheet.write(foot + glm::ivec2(0, 12), fmt::format("{:.0f}, {:.0f}", camera.target[0], second),
                         small);
     }
     sheet.draw_legend(

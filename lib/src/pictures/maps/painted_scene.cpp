@@ -6,9 +6,6 @@
 
 namespace nusselt::maps {
 
-namespace {
-
-// The median distance to the nearest sensor that looks the same way.
 double spacing_of(std::span<const Sensor> sensors, double scene_size) {
     std::vector<Box> boxes;
     for (const Sensor& sensor : sensors) boxes.push_back({to_vec(sensor.position), to_vec(sensor.position)});
@@ -29,8 +26,6 @@ double spacing_of(std::span<const Sensor> sensors, double scene_size) {
     return sensors.size() >= 4 && gaps[gaps.size() / 2] < scene_size / 2 ? gaps[gaps.size() / 2]
                                                                          : scene_size / 50;
 }
-
-}  // namespace
 
 PaintedScene::PaintedScene(const ValueMap& map)
     : scene(*detail::Access::data_of(map.scene)), values(map.values) {

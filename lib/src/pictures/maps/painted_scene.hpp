@@ -7,6 +7,9 @@
 
 namespace nusselt::maps {
 
+/// The median distance to the nearest sensor that looks the same way.
+double spacing_of(std::span<const Sensor> sensors, double scene_size);
+
 /// A map as triangles. The sides of each are rows here, not patches.
 struct PaintedScene {
     /// The map must outlive this. Throws Error (bad_input).

@@ -3,6 +3,7 @@
 #include "base/input_file.hpp"
 #include "base/text.hpp"
 #include "formats/meshes/glb_writer.hpp"
+#include "pictures/maps/plan.hpp"
 #include "pictures/maps/site_views.hpp"
 
 namespace nusselt {
@@ -54,6 +55,7 @@ void save(const ValueMap& map, const std::filesystem::path& file, const RenderOp
     const std::string kind = io::extension_of(file);
     if (kind != ".png" && kind != ".glb") io::reject(file, "a map's name must end in .png or .glb");
     const maps::PaintedScene painted(map);
+    if (kind == ".png" && !map.grids.empty()) return maps::draw_plan(map, painted, options).save(file);
     kind == ".png" ? maps::draw_map(painted, map.title, options).save(file)
                    : write_painted_glb(painted, map.title, file);
 }
@@ -65,6 +67,7 @@ Camera frame(const ValueMap& map, double aspect, double field_of_view) {
 
 LitMesh mesh_of(const ValueMap& map) {
     const maps::PaintedScene painted(map);
+    if (!map.grids.empty()) return maps::plan_mesh(map, painted);
     LitMesh mesh{to_array(painted.geometry.origin)};
     for_each_corner(painted, [&](std::size_t /*triangle*/, const LitMesh::Corner& corner) {
         mesh.corners.push_back(corner);
