@@ -70,4 +70,6 @@ setup(
     version=re.findall(r"project\(Nusselt VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0],
     ext_modules=[Extension("nusselt.libnusselt", [])],
     cmdclass={"build_ext": BuildWithCMake},
+    # The library is called through ctypes, so one wheel serves every version of Python.
+    options={"bdist_wheel": {"py_limited_api": "cp310"}},
 )

@@ -182,6 +182,7 @@ def test_pip_install(fetched, tmp_path, write):
     shutil.rmtree(source)
 
     assert list((tmp_path / "venv").rglob("nusselt/py.typed"))
+    assert "Tag: cp310-abi3-" in next((tmp_path / "venv").rglob("nusselt-*/WHEEL")).read_text()
     linked = shell("ldd", next((tmp_path / "venv").rglob("libnusselt.so")))
     outside = [line.split()[0] for line in linked.splitlines() if str(tmp_path) not in line]
     assert "libembree" in linked and not re.search("embree|tbb|icu|GLEW|OpenCL|gomp", " ".join(outside))
