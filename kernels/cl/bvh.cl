@@ -13,6 +13,21 @@
 #define fma(a, b, c) ((a) * (b) + (c))
 #endif
 
+// A driver may make these as rough as it likes, and rays then slip between boxes. NVIDIA's are good to the last
+// bits, but those of Intel's runtime for CPUs only to twelve.
+#ifndef ON_NVIDIA
+#undef native_recip
+#undef native_divide
+#undef native_sqrt
+#undef native_sin
+#undef native_cos
+#define native_recip(x) (1.0f / (x))
+#define native_divide(x, y) ((x) / (y))
+#define native_sqrt(x) sqrt(x)
+#define native_sin(x) sin(x)
+#define native_cos(x) cos(x)
+#endif
+
 // Floats and integers share these; see Beam in beam.hpp.
 typedef struct {
     float4 corner;  // w: cell_rays
@@ -113,7 +128,9 @@ Hit trace_ray(__global const Node* restrict nodes, __global const Triangle* rest
     stack[0] = DONE;
     int current = 0;
     while (current != DONE) {
+#ifdef ON_NVIDIA  // Unrolled, Intel's vectoriser for CPUs makes wrong code of it.
 #pragma unroll
+#endif
         for (int step = 0; step < DESCENT_STEPS; ++step) {
             if ((uint)current >= DONE) continue;
             const Node node = nodes[current];

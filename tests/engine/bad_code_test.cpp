@@ -50,6 +50,23 @@ TEST(DriverFaults, AWrongReductionIsCaughtBeforeTheFirstRow) {
                  [] { const Engine engine({.reduce = Reduce::opencl}); });
 }
 
+// As on Intel's runtime for CPUs, where they have twelve bits.
+TEST(DriverFaults, RoughNativeFunctionsLeakNothing) {
+    if (!gl_is_software()) GTEST_SKIP() << "a GPU's own may be known to be precise, and then are used";
+    control().fault = edit("#pragma OPENCL FP_CONTRACT OFF", R"(#pragma OPENCL FP_CONTRACT OFF
+#undef native_recip
+#undef native_divide
+#undef native_sqrt
+#define native_recip(x) (1.0002f / (x))
+#define native_divide(x, y) (1.0002f * (x) / (y))
+#define native_sqrt(x) (1.0002f * sqrt(x)))");
+    const auto rough = Engine({.engine = EngineKind::ray}).form_factors(room(), for_rays);
+    EXPECT_GT(control().faults_fired, 0);
+    EXPECT_EQ(std::ranges::max(rough.escaped), 0);
+    control().fault = {};
+    expect_same_bits(rough, Engine({.engine = EngineKind::ray}).form_factors(room(), for_rays));
+}
+
 TEST(DriverFaults, SizesAdaptToASmallDevice) {
     const auto clean = Engine({.engine = EngineKind::ray}).form_factors(room(), for_rays);
     for (const auto& [kind, limit] :

@@ -223,6 +223,22 @@ TEST(LiveFaults, WrongCodeIsFoundByTheSelfTest) {
     expect_uniform(radiosity);
 }
 
+TEST(LiveFaults, WrongCodeIsFoundOnceRaysMeetSomething) {
+    layer::control().fault = {
+        .kind = "edit_code", .old_code = "{hit.id, as_uint", .new_code = "{NOTHING, as_uint"};
+    Mesh mesh;
+    add_level(mesh, "floor", {0, 4}, {0, 1}, 0, Looks::up);
+    add_level(mesh, "roof", {0, 4}, {0, 1}, 0.1, Looks::down);
+    const Scene scene(dressed(mesh, {{"", grey(0.5)}}), {.max_edge = 0.5});
+    RadiosityOptions options = coarse;
+    options.lighting = under_white_sky(scene);
+    Radiosity radiosity(scene, options, {.engine = EngineKind::ray});
+    radiosity.set_visible("roof", false);
+    settle(radiosity, 16);
+    radiosity.set_visible("roof", true);
+    expect_error(ErrorCode::path_failed, {"self-test"}, [&] { radiosity.step(0); });
+}
+
 class LightToOpenGl : public testing::TestWithParam<Transport> {};
 
 TEST_P(LightToOpenGl, ArrivesEvenIfTheTransportDropsIt) {

@@ -20,7 +20,7 @@ cl::Program build_sweeps(const ocl::Queue& queue, bool has_gloss) {
         fmt::format("{}{}{}{}{}{}{}", specular_cl, bvh_cl, tables_cl, device_tracer_cl, look_cl, blend_cl,
                     sweep_cl),
         fmt::format("-cl-std=CL1.2 -DMAX_DEPTH={} -DEDGE_MARGIN=0.0f -DSHARED= -DHAS_GLOSS={:d}{}",
-                    embree::FlatBvh::max_depth, has_gloss, ocl::define_for_fma(queue.device)));
+                    embree::FlatBvh::max_depth, has_gloss, ocl::defines_for_arithmetic(queue.device)));
 }
 
 class OpenClSweeper final : public Sweeper {

@@ -19,18 +19,23 @@ constexpr double least_share_for_sweeps = 0.25;
 constexpr int max_faults_in_a_row = 3;
 constexpr std::size_t max_lines = 20;
 
-// Both trace the same rays, but a few graze an edge and go another way.
+bool has_met_surfaces(const PatchLight& mean) {
+    return mean.gathered.w > 0 && mean.shares.y < 0.99F;
+}
+
+// Both trace the same rays, but a few graze an edge and go another way. The open sky is easy to get right.
 bool agree(std::span<const PatchLight> found, std::span<const PatchLight> known) {
     const auto is_near = [](const glm::vec4& a, const glm::vec4& b) {
         return glm::distance(glm::vec3(a), glm::vec3(b)) <= 0.01F * glm::length(glm::vec3(b));
     };
-    std::size_t alike = 0;
+    std::size_t unlike = 0;
     for (std::size_t i = 0; i < known.size(); ++i) {
         const bool is_alike =
             is_near(found[i].gathered, known[i].gathered) && is_near(found[i].direct, known[i].direct);
-        alike += is_alike && found[i].direct.w == known[i].direct.w ? 1 : 0;
+        unlike += is_alike && found[i].direct.w == known[i].direct.w ? 0 : 1;
     }
-    return 10 * alike >= 8 * known.size();
+    const auto telling = static_cast<std::size_t>(std::ranges::count_if(known, has_met_surfaces));
+    return 5 * unlike <= std::min(known.size(), telling + known.size() / 20 + 20);
 }
 
 }  // namespace
@@ -76,7 +81,8 @@ Sweep Sweeps::stamped(Sweep sweep, std::size_t first, std::size_t count) {
     return sweep;
 }
 
-// The self-test is a sweep of the scene itself, on the device and on the CPU. It times both, too.
+// The self-test is a sweep of the scene itself, on the device and on the CPU. It times both, too. Until a
+// ray meets a surface it proves little, and is repeated after each change.
 void Sweeps::try_device(const Sweep& sweep) {
     const std::size_t count = std::min(means_.size(), max_trial_sites);
     std::vector<PatchLight> fresh = means_;
@@ -95,14 +101,16 @@ void Sweeps::try_device(const Sweep& sweep) {
             seconds[i] = watch.lap();
         }
     }
-    if (!agree(std::span(std::as_const(fresh = sweepers[0]->means())).first(count),
-               std::span<const PatchLight>(sweepers[1]->means()).first(count)))
+    std::vector<PatchLight> known = sweepers[1]->means();
+    known.resize(count);
+    if (!agree(sweepers[0]->means(), known))
         fail(FaultKind::unfit, "the self-test got other light than the CPU");
     // Starting a launch takes up to a millisecond, however fast the device is.
     if (!names_opencl(options_) && seconds[0] > 2 * seconds[1] + 2e-3)
         fail(FaultKind::unfit, "it took {:.1f} ms where the CPU took {:.1f}", 1e3 * seconds[0],
              1e3 * seconds[1]);
-    is_device_proven_ = true;
+    is_device_proven_ = std::ranges::any_of(known, has_met_surfaces);
+    tried_epoch_ = epoch_;
 }
 
 void Sweeps::start(const Sweep& sweep) {
@@ -158,6 +166,7 @@ void Sweeps::run(Sweep sweep, double seconds) {
     for (;;) {
         try {
             if (!sweeper_) start(sweep);
+            if (!is_on_cpu_ && !is_device_proven_ && tried_epoch_ != epoch_) try_device(sweep);
             Stopwatch watch;
             sweeper_->catch_up();
             const double left = std::max(seconds - watch.lap(), least_share_for_sweeps * seconds);

@@ -50,6 +50,7 @@ private:
     std::optional<ocl::Queue> queue_;
     std::size_t devices_tried_ = 0;
     bool is_device_proven_ = false;
+    std::uint32_t tried_epoch_ = 0;
     bool is_on_cpu_ = false;
     int faults_in_a_row_ = 0;
     std::vector<std::string> fallbacks_;

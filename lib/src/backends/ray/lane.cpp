@@ -30,7 +30,7 @@ cl::Program build_tracer(const Queue& queue, TraceKernels::Variant variant) {
                     "-DNUDGE_Y={:e}f -DTILE_RAYS={}u -DSHARED= -DLIFT_FOR_DISTANCE={:e}f{}{}",
                     group_size_for(queue.device), embree::FlatBvh::max_depth, edge_margin, nudge_scale,
                     nudge_x, nudge_y, tile_rays, lift_for_distance, defines[variant],
-                    define_for_fma(queue.device)));
+                    defines_for_arithmetic(queue.device)));
 }
 
 }  // namespace

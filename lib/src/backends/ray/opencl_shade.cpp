@@ -102,7 +102,7 @@ cl::Program build_shade_program(const Queue& queue) {
         fmt::format(
             "-cl-std=CL1.2 -DANY_HIT -DSHARED= -DMAX_DEPTH={} -DSTEP_U={}u -DSTEP_V={}u -DLEAST_SEEN={:e}f{}",
             embree::FlatBvh::max_depth, rays::origin_steps.x, rays::origin_steps.y, least_seen,
-            define_for_fma(queue.device)));
+            defines_for_arithmetic(queue.device)));
 }
 
 std::unique_ptr<rays::ShadeTracer> make_shade_tracer(const Queue& queue, const cl::Program& program,

@@ -117,8 +117,11 @@ bool is_gpu(const cl::Device& device) {
     return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
 }
 
-std::string_view define_for_fma(const cl::Device& device) {
-    return (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_FMA) != 0 ? "" : " -DFMA_IS_EMULATED";
+std::string defines_for_arithmetic(const cl::Device& device) {
+    constexpr cl_uint nvidia = 0x10DE;
+    const bool has_fma = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_FMA) != 0;
+    return fmt::format("{}{}", has_fma ? "" : " -DFMA_IS_EMULATED",
+                       device.getInfo<CL_DEVICE_VENDOR_ID>() == nvidia ? " -DON_NVIDIA" : "");
 }
 
 bool has_extension(const cl::Device& device, std::string_view extension) {

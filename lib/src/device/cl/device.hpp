@@ -18,8 +18,8 @@ cl::Device choose_device(std::string_view wanted, bool needs_gpu);
 std::string name_of(const cl::Device& device);
 cl_platform_id platform_of(const cl::Device& device);
 bool is_gpu(const cl::Device& device);
-/// An option for the compiler, with a space before it; see kernels/cl/bvh.cl.
-std::string_view define_for_fma(const cl::Device& device);
+/// Options for the compiler, each with a space before it; see kernels/cl/bvh.cl.
+std::string defines_for_arithmetic(const cl::Device& device);
 bool has_extension(const cl::Device& device, std::string_view extension);
 
 std::optional<std::array<std::uint8_t, 16>> uuid_of(const cl::Device& device);
