@@ -179,7 +179,7 @@ def test_doctor_finds_wrong_code_in_any_kernel(tmp_path, driver):
     cpu, opencl = findings["paths"]
     assert set(cpu["kernels"].values()) == {"ok"}
     assert opencl["kernels"] == {
-        "shade": "failed", "specular": "failed", "pairs": "unavailable", "product": "ok", "matrix": "ok"
+        "shade": "failed", "specular": "failed", "pairs": "unavailable", "product": "unavailable", "matrix": "ok"
     }
     assert opencl["status"] == "failed" and opencl["reason"].startswith("shade: the self-test")
     assert "Update it" in findings["advice"][-1]

@@ -101,6 +101,7 @@ TEST(Tolerance, HoldsForSquaresAtAnyDistance) {
 // Each pair is good enough long before `escaped` is, which sums them all. The host splits the larger pairs,
 // and a GPU gives them to teams.
 TEST(Tolerance, HoldsForASumOfManyShadedPairs) {
+    if (!opencl_has_doubles()) GTEST_SKIP() << "pairs on a device need double precision";
     Mesh mesh;
     add_level(mesh, "floor", unit, unit, 0, Looks::up);
     for (int i = 0; i < 12; ++i) {

@@ -284,6 +284,7 @@ TEST(Matrix, GivesTheSameLightWhereverItIsKept) {
 
 // With so many patches, OpenCL keeps what its rays hit, and no rows. Both engines trace the same rays.
 TEST(Matrix, KeptHitsGiveTheSameLightAsRows) {
+    if (!opencl_has_doubles()) GTEST_SKIP() << "hits are kept only on a device with double precision";
     Mesh mesh = grey_floor();
     add_box(mesh, "box", {-0.5, -0.4, -0.1}, {0.3, 0.2, 0.4}, Facing::outward);
     const Scene scene(dressed(mesh, {{"", grey(0.7)}}), {.max_edge = 0.0148});

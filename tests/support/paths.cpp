@@ -1,5 +1,6 @@
 #include "support/paths.hpp"
 
+#include "device/cl/device.hpp"
 #include "device/gl/context.hpp"
 #include "option_names.hpp"
 
@@ -18,6 +19,10 @@ bool gl_is_software() {
 
 bool has_display() {
     return std::getenv("DISPLAY") != nullptr;  // NOLINT(concurrency-mt-unsafe): no test sets it
+}
+
+bool opencl_has_doubles() {
+    return ocl::has_extension(ocl::choose_device({}, false), "cl_khr_fp64");
 }
 
 void provide(Transport transport) {

@@ -10,6 +10,7 @@ namespace nusselt::test {
 /// Whether OpenGL is drawn by the CPU. No driver can share then, and the layer has to play one.
 bool gl_is_software();
 bool has_display();
+bool opencl_has_doubles();
 
 /// Makes the layer play the transport if no real one can be had.
 void provide(Transport transport);

@@ -43,7 +43,10 @@ void test_kernels(const EngineOptions& options, std::string_view name) {
     const JobKind kind = name == "shade"     ? JobKind::shade
                          : name == "product" ? JobKind::product
                                              : JobKind::specular;
-    self_test(*type.start({options}), kind, 1);
+    const std::unique_ptr<Backend> backend = type.start({options});
+    if (kind == JobKind::product && !backend->multiplies())
+        fail(ErrorCode::path_unavailable, "the device has no double precision, so the host multiplies");
+    self_test(*backend, kind, 1);
 }
 
 }  // namespace nusselt
