@@ -13,6 +13,7 @@ namespace {
 // A leaf holds up all the lanes of a warp for as long as it takes.
 constexpr unsigned max_in_leaf = 2;
 constexpr std::size_t min_parallel_count = 4096;
+constexpr std::int32_t min_nodes_for_task = 512;
 // The rest of the depth is for joining subtrees.
 constexpr unsigned max_subtree_depth = 44;
 // A leaf's reference has room for no more.
@@ -181,9 +182,8 @@ FlatBvh::FlatBvh(const Device& device, const Geometry& geometry, const FloatFram
 
 const FlatBvh::Subtree& FlatBvh::refit(std::size_t body) {
     Subtree& subtree = subtrees_[body + 1];
-#pragma omp parallel for if (subtree.face_count > min_parallel_count)
-    for (Face& face : std::span(faces_.get() + subtree.first_face, subtree.face_count))
-        face = make_face(geometry_, face.triangle, frame_, face.normal.w);
+#pragma omp parallel if (subtree.face_count > min_parallel_count)
+#pragma omp single
     subtree.bounds = refit_below(subtree.root);
     return subtree;
 }
@@ -191,13 +191,24 @@ const FlatBvh::Subtree& FlatBvh::refit(std::size_t body) {
 Box FlatBvh::refit_below(std::int32_t reference) {
     Box box;
     if (reference < 0) {
-        for (const Face& face : faces().subspan(~reference / 8, ~reference % 8))
+        for (Face& face : std::span(faces_.get() + ~reference / 8, ~reference % 8)) {
+            face = make_face(geometry_, face.triangle, frame_, face.normal.w);
             box.add(Box::around({face.a, face.b, face.c}));
+        }
         return box.grown(frame_.padding());
     }
     Node& node = nodes_[reference];
     const std::array references{node.children[0].reference, node.children[1].reference};
-    const std::array boxes{refit_below(references[0]), refit_below(references[1])};
+    std::array<Box, 2> boxes;
+    // The first child's nodes lie between this one and the second child.
+    if (references[1] > reference + min_nodes_for_task) {
+#pragma omp task shared(boxes)
+        boxes[0] = refit_below(references[0]);
+        boxes[1] = refit_below(references[1]);
+#pragma omp taskwait
+    } else {
+        boxes = {refit_below(references[0]), refit_below(references[1])};
+    }
     node = make_node(boxes, references);
     for (const Box& child : boxes) box.add(child);
     return box;
