@@ -40,5 +40,12 @@ TEST(Speeds, OutlastADamagedFile) {
     EXPECT_EQ(Speeds(folder.path()).of("x"), 2);
 }
 
+TEST(Speeds, InAFileOverAMebibyteAreIgnored) {
+    const ScratchFolder folder;
+    store_speeds(folder, 1);
+    std::filesystem::resize_file(folder.path() / "speeds.txt", (1U << 20U) + 1);
+    EXPECT_EQ(Speeds(folder.path()).of("embree on 2 cores"), std::nullopt);
+}
+
 }  // namespace
 }  // namespace nusselt::test

@@ -1,10 +1,12 @@
 #include "fuzz/targets.hpp"
 
 #include "engine/checkpoint.hpp"
+#include "engine/speeds.hpp"
 
 #include <nusselt/nusselt.hpp>
 
 #include <cmath>
+#include <ctime>
 #include <fstream>
 
 namespace nusselt::fuzz {
@@ -28,13 +30,27 @@ void write_joined(std::string_view bytes, const std::filesystem::path& folder,
     }
 }
 
+// Only recent lines count, so NOW stands for the time.
+void read_speeds(std::string_view bytes, const std::filesystem::path& folder) {
+    std::string text(bytes);
+    for (std::size_t at = 0; (at = text.find("NOW", at)) != std::string::npos;)
+        text.replace(at, 3, std::to_string(std::time(nullptr)));
+    std::ofstream(folder / "speeds.txt", std::ios::binary) << text;
+    Speeds speeds(folder);
+    if (!std::isnormal(speeds.of("embree on 2 cores").value_or(1)))
+        throw std::logic_error("a speed is no speed");
+    speeds.note("new path", 2);
+    speeds.save();
+    if (!Speeds(folder).of("new path")) throw std::logic_error("a speed was lost");
+}
+
 }  // namespace
 
 const std::vector<std::string>& targets() {
     static const std::vector<std::string> all{
-        "obj",        "mtl",   "stl", "ply",    "gltf",  "vs3", "msh", "csv", "conditions",
-        "checkpoint", "json",  "epw", "glb",    "links", "inp", "bdf", "vtk", "vtu",
-        "polymesh",   "elmer", "rad", "hbjson", "jsonl", "wea", "tmy3"};
+        "obj",        "mtl",   "stl", "ply",    "gltf",  "vs3", "msh",  "csv",   "conditions",
+        "checkpoint", "json",  "epw", "glb",    "links", "inp", "bdf",  "vtk",   "vtu",
+        "polymesh",   "elmer", "rad", "hbjson", "jsonl", "wea", "tmy3", "speeds"};
     return all;
 }
 
@@ -61,6 +77,8 @@ bool feed(std::string_view target, std::string_view bytes, const std::filesystem
             std::ignore = read_thermal_model({folder / "surfaces.csv", file}, scene);
         } else if (target == "checkpoint") {
             io::Checkpoint(file, {{"scene", "0"}}, 6).replay(6, [](const Row& /*row*/) {});
+        } else if (target == "speeds") {
+            read_speeds(bytes, folder);
         } else if (target == "polymesh") {
             write_joined(bytes, folder / "polyMesh", {"points", "faces", "boundary"});
             read_scene(folder / "polyMesh");

@@ -1,5 +1,6 @@
 #include "engine/speeds.hpp"
 
+#include "base/numbers.hpp"
 #include "base/output_file.hpp"
 
 #include <fmt/core.h>
@@ -15,6 +16,7 @@ namespace {
 constexpr std::string_view speeds_title = "nusselt speeds 1";
 // A device that was only busy gets another chance.
 constexpr std::int64_t max_age_seconds = std::int64_t{7} * 24 * 3600;
+constexpr std::uintmax_t max_speeds_bytes = mebibyte;
 
 }  // namespace
 
@@ -24,13 +26,16 @@ Speeds::Speeds(const std::filesystem::path& folder)
 // Each line after the title has a speed, a time and a key.
 Speeds::Entries Speeds::read() const {
     Entries entries;
+    std::error_code missing;
+    if (std::filesystem::file_size(file_, missing) > max_speeds_bytes) return entries;
     std::ifstream in(file_);
     in.imbue(std::locale::classic());
     std::string key;
     if (!std::getline(in, key) || key != speeds_title) return entries;
     const std::int64_t now = std::time(nullptr);
     for (Entry entry{}; in >> entry.speed >> entry.time && std::getline(in >> std::ws, key);) {
-        if (entry.speed > 0 && entry.time <= now && entry.time > now - max_age_seconds) entries[key] = entry;
+        const bool is_recent = entry.time <= now && entry.time > now - max_age_seconds;
+        if (is_recent && entry.speed > 0 && std::isnormal(entry.speed)) entries[key] = entry;
     }
     return entries;
 }
