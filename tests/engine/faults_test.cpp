@@ -96,6 +96,24 @@ INSTANTIATE_TEST_SUITE_P(
         Case{"dead_queue", {"kill_queue", "main"}, "CL_INVALID_COMMAND_QUEUE"}),
     name_of_case);
 
+// First rounds and refinements run on two threads, each with its own queue.
+TEST(DriverFaults, AnyLaunchOfPairsMayBeLost) {
+    if (!opencl_has_doubles()) GTEST_SKIP() << "pairs on a device need double precision";
+    const Scene scene(scenes::furnace(1));
+    const FactorOptions options{.rows = {.step = 70}, .tolerance = 1e-4};
+    Engine engine({.engine = EngineKind::ray, .memory_budget = small_budget});
+    const auto clean = engine.form_factors(scene, options);
+    ASSERT_EQ(clean.report.engine, "contour");
+    for (const char* kind : {"drop_launch", "kill_queue"}) {
+        for (const int after : {0, 3, 8}) {
+            control().fault = {.kind = kind, .kernel = "integrate", .after = after, .times = 1};
+            const auto result = engine.form_factors(scene, options);
+            expect_same_bits(result, clean);
+            EXPECT_TRUE(mentions(result.report, "done again")) << kind << after;
+        }
+    }
+}
+
 TEST(DriverFaults, ALostCompactionOfManyColumnsIsDoneAgain) {
     const FactorOptions options{.rows = {.step = 90}, .resolution = 16, .samples = 1};
     Engine engine({.engine = EngineKind::ray});

@@ -5,18 +5,34 @@
 
 #include <csignal>
 #include <fstream>
+#include <mutex>
 #include <set>
 
 namespace nusselt::layer {
 
 namespace {
 
-std::set<cl_command_queue> dead_queues;
+std::mutex faults_lock;
+
+class DeadQueues {
+public:
+    void set(cl_command_queue queue, bool is_dead) {
+        const std::scoped_lock lock(faults_lock);
+        is_dead ? void(queues_.insert(queue)) : void(queues_.erase(queue));
+    }
+    bool contains(cl_command_queue queue) const {
+        const std::scoped_lock lock(faults_lock);
+        return queues_.contains(queue);
+    }
+
+private:
+    std::set<cl_command_queue> queues_;
+} dead_queues;
 
 cl_command_queue CL_API_CALL create_queue(cl_context context, cl_device_id device,
                                           cl_command_queue_properties properties, cl_int* status) {
     cl_command_queue queue = next().clCreateCommandQueue(context, device, properties, status);
-    dead_queues.erase(queue);
+    dead_queues.set(queue, false);
     return queue;
 }
 
@@ -87,6 +103,7 @@ void note_fault() {
 }
 
 bool fires(std::string_view kind, std::string_view kernel) {
+    const std::scoped_lock lock(faults_lock);
     Fault& fault = control().fault;
     if (fault.kind != kind || !kernel.starts_with(fault.kernel)) return false;
     if (fault.after-- > 0 || fault.times-- <= 0) return false;
@@ -108,9 +125,9 @@ cl_int launch_with_faults(cl_command_queue queue, cl_kernel kernel, std::vector<
     while (fires("hang", name)) pause();
     if (is_on_first_device(queue) && fires("slow_launch", name))
         usleep(static_cast<useconds_t>(1000 * control().fault.limit));
-    if (fires("kill_queue", name)) dead_queues.insert(queue);
+    if (fires("kill_queue", name)) dead_queues.set(queue, true);
     if (fires("reset_gpu", name)) {
-        dead_queues.insert(queue);
+        dead_queues.set(queue, true);
         lose_gl_context();
     }
     if (fires("drop_launch", name) || dead_queues.contains(queue))

@@ -5,15 +5,22 @@
 #include "job/pipeline.hpp"
 #include "option_names.hpp"
 
+#include <omp.h>
+
+#include <future>
+
 namespace nusselt::contour {
 
 namespace {
 
-// For each pair in flight: its outcome, and its place in a row.
+// For each pair in flight: its outcome in this batch and the next, and its place in a row.
 constexpr std::size_t bytes_per_pair = 128;
 constexpr std::size_t default_budget = 256 * mebibyte;
 constexpr std::size_t max_sources_in_launch = 65535;
 constexpr int max_rounds = 4;
+constexpr double batch_seconds = 0.2;
+// A launch lasts as long as its slowest pair, however few there are, and a batch has several.
+constexpr double batch_seconds_on_gpu = 0.5;
 
 // Some whole rows, or a part of one.
 struct PairBatch {
@@ -24,12 +31,14 @@ struct PairBatch {
     std::size_t work = 0;
 };
 
+// The device and the host take turns on a batch. So that neither idles, a second thread can work ahead on the
+// next one's first round.
 class PairPipeline final : public Pipeline<PairBatch> {
 public:
     using Sink = std::function<void(const Row&, const Pace&)>;
 
     PairPipeline(Integrator& integrator, const RowRange& rows, double tolerance, std::size_t budget,
-                 const Pace& first_pace, Sink sink, StepTimes& times)
+                 const Pace& first_pace, Sink sink, StepTimes& times, bool works_ahead)
         : Pipeline(first_pace, times),
           integrator_(integrator),
           starts_(integrator.facets().source_starts),
@@ -39,6 +48,7 @@ public:
               1, max_sources_in_launch)),
           tolerance_(tolerance),
           sink_(std::move(sink)),
+          works_ahead_(works_ahead),
           next_row_(rows.first),
           end_row_(rows.end),
           next_source_(starts_[rows.first]) {}
@@ -59,12 +69,19 @@ private:
     }
 
     void start(PairBatch& batch) override {
-        integrator_.start(grid_, batch.first_source, batch.end_source, tolerance_);
+        const auto integrate = [this, batch, threads = omp_get_max_threads()] {
+            omp_set_num_threads(threads);
+            resize_in_parallel(next_outcomes_, (batch.end_source - batch.first_source) * width_);
+            return integrator_.integrate_grid(batch.first_source, tolerance_, next_outcomes_, works_ahead_);
+        };
+        first_round_ = std::async(works_ahead_ ? std::launch::async : std::launch::deferred, integrate);
     }
 
-    void finish(PairBatch& batch) override {
-        resize_in_parallel(outcomes_, (batch.end_source - batch.first_source) * width_);
-        integrator_.collect(grid_, tolerance_, outcomes_);
+    void finish(PairBatch& /*batch*/) override {
+        // Without a second thread, one buffer is enough.
+        if (!works_ahead_) next_outcomes_.swap(outcomes_);
+        for (const auto& [step, seconds] : first_round_.get()) times()[step] += seconds;
+        outcomes_.swap(next_outcomes_);
     }
 
     // Where a sum is full depends on its row alone, and so no result depends on the batches.
@@ -101,7 +118,6 @@ private:
     }
 
     void deliver(const PairBatch& batch) override {
-        integrator_.finish(batch.first_source, tolerance_, outcomes_);
         add_up(batch);
         if (batch.end_source < starts_[batch.end_row]) return;
         std::vector<Row> rows(batch.end_row - batch.first_row);
@@ -123,12 +139,14 @@ private:
     std::size_t max_sources_;
     double tolerance_;
     Sink sink_;
+    bool works_ahead_;
     std::size_t next_row_;
     std::size_t end_row_;
     std::size_t next_source_;
-    DevicePairs::Grid grid_;
     std::vector<Outcome> outcomes_;
+    std::vector<Outcome> next_outcomes_;
     std::vector<RowSum> sums_;
+    std::future<StepTimes> first_round_;  // Last, so that its thread ends before the rest is destroyed.
 };
 
 // Quadrature and closure can leave a row above the tolerance. It is then done again with less.
@@ -141,7 +159,7 @@ void tighten(Integrator& integrator, Row row, std::size_t budget, const Pace& pa
         again
             .emplace(
                 integrator, RowRange{row.index, row.index + 1}, tolerance *= share, budget, pace,
-                [&](const Row& better, const Pace& /*pace*/) { row = better; }, times)
+                [&](const Row& better, const Pace& /*pace*/) { row = better; }, times, false)
             .run(1, heed_stop);
     };
 
@@ -179,8 +197,9 @@ public:
                 integrator, row, budget, pace, [&](double /*share*/) { task.progress(0); }, sink, times);
         };
         const std::size_t pairs = integrator.facets().sources.size() * integrator.facets().targets.size();
-        PairPipeline(integrator, {0, task.row_count()}, *task.job.options().tolerance, budget, {0.2, 4096, 1},
-                     take, times)
+        const Pace pace(is_on_gpu() ? batch_seconds_on_gpu : batch_seconds, 4096, 1);
+        PairPipeline(integrator, {0, task.row_count()}, *task.job.options().tolerance, budget, pace, take,
+                     times, integrator.has_device() && omp_get_max_threads() > 1)
             .run(static_cast<double>(std::max<std::size_t>(pairs, 1)), task.progress);
     }
 

@@ -48,24 +48,40 @@ PairPrograms::PairPrograms(const ocl::Queue& queue)
     : queue_(queue), for_items_(build_pairs(queue, 1, max_work_of_item)) {}
 
 const cl::Program& PairPrograms::for_teams() {
+    const std::scoped_lock lock(building_);
     if (for_teams_() == nullptr) for_teams_ = build_pairs(queue_, team_size, max_work_of_team);
     return for_teams_;
 }
 
-// The members of a team all find the same blockers, which costs nothing only where they run in step.
+DevicePairs::Tables DevicePairs::upload_tables(const ocl::Queue& queue, const Facets& facets) {
+    const cl::Buffer points = queue.upload(facets.points);
+    return {points,
+            facets.blockers.empty() ? points : queue.upload(facets.blockers),
+            facets.nodes.empty() ? points : queue.upload(facets.nodes),
+            queue.upload(facets.sources),
+            queue.upload(facets.targets),
+            queue.upload(rays::SortedSobol::table())};
+}
+
 DevicePairs::DevicePairs(PairPrograms& programs, const Facets& facets)
+    : DevicePairs(programs, facets, upload_tables(programs.queue(), facets)) {}
+
+// The members of a team all find the same blockers, which costs nothing only where they run in step.
+DevicePairs::DevicePairs(PairPrograms& programs, const Facets& facets, Tables tables)
     : programs_(programs),
-      queue_(programs.queue()),
+      queue_(programs.queue().sibling()),
       facets_(facets),
+      tables_(std::move(tables)),
       grid_kernel_(queue_, programs.for_items(), "integrate", 32),
       list_kernel_(queue_, programs.for_items(), "integrate_list", 32),
-      wants_teams_(ocl::is_gpu(queue_.device) && facets.sources.front().count > 1),
-      points_(queue_.upload(facets.points)),
-      blockers_(facets.blockers.empty() ? points_ : queue_.upload(facets.blockers)),
-      nodes_(facets.nodes.empty() ? points_ : queue_.upload(facets.nodes)),
-      sources_(queue_.upload(facets.sources)),
-      targets_(queue_.upload(facets.targets)),
-      sobol_(queue_.upload(rays::SortedSobol::table())) {}
+      wants_teams_(ocl::is_gpu(queue_.device) && facets.sources.front().count > 1) {}
+
+template <typename... Rest>
+void DevicePairs::set_arguments(ocl::Kernel& kernel, const Rest&... rest) const {
+    ocl::set_arguments(kernel.handle, tables_.points, tables_.blockers, tables_.nodes,
+                       to_index(facets_.nodes.size()), tables_.sobol, tables_.sources, tables_.targets,
+                       rest...);
+}
 
 ocl::Kernel* DevicePairs::team_kernel() {
     if (!wants_teams_) return nullptr;
@@ -75,41 +91,29 @@ ocl::Kernel* DevicePairs::team_kernel() {
     return team_kernel_->group == team_size ? &*team_kernel_ : nullptr;
 }
 
-void DevicePairs::start(Grid& grid, std::size_t first_source, std::size_t end_source, const Aim& aim) {
-    const std::size_t count = end_source - first_source;
+void DevicePairs::integrate_grid(std::size_t first_source, const Aim& aim, std::span<Outcome> outcomes) {
     const std::size_t width = facets_.targets.size();
-    grid.first_source = first_source;
-    grid.stamp = programs_.next_stamp();
+    const std::uint32_t stamp = programs_.next_stamp();
     ocl::guarded([&] {
-        if (count > grid.room) {
-            grid.outcomes = cl::Buffer(queue_.context, CL_MEM_READ_WRITE, count * width * sizeof(Outcome));
-            grid.room = count;
-        }
-        ocl::set_arguments(grid_kernel_.handle, points_, blockers_, nodes_, to_index(facets_.nodes.size()),
-                           sobol_, sources_, targets_, aim, grid.stamp, grid.outcomes, to_index(first_source),
-                           to_index(width));
-        grid.launches.emplace(queue_).begin(count, grid.room);
-        grid.launches->launch(
-            grid_kernel_, {width, count},
-            {ocl::bytes_of(points_), ocl::bytes_of(targets_), ocl::bytes_of(grid.outcomes)});
-        queue_.commands.flush();
+        if (outcomes.size_bytes() > ocl::bytes_of(grid_))
+            grid_ = cl::Buffer(queue_.context, CL_MEM_READ_WRITE, outcomes.size_bytes());
+        set_arguments(grid_kernel_, aim, stamp, grid_, to_index(first_source), to_index(width));
+        ocl::Launches launches(queue_);
+        launches.begin(outcomes.size() / width, ocl::bytes_of(grid_) / sizeof(Outcome) / width);
+        launches.launch(
+            grid_kernel_, {width, outcomes.size() / width},
+            {ocl::bytes_of(tables_.points), ocl::bytes_of(tables_.targets), ocl::bytes_of(grid_)});
+        launches.wait();
+        queue_.commands.enqueueReadBuffer(grid_, CL_TRUE, 0, outcomes.size_bytes(), outcomes.data());
     });
-}
-
-void DevicePairs::collect(Grid& grid, const Aim& aim, std::span<Outcome> outcomes) {
-    ocl::guarded([&] {
-        grid.launches->wait();
-        queue_.commands.enqueueReadBuffer(grid.outcomes, CL_TRUE, 0, outcomes.size_bytes(), outcomes.data());
-    });
-    verify_outcomes(outcomes, grid.stamp);
+    verify_outcomes(outcomes, stamp);
     if (!wants_teams_) return;
     const std::vector<std::uint32_t> places = find_unfinished(outcomes);
     if (places.empty() || team_kernel() == nullptr) return;
-    const std::size_t width = facets_.targets.size();
     std::vector<Request> requests;
     requests.reserve(places.size());
     for (const std::uint32_t place : places)
-        requests.push_back({to_index(grid.first_source + place / width), to_index(place % width)});
+        requests.push_back({to_index(first_source + place / width), to_index(place % width)});
     integrate_list(*team_kernel(), team_size, requests, places, aim, outcomes);
 }
 
@@ -132,6 +136,10 @@ void DevicePairs::integrate(std::span<const Request> requests, const Aim& aim, s
         integrate_list(*team_kernel(), team_size, own, places, aim, outcomes);
 }
 
+bool DevicePairs::takes_on_gpu(const Request& request) const {
+    return wants_teams_ && request.is_clipped == 0 && request.work <= max_work_of_team;
+}
+
 void DevicePairs::integrate_list(ocl::Kernel& kernel, std::size_t team, std::span<const Request> requests,
                                  std::span<const std::uint32_t> places, const Aim& aim,
                                  std::span<Outcome> outcomes) {
@@ -140,12 +148,11 @@ void DevicePairs::integrate_list(ocl::Kernel& kernel, std::size_t team, std::spa
     ocl::guarded([&] {
         const cl::Buffer sent = queue_.upload(requests);
         const cl::Buffer results(queue_.context, CL_MEM_READ_WRITE, std::span(found).size_bytes());
-        ocl::set_arguments(kernel.handle, points_, blockers_, nodes_, to_index(facets_.nodes.size()), sobol_,
-                           sources_, targets_, aim, stamp, results, sent, to_index(requests.size()));
+        set_arguments(kernel, aim, stamp, results, sent, to_index(requests.size()));
         ocl::Launches launches(queue_);
         launches.begin(requests.size(), requests.size());
         launches.launch(kernel, {team * requests.size()},
-                        {ocl::bytes_of(points_), ocl::bytes_of(sent), ocl::bytes_of(results)});
+                        {ocl::bytes_of(tables_.points), ocl::bytes_of(sent), ocl::bytes_of(results)});
         launches.wait();
         queue_.commands.enqueueReadBuffer(results, CL_TRUE, 0, std::span(found).size_bytes(), found.data());
     });

@@ -14,12 +14,12 @@ public:
 
     [[nodiscard]] const Job& job() const { return task_.job; }
     [[nodiscard]] const Facets& facets() const { return facets_; }
+    [[nodiscard]] bool has_device() const { return device_.has_value(); }
 
-    // In turn, for the pairs of some sources with every target. The device can start on other sources before
-    // the host has finished.
-    void start(DevicePairs::Grid& grid, std::size_t first_source, std::size_t end_source, double tolerance);
-    void collect(DevicePairs::Grid& grid, double tolerance, std::span<Outcome> outcomes);
-    void finish(std::size_t first_source, double tolerance, std::span<Outcome> outcomes);
+    /// The pairs of some sources with every target, each as good as it would have to be alone. One call that
+    /// `is_ahead` may run on another thread, beside any others.
+    StepTimes integrate_grid(std::size_t first_source, double tolerance, std::span<Outcome> outcomes,
+                             bool is_ahead);
 
     /// Does pairs again until the sums of these rows reach the tolerance.
     void refine(std::span<RowSum* const> rows, double tolerance);
@@ -35,6 +35,7 @@ private:
     Facets facets_;
     Confidence confidence_;
     std::optional<DevicePairs> device_;
+    std::optional<DevicePairs> device_ahead_;
 };
 
 }  // namespace nusselt::contour
