@@ -6,6 +6,14 @@ typedef struct {
     float4 weight;  // w: hours_in_sight
 } LightDirection;
 
+// See origin_in_shade() in shade_tracer.hpp.
+float3 origin_in_shade(__global const Beam* beam, float2 place) {
+    const float second = beam->tangent.w;
+    if (place.x >= second) return origin_at(beam, native_divide(place.x - second, 1.0f - second), place.y);
+    return beam->corner.xyz + native_sqrt(native_divide(place.x, second)) *
+                                  fma(place.y, beam->tangent.xyz, beam->edge_u.xyz + beam->edge_v.xyz);
+}
+
 // One item for each beam of each run. A run is consecutive directions of one bin. Neighbouring items start close
 // together and go the same way. The w of each sum is a checksum over its values, its place and its beam's stamp.
 __kernel void shade(__global const Node* restrict nodes, __global const Triangle* restrict triangles,
@@ -23,7 +31,7 @@ __kernel void shade(__global const Node* restrict nodes, __global const Triangle
         const float cosine = dot(normal, towards);
         if (!(cosine > 0.0f)) continue;
         const float2 place = convert_float2((beam->scramble.xy + k * (uint2)(STEP_U, STEP_V)) >> 8) * 0x1p-24f;
-        const float passed = trace_ray(nodes, triangles, origin_at(beam, place.x, place.y), towards).passed;
+        const float passed = trace_ray(nodes, triangles, origin_in_shade(beam, place), towards).passed;
         const float4 weight = directions[k].weight;
         sum += passed * (float3)(cosine, cosine, 1.0f) * weight.xyz;
         if (passed > LEAST_SEEN) sum.x += weight.w;

@@ -151,6 +151,22 @@ TEST_P(Shade, AWallThrowsAShadowAsLongAsItShould) {
     }
 }
 
+TEST_P(Shade, ATrapezoidIsSampledEvenlyFromAnyCorner) {
+    const Weather weather = one_sun(9);
+    const auto [azimuth, altitude] = sun_position(weather.location, weather.steps[0].middle);
+    const double shadow = std::sin(azimuth / radian) / std::tan(altitude / radian);
+    std::vector<Vec3> corners{{0, 0, 0}, {0, 1, 0}, {-2, 3, 0}, {-2, 0, 0}};
+    for (std::size_t first = 0; first < corners.size(); ++first) {
+        Mesh mesh;
+        add_face(mesh, "floor", corners);
+        add_face(mesh, "wall", {{0, -9, 0}, {0, 9, 0}, {0, 9, 1}, {0, -9, 1}});
+        const auto found = solar_exposure(engine(), Scene(mesh, {.blockers = {"wall"}}), weather,
+                                          {.reflections = false, .resolution = 2, .samples = 8192});
+        EXPECT_NEAR(found.sums.at(0).sun_hours / 2, 1 - (shadow + shadow * shadow / 2) / 4, 0.01) << first;
+        std::rotate(corners.begin(), corners.begin() + 1, corners.end());
+    }
+}
+
 // No single picture of this site could give the tiles a pixel.
 TEST_P(Shade, SmallFacesFarApartInALargeSite) {
     Mesh mesh;
@@ -247,8 +263,8 @@ TEST(ShadeFaults, LostWorkIsDoneAgain) {
 TEST(ShadeFaults, WrongCodeForGlassFailsTheSelfTest) {
     SolarOptions options = rough;
     options.glass = {{"cube_z1", 0.7}};
-    for (const char* code :
-         {"was_mirrored |= !passes;", "pane.passed += 0.5f * through;", "if (passed > LEAST_SEEN)"}) {
+    for (const char* code : {"was_mirrored |= !passes;", "pane.passed += 0.5f * through;",
+                             "if (passed > LEAST_SEEN)", "if (place.x >= second)"}) {
         layer::control().fault = {.kind = "edit_code", .old_code = code, .new_code = ""};
         Engine engine({.engine = EngineKind::ray});
         expect_error(ErrorCode::path_failed, {"self-test"},

@@ -172,32 +172,38 @@ void test_sky(Backend& backend, const Room& room, std::size_t batch_divisor) {
     }
 }
 
-// Two suns over a unit floor, through the gap between two roofs. A third lies below it.
+// Two suns over a square and a trapezoid, through the gap between two roofs. A third lies below them.
 void test_shade(Backend& backend, std::size_t batch_divisor) {
-    Mesh mesh{.face_sizes = {4, 4, 4}};
-    for (const auto& [left, right, height] : {std::array{0.0, 1.0, 0.0}, {-3, 0.3, 1}, {0.9, 4, 1}}) {
-        for (const Vec& corner : {Vec(left, -height, height), Vec(right, -height, height),
-                                  Vec(right, 1 + height, height), Vec(left, 1 + height, height)}) {
+    Mesh mesh{.face_sizes = {4, 4, 4, 4}};
+    const auto add_face = [&](Vec2 x, double near, Vec2 far, double height) {
+        for (const Vec2& corner :
+             {Vec2(x[0], near), Vec2(x[1], near), Vec2(x[1], far[1]), Vec2(x[0], far[0])}) {
             mesh.corners.push_back(to_index(mesh.positions.size()));
-            mesh.positions.push_back(to_array(askew(corner)));
+            mesh.positions.push_back(to_array(askew({corner, height})));
         }
-    }
+    };
+    add_face({0, 1}, -0.6, {0.4, 0.4}, 0);
+    add_face({0, 1}, 0.5, {1.5, 1}, 0);
+    add_face({-3, 0.3}, -1, {2, 2}, 1);
+    add_face({0.9, 4}, -1, {2, 2}, 1);
     const SceneData scene = build_scene(mesh, {});
-    const FactorOptions options{.rows = {.end = 1}, .samples = 128};
+    const FactorOptions options{.rows = {.end = 2}, .samples = 128};
 
     Sources sources;
     for (const Vec& towards : {Vec(0, 0, 1), Vec(-0.25, 0.1, 1), Vec(0, 0.5, -1)})
         sources.add(std::vector(16, askew(glm::normalize(towards))), to_index(sources.list.size()),
                     {1, 0.5, 1});
-    const std::vector<double> row =
-        dense_rows(backend, Job(scene, options, Shade{sources, {}}), batch_divisor).at(0);
-    const std::array lit{0.6, 0.45, 0.0};
-    for (std::size_t sun = 0; sun < lit.size(); ++sun) {
-        const double cosine = glm::dot(sources.directions[16 * sun], askew({0, 0, 1}));
-        const Insolation received = bin_of({.factors = row}, sun);
-        require_near(received.factor, lit[sun] * cosine, shade_tolerance, sun, 0);
-        require_near(received.energy, lit[sun] * cosine / 2, shade_tolerance, sun, 1);
-        require_near(received.hours, lit[sun], shade_tolerance, sun, 2);
+    const auto rows = dense_rows(backend, Job(scene, options, Shade{sources, {}}), batch_divisor);
+    const std::array lit_shares{Vec(0.6, 0.45, 0), Vec(0.56, 0.3675, 0)};
+    for (std::size_t row = 0; row < lit_shares.size(); ++row) {
+        for (std::size_t sun = 0; sun < sources.list.size(); ++sun) {
+            const double lit = lit_shares[row][static_cast<int>(sun)];
+            const double cosine = glm::dot(sources.directions[16 * sun], askew({0, 0, 1}));
+            const Insolation received = bin_of({.factors = rows.at(row)}, sun);
+            require_near(received.factor, lit * cosine, shade_tolerance, row, 3 * sun);
+            require_near(received.energy, lit * cosine / 2, shade_tolerance, row, 3 * sun + 1);
+            require_near(received.hours, lit, shade_tolerance, row, 3 * sun + 2);
+        }
     }
 }
 

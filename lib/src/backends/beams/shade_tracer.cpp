@@ -19,6 +19,26 @@ std::size_t affordable_beams(const Sources& sources, std::size_t budget) {
                                    max_beams_at_once);
 }
 
+// One beam for both halves of a quad. The diagonal is that of the larger, which is drawn in less from the
+// edges.
+Beam beam_over(const std::array<RayOrigins, 2>& halves) {
+    const auto& [first, first_share] = halves[0];
+    const auto& [second, second_share] = halves[1];
+    if (second_share <= 0 || first_share <= 0) return second_share <= 0 ? first : second;
+    const bool is_first_larger = first_share > second_share;
+    const glm::vec3 a = is_first_larger ? first.corner : second.corner;
+    const glm::vec3 b = first.corner + first.edge_u;
+    const glm::vec3 c = is_first_larger ? b + first.edge_v : second.corner + second.edge_u;
+    const glm::vec3 d = second.corner + second.edge_u + second.edge_v;
+    return {.corner = a,
+            .edge_u = b - a,
+            .edge_v = c - b,
+            .normal = first.normal,
+            .is_triangle = 1,
+            .tangent = d - c,
+            .weight = std::bit_cast<std::uint32_t>(static_cast<float>(second_share))};
+}
+
 }  // namespace
 
 struct ShadeBatch {
@@ -80,17 +100,15 @@ private:
             return beams.push_back(
                 {ray_origin_of(job.receivers().sensor(target.place), tracer_.frame()), {&target, 1, true}});
         RowRandom random(job.options().seed, target.place);
-        for (auto [beam, share] : ray_origins_of(job.cell_of(target), job.geometry(), tracer_.frame())) {
-            if (share <= 0) continue;
-            // The points of one direction make a golden lattice.
-            const std::uint64_t shift = random.bits();
-            for (std::uint64_t point = 0; point < target.points; ++point) {
-                beam.scramble.x = to_index(shift + (point << 32U) / target.points);
-                beam.scramble.y = to_index((shift >> 32U) + point * 0x9E3779B9U);
-                beams.push_back({beam, {&target, share / static_cast<double>(target.points), false}});
-            }
+        Beam beam = beam_over(ray_origins_of(job.cell_of(target), job.geometry(), tracer_.frame()));
+        // The points of one direction make a golden lattice.
+        const std::uint64_t shift = random.bits();
+        for (std::uint64_t point = 0; point < target.points; ++point) {
+            beam.scramble.x = to_index(shift + (point << 32U) / target.points);
+            beam.scramble.y = to_index((shift >> 32U) + point * 0x9E3779B9U);
+            beams.push_back(
+                {beam, {&target, 1 / static_cast<double>(target.points), point + 1 == target.points}});
         }
-        beams.back().owner.is_last = true;
     }
 
     void start(ShadeBatch& batch) override {
@@ -127,7 +145,6 @@ private:
 
 ShadeTracer::ShadeTracer(const Task& task, std::size_t budget)
     : job_(task.job),
-
       max_beams_(
           std::max<std::size_t>(affordable_beams(job_.shade().sources, budget) / task.batch_divisor, 1)) {
     const Sources& sources = job_.shade().sources;
@@ -142,11 +159,7 @@ ShadeTracer::ShadeTracer(const Task& task, std::size_t budget)
 void ShadeTracer::run(std::span<const Target> targets, const TargetSink& sink, const Progress& progress,
                       StepTimes& times) {
     double beams = 0;
-    for (const Target& target : targets) {
-        const bool is_one =
-            job_.receivers().are_sensors() || !is_split(job_.cell_of(target), job_.geometry());
-        beams += static_cast<double>(target.points) * (is_one ? 1 : 2);
-    }
+    for (const Target& target : targets) beams += static_cast<double>(target.points);
     Stages(*this, targets, sink, times).run(beams, progress);
 }
 

@@ -2,8 +2,9 @@
 
 #include "backends/beams/beam.hpp"
 #include "base/stopwatch.hpp"
-
 #include "job/task.hpp"
+
+#include <bit>
 
 namespace nusselt::rays {
 
@@ -18,6 +19,18 @@ struct LightDirection {
 /// A beam here has one ray for each direction. The u and v of ray k are its scramble's x and y plus k times
 /// these, out of 2^32: the sequence of the plastic number, which covers the square evenly.
 constexpr glm::uvec2 origin_steps{3242174889U, 2447445414U};
+
+/// Here a triangular beam may go on with a second triangle, and so cover any quad. That shares the corner and
+/// the far end of `edge_v`, from where `tangent` leads to its third corner. `weight` holds its share, as a
+/// float.
+inline glm::vec3 origin_in_shade(const Beam& beam, glm::vec2 place) {
+    if (beam.is_triangle == 0) return beam.corner + (place.x * beam.edge_u + place.y * beam.edge_v);
+    const auto second = std::bit_cast<float>(beam.weight);
+    if (place.x < second)
+        return beam.corner +
+               std::sqrt(place.x / second) * (beam.edge_u + beam.edge_v + place.y * beam.tangent);
+    return beam.corner + std::sqrt((place.x - second) / (1 - second)) * (beam.edge_u + place.y * beam.edge_v);
+}
 
 using TargetSink = std::function<void(const Target&, std::span<const Insolation> bins)>;
 

@@ -60,9 +60,7 @@ private:
             const std::uint32_t k = bundle.directions[i];
             const glm::vec2 place =
                 glm::vec2(glm::ivec2((glm::uvec2(beam.scramble) + k * rays::origin_steps) >> 8U)) * 0x1p-24F;
-            const float along = beam.is_triangle != 0 ? std::sqrt(place.x) : place.x;
-            const float across = beam.is_triangle != 0 ? along * place.y : place.y;
-            const glm::vec3 origin = beam.corner + (along * beam.edge_u + across * beam.edge_v);
+            const glm::vec3 origin = rays::origin_in_shade(beam, place);
             const glm::vec3& towards = directions()[k].towards;
             std::tie(rays.org_x[i], rays.org_y[i], rays.org_z[i]) = std::tie(origin.x, origin.y, origin.z);
             std::tie(rays.dir_x[i], rays.dir_y[i], rays.dir_z[i]) = std::tie(towards.x, towards.y, towards.z);
