@@ -1,5 +1,7 @@
 #include "base/parallel.hpp"
 
+#include <sys/mman.h>
+
 #include <atomic>
 #include <exception>
 
@@ -30,9 +32,15 @@ void for_each_chunk(std::size_t count, std::size_t chunk_size,
 
 void touch_pages(void* memory, std::size_t bytes) {
     constexpr std::size_t page_size = 4096;
+    constexpr std::size_t huge_page_size = 2 * mebibyte;
+    // Huge pages are far quicker to take and to give back, and many systems only use them on request.
+    void* whole_pages = memory;
+    std::size_t room = bytes;
+    if (bytes >= 2 * huge_page_size && std::align(page_size, page_size, whole_pages, room) != nullptr)
+        madvise(whole_pages, room / page_size * page_size, MADV_HUGEPAGE);
     auto* const first = static_cast<volatile char*>(memory);
     parallel_for(
-        bytes / page_size, [&](std::size_t page) { first[page * page_size] = 0; }, 128);
+        bytes / page_size, [&](std::size_t page) { first[page * page_size] = 0; }, 512);
 }
 
 }  // namespace nusselt

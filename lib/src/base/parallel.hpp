@@ -57,6 +57,22 @@ void resize_in_parallel(std::vector<T>& items, std::size_t size) {
     items.resize(size);
 }
 
+template <typename T>
+std::vector<T> vector_in_parallel(std::size_t size) {
+    std::vector<T> items;
+    resize_in_parallel(items, size);
+    return items;
+}
+
+template <typename T>
+std::vector<T> copy_in_parallel(const std::vector<T>& items) {
+    std::vector<T> copy;
+    copy.reserve(items.size());
+    touch_pages(copy.data(), items.size() * sizeof(T));
+    copy.assign(items.begin(), items.end());
+    return copy;
+}
+
 /// What `work(chunk, out)` appends for each chunk, in their order.
 template <typename T, typename Work>
 std::vector<T> collect_chunks(std::size_t count, std::size_t chunk_size, const Work& work) {

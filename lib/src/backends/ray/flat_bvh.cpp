@@ -2,6 +2,7 @@
 
 #include "backends/ray/triangle_splits.hpp"
 #include "base/fail.hpp"
+#include "base/parallel.hpp"
 #include "job/job.hpp"
 
 #include <bit>
@@ -161,6 +162,8 @@ FlatBvh::FlatBvh(const Device& device, const Geometry& geometry, const FloatFram
 
     nodes_.reset(new Node[node_count_]);  // NOLINT(modernize-make-unique)
     faces_.reset(new Face[face_count_]);  // NOLINT(modernize-make-unique)
+    touch_pages(nodes_.get(), nodes().size_bytes());
+    touch_pages(faces_.get(), faces().size_bytes());
     faces_[0] = {};
     for (std::size_t part = 0; part < parts.size(); ++part) {
         const Subtree& subtree = subtrees_[part];

@@ -63,7 +63,7 @@ private:
     const Geometry& geometry_;
     const FloatFrame& frame_;
     std::vector<Subtree> subtrees_;
-    // Left uninitialised, so that the threads that fill them also fault their pages in.
+    // Left uninitialised, so that all threads can fault their pages in.
     std::unique_ptr<Node[]> nodes_;  // NOLINT(modernize-avoid-c-arrays)
     std::unique_ptr<Face[]> faces_;  // NOLINT(modernize-avoid-c-arrays)
     std::size_t node_count_ = 0;

@@ -1,5 +1,7 @@
 #include "backends/ray/triangle_splits.hpp"
 
+#include "base/parallel.hpp"
+
 #include <bit>
 #include <numeric>
 
@@ -116,11 +118,11 @@ std::vector<RTCBuildPrimitive> boxes_around(const TriangleMesh& mesh, std::size_
     for (std::size_t t = 0; t < count; ++t)
         priorities[t] = may_split ? priority_of(placed(t), usual_sides) : 0;
     const double scale = scale_for(priorities);
-    std::vector<std::size_t> starts(count + 1);
+    std::vector<std::size_t> starts = vector_in_parallel<std::size_t>(count + 1);
     for (std::size_t t = 0; t < count; ++t) starts[t + 1] = starts[t] + 1 + splits_for(priorities[t], scale);
 
     // A box that is too small to split leaves places unused, which keep the geometry ID zero.
-    std::vector<RTCBuildPrimitive> boxes(starts.back());
+    std::vector<RTCBuildPrimitive> boxes = vector_in_parallel<RTCBuildPrimitive>(starts.back());
 #pragma omp parallel for schedule(dynamic, 1024) if (count > min_parallel_triangles)
     for (std::size_t t = 0; t < count; ++t) {
         const TrianglePoints points = placed(t);

@@ -86,12 +86,12 @@ std::vector<Shares> Exchange::find_shares() {
     const std::size_t rows = bands_[0].factors.row_count();
     const std::size_t backs = bands_[0].factors.column_count() - 1;
     enum Channel { sky, ground, backface };
-    std::vector<double> x(x_.size());
+    std::vector<double> x = vector_in_parallel<double>(x_.size());
     x[3 * rows + ground] = x[3 * backs + backface] = 1;
     for (std::size_t column = rows + 1; column < backs; ++column) x[3 * column + sky] = 1;
 
-    std::vector<Shares> shares(rows);
-    std::vector<double> y(3 * rows);
+    std::vector<Shares> shares = vector_in_parallel<Shares>(rows);
+    std::vector<double> y = vector_in_parallel<double>(3 * rows);
     for (std::size_t band = 0; band < bands_.size(); ++band) {
         bands_[band].factors.multiply(x, 3, y);
         parallel_for(rows, [&](std::size_t row) {

@@ -70,7 +70,7 @@ Model::Model(std::unique_ptr<const ShadingScene> its_shading, PatchMesh its_patc
       tints(std::move(its_tints)),
       open_shares(size(), 1) {
     const bool has_tints = !tints.empty();
-    tints.resize(size());
+    resize_in_parallel(tints, size());
 #pragma omp parallel for schedule(dynamic, 256)
     for (std::uint32_t patch = 0; patch < to_index(size()); ++patch) {
         if (!has_tints)

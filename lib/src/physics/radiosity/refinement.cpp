@@ -1,6 +1,7 @@
 #include "physics/radiosity/model.hpp"
 
 #include <numbers>
+#include <numeric>
 
 namespace nusselt::radiosity {
 
@@ -36,8 +37,11 @@ struct Probe {
     Range gathered;
 };
 
-// The least of the `count` largest values; zero if there are no more than that.
-double least_of_largest(std::vector<double> values, std::size_t count) {
+// The least of the `count` largest values; zero if no more than that are above zero.
+double least_of_largest(std::span<const double> all, std::size_t count) {
+    std::vector<double> values = collect<double>(all.size(), [&](std::size_t i, std::vector<double>& out) {
+        if (all[i] > 0) out.push_back(all[i]);
+    });
     if (values.size() <= count) return 0;
     const auto last = values.begin() + static_cast<std::ptrdiff_t>(count);
     std::nth_element(values.begin(), last, values.end(), std::greater());
@@ -57,16 +61,16 @@ public:
     // Each round may add as many polygons as a third of those at first: those where it matters most.
     void refine(std::vector<ConvexPolygon>& polygons, double size, int rounds) {
         const std::size_t max_cuts = std::max(polygons.size(), min_patches) / 9;
-        probes_.resize(polygons.size());
+        resize_in_parallel(probes_, polygons.size());
         for (int round = 0; round < rounds; ++round) {
             size /= 2;
             probe(polygons, size);
             if (round == 0) measure_ambient(polygons);
-            std::vector<double> needs(polygons.size());
+            auto needs = vector_in_parallel<double>(polygons.size());
             parallel_for(needs.size(),
                          [&](std::size_t i) { needs[i] = need_of(polygons[i], probes_[i], size); });
             const double min_need = least_of_largest(needs, max_cuts);
-            std::vector<std::size_t> part_counts(polygons.size());
+            std::vector<std::uint32_t> part_counts(polygons.size());
             replace_each(polygons,
                          [&](std::size_t i, ConvexPolygon polygon, std::vector<ConvexPolygon>& parts) {
                              const std::size_t before = parts.size();
@@ -76,17 +80,23 @@ public:
                              } else {
                                  parts.push_back(std::move(polygon));
                              }
-                             part_counts[i] = parts.size() - before;
+                             part_counts[i] = to_index(parts.size() - before);
                          });
-            std::vector<std::optional<Probe>> kept;
-            kept.reserve(polygons.size());
-            for (std::size_t i = 0; i < part_counts.size(); ++i)
-                kept.insert(kept.end(), part_counts[i], part_counts[i] == 1 ? probes_[i] : std::nullopt);
-            probes_ = std::move(kept);
+            if (round + 1 < rounds) keep_probes_of_uncut(part_counts);
         }
     }
 
 private:
+    void keep_probes_of_uncut(std::span<const std::uint32_t> part_counts) {
+        std::vector<std::uint32_t> ends(part_counts.size());
+        std::partial_sum(part_counts.begin(), part_counts.end(), ends.begin());
+        auto kept = vector_in_parallel<std::optional<Probe>>(ends.back());
+        parallel_for(ends.size(), [&](std::size_t i) {
+            if (part_counts[i] == 1) kept[ends[i] - 1] = probes_[i];
+        });
+        probes_ = std::move(kept);
+    }
+
     // The sky, the ground, or the first light that a surface sends back.
     [[nodiscard]] double seen_along(const Vec& origin, const Vec& direction) const {
         double share = 1;
@@ -152,7 +162,7 @@ private:
     }
 
     void probe(const std::vector<ConvexPolygon>& polygons, double size) {
-        std::vector<double> areas(polygons.size());
+        auto areas = vector_in_parallel<double>(polygons.size());
         parallel_for(areas.size(), [&](std::size_t i) {
             if (!probes_[i] && can_cut(polygons[i], size)) areas[i] = polygons[i].area();
         });
@@ -167,14 +177,15 @@ private:
 
     // The light that shadows will still have.
     void measure_ambient(const std::vector<ConvexPolygon>& polygons) {
-        double area = 0;
-        double flux = 0;
-        for (std::size_t i = 0; i < polygons.size(); ++i) {
-            const double own = polygons[i].area();
-            area += own;
-            if (probes_[i]) flux += own * probes_[i]->direct.middle();
-        }
-        ambient_ = 0.25 * luminance(to_vec(lighting_.sky)) + 0.5 * flux / area;
+        const auto add_flux_and_area = [&](const Chunk& chunk, std::vector<Vec2>& sums) {
+            Vec2& sum = sums.emplace_back(0);
+            for (std::size_t i = chunk.first; i < chunk.end; ++i)
+                sum += polygons[i].area() * Vec2(probes_[i] ? probes_[i]->direct.middle() : 0, 1);
+        };
+        Vec2 all(0);
+        for (const Vec2& sum : collect_chunks<Vec2>(polygons.size(), default_chunk_size, add_flux_and_area))
+            all += sum;
+        ambient_ = 0.25 * luminance(to_vec(lighting_.sky)) + 0.5 * all.x / all.y;
     }
 
     [[nodiscard]] double need_of(const ConvexPolygon& polygon, const std::optional<Probe>& probe,
@@ -203,7 +214,7 @@ PatchMesh cut_into_patches(const ShadingScene& shading, const Lighting& lighting
     std::vector<ConvexPolygon> polygons = even_polygons(
         shading.geometry(), size, [&](std::uint32_t patch) { return has_mask(shading, patch); });
     Refiner(shading, lighting).refine(polygons, size, refinement);
-    return assemble(*shading.scene, polygons);
+    return assemble(*shading.scene, std::move(polygons));
 }
 
 }  // namespace nusselt::radiosity

@@ -14,7 +14,7 @@ constexpr int max_steps = 300;
 constexpr int rays_per_site = 4;
 
 std::vector<Vec> direct_irradiance(const Model& model, const DirectLight& light) {
-    std::vector<Vec> direct(model.size(), Vec(0));
+    std::vector<Vec> direct = vector_in_parallel<Vec>(model.size());
     if (light.is_dark()) return direct;
 #pragma omp parallel for schedule(dynamic, 64)
     for (std::uint32_t patch = 0; patch < to_index(direct.size()); ++patch) {
@@ -85,9 +85,9 @@ public:
     // Of each patch's light, as a share of that plus a tenth of the mean; then the root mean square by area.
     // It takes one more product, for the variance of what the rays bring.
     [[nodiscard]] double estimate_noise(const transport::Solver& solver) const {
-        std::vector<double> squares = solver.sent();
+        std::vector<double> squares = copy_in_parallel(solver.sent());
         parallel_for(squares.size(), [&](std::size_t i) { squares[i] *= squares[i]; });
-        std::vector<double> mean_squares(squares.size());
+        std::vector<double> mean_squares = vector_in_parallel<double>(squares.size());
         exchange_.multiply(squares, mean_squares);
         const auto light_of = [&](std::size_t patch) {
             return luminance(to_vec(data_.patches[patch].radiosity));

@@ -40,7 +40,7 @@ transport::PatchMesh cut_into_reflectors(const Job& job, const Optics& optics) {
                                  default_patch_size(scene.geometry, min_reflectors, max_even_reflectors)));
     refine_for_rows(polygons, job, optics.reflectance_in(scene.geometry),
                     optics.transmittance_in(scene.geometry));
-    return assemble(scene, polygons);
+    return assemble(scene, std::move(polygons));
 }
 
 // What each patch of the dome gives for each unit of form factor, with the suns spread over their patches.

@@ -71,12 +71,13 @@ double default_patch_size(const Geometry& geometry, std::size_t min_count, std::
     return std::max(std::sqrt(area / static_cast<double>(count)), 1e-4 * geometry.size);
 }
 
-PatchMesh assemble(const SceneData& given, const std::vector<ConvexPolygon>& polygons) {
+PatchMesh assemble(const SceneData& given, std::vector<ConvexPolygon> polygons) {
     const Geometry& whole = given.geometry;
     auto scene = std::make_shared<SceneData>();
     PatchMesh patch_mesh{scene, {}};
     Geometry& geometry = scene->geometry;
     const auto quads = add_triangles(polygons, add_patches(whole, polygons, patch_mesh), geometry);
+    parallel_for(polygons.size(), [&](std::size_t i) { polygons[i].corners = std::vector<Vec>(); });
     geometry.origin = whole.origin;
     geometry.size = whole.size;
     geometry.tolerance = whole.tolerance;

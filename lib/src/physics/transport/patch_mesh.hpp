@@ -23,7 +23,7 @@ double default_patch_size(const Geometry& geometry, std::size_t min_count,
 /// They are also cut where other faces stand on them, but for those of patches that `may_be_crossed`.
 std::vector<ConvexPolygon> even_polygons(const Geometry& geometry, double size,
                                          const std::function<bool(std::uint32_t)>& may_be_crossed = {});
-PatchMesh assemble(const SceneData& given, const std::vector<ConvexPolygon>& polygons);
+PatchMesh assemble(const SceneData& given, std::vector<ConvexPolygon> polygons);
 
 /// Each polygon becomes what `replace` appends for it, in the same order on any number of threads.
 template <typename Replace>

@@ -9,9 +9,7 @@ namespace nusselt::transport {
 namespace {
 
 std::vector<double> zeros(std::size_t size) {
-    std::vector<double> values;
-    resize_in_parallel(values, size);
-    return values;
+    return vector_in_parallel<double>(size);
 }
 
 // A channel may be dark, or have converged.
@@ -23,9 +21,9 @@ double ratio_or_zero(double a, double b) {
 
 Solver::Solver(Equation equation)
     : equation_(std::move(equation)),
-      guess_(equation_.source),
+      guess_(copy_in_parallel(equation_.source)),
       taken_(zeros(guess_.size())),
-      sent_(guess_),
+      sent_(copy_in_parallel(guess_)),
       change_(zeros(guess_.size())) {}
 
 // `terms(i, channel, weight, sums)` adds to the `count` sums of the channel of value i. They are returned
