@@ -101,8 +101,11 @@ std::vector<std::uint32_t> find_unfinished(std::span<const Outcome> outcomes);
 /// One that finds no room even here gets an error of one.
 void finish_pairs(const Facets& facets, std::size_t first_source, const Aim& aim,
                   const Confidence& confidence, std::span<Outcome> outcomes);
+/// The same, if none of them is begun.
+void integrate_pairs(const Facets& facets, std::size_t first_source, const Aim& aim,
+                     const Confidence& confidence, std::span<Outcome> outcomes);
 
-/// The same, with an outcome for each request.
+/// As finish_pairs(), with an outcome for each request.
 void finish_requests(const Facets& facets, std::span<const Request> requests, const Aim& aim,
                      const Confidence& confidence, std::span<Outcome> outcomes);
 

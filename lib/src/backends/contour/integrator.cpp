@@ -45,12 +45,11 @@ StepTimes Integrator::integrate_grid(std::size_t first_source, double tolerance,
     StepTimes times;
     if (outcomes.empty()) return times;
     const Aim aim = aim_for(tolerance);
-    if (std::optional<DevicePairs>& device = is_ahead ? device_ahead_ : device_) {
-        timed(times["pairs_on_device"], [&] { device->integrate_grid(first_source, aim, outcomes); });
-    } else {
-        std::ranges::fill(outcomes, not_begun);
-    }
-    timed(times["pairs_on_host"], [&] { finish_pairs(facets_, first_source, aim, confidence_, outcomes); });
+    std::optional<DevicePairs>& device = is_ahead ? device_ahead_ : device_;
+    if (device) timed(times["pairs_on_device"], [&] { device->integrate_grid(first_source, aim, outcomes); });
+    timed(times["pairs_on_host"], [&] {
+        (device ? finish_pairs : integrate_pairs)(facets_, first_source, aim, confidence_, outcomes);
+    });
     return times;
 }
 

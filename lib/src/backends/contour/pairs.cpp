@@ -1,5 +1,6 @@
 #include "backends/beams/sobol.hpp"
 #include "backends/contour/clipped_share.hpp"
+#include "backends/contour/pruned_tree.hpp"
 #include "backends/contour/split_share.hpp"
 #include "base/parallel.hpp"
 
@@ -28,13 +29,17 @@ World world_of(const Facets& facets) {
             to_index(facets.nodes.size()), &rays::SortedSobol::table()[0][0].x};
 }
 
+std::size_t pairs_in_chunk(std::size_t count) {
+    return std::clamp<std::size_t>(count / 16384, 1, 64);
+}
+
 // The pairs that a device leaves are few, slow and side by side.
 template <typename Integrate>
 void finish_each(std::span<Outcome> outcomes, const Integrate& integrate) {
     const std::vector<std::uint32_t> left = find_unfinished(outcomes);
     parallel_for(
         left.size(), [&](std::size_t i) { outcomes[left[i]] = integrate(left[i]); },
-        std::clamp<std::size_t>(left.size() / 16384, 1, 64));
+        pairs_in_chunk(left.size()));
 }
 
 }  // namespace
@@ -60,6 +65,21 @@ void finish_pairs(const Facets& facets, std::size_t first_source, const Aim& aim
         return integrate_on_host(world, facets, {to_index(first_source + i / width), to_index(i % width)},
                                  aim, confidence);
     });
+}
+
+void integrate_pairs(const Facets& facets, std::size_t first_source, const Aim& aim,
+                     const Confidence& confidence, std::span<Outcome> outcomes) {
+    const World world = world_of(facets);
+    const std::size_t width = facets.targets.size();
+    std::vector<std::optional<PrunedTree>> trees(outcomes.size() / width);
+    parallel_for(
+        trees.size(), [&](std::size_t i) { trees[i].emplace(world, facets.sources[first_source + i]); }, 1);
+    const auto integrate = [&](std::size_t i) {
+        outcomes[i] =
+            integrate_on_host(trees[i / width].value().world(), facets,
+                              {to_index(first_source + i / width), to_index(i % width)}, aim, confidence);
+    };
+    parallel_for(outcomes.size(), integrate, pairs_in_chunk(outcomes.size()));
 }
 
 void finish_requests(const Facets& facets, std::span<const Request> requests, const Aim& aim,
