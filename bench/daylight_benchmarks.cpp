@@ -66,6 +66,30 @@ void study_floor(benchmark::State& state, const EngineOptions& engine_options) {
     state.counters["floor_sda_by_seed"] = std::abs(change);
 }
 
+// 400 sensors on the ground floor. `error` is the noise in a daylight factor, as a root mean square over the
+// mean.
+void study_sponza(benchmark::State& state, EngineKind kind) {
+    NamedSensors sensors;
+    for (int i = 0; i < 400; ++i) {
+        const auto [along, across] = std::div(i, 10);
+        sensors.sensors.push_back({{-120.0 + 6 * along, 8, -55.0 + 11 * across}, {0, 1, 0}});
+    }
+    Stopwatch watch;
+    const Scene scene = Scene::load(data_file("scenes/sponza.glb"));
+    const Weather weather = read_weather(data_file("weather/chicago.epw"));
+    Engine engine({.engine = kind});
+    DaylightStudy study = study_daylight(engine, scene, sensors, weather);
+    study.report.seconds["total"] = watch.lap();
+    report_run(state, study.report);
+    state.counters.erase("directions/s");
+
+    const DaylightStudy other = study_daylight(engine, scene, sensors, {}, {.solar = {.seed = 4711}});
+    double squares = 0;
+    for (std::size_t i = 0; i < study.metrics.size(); ++i)
+        squares += std::pow(study.metrics[i].daylight_factor - other.metrics[i].daylight_factor, 2) / 400;
+    state.counters["error"] = std::sqrt(squares / 2) / study.grids.at(0).mean.daylight_factor;
+}
+
 }  // namespace
 
 void register_daylight_benchmarks() {
@@ -74,6 +98,9 @@ void register_daylight_benchmarks() {
     add_benchmark("daylight/one_core/floor", [](benchmark::State& state) {
         study_floor(state, {.engine = EngineKind::embree, .threads = 1});
     });
+    for (const EngineKind kind : {EngineKind::ray, EngineKind::embree})
+        add_benchmark(fmt::format("daylight/{}/sponza", name_of(kind)),
+                      [kind](benchmark::State& state) { study_sponza(state, kind); });
 }
 
 }  // namespace nusselt::bench

@@ -26,7 +26,10 @@ __kernel void shade(__global const Node* restrict nodes, __global const Triangle
     const float3 normal = beam->normal.xyz;
     const uint end = run_starts[run + 1];
     float3 sum = 0.0f;
-    for (uint k = run_starts[run]; k < end; ++k) {
+    const uint start = run_starts[run];
+    // See is_thinned() in shade_tracer.hpp.
+    const uint skipped = directions[start].weight.x != 0.0f ? as_uint(beam->corner.w) : 0;
+    for (uint k = start + ((as_uint(beam->edge_u.w) - start) & skipped); k < end; k += skipped + 1) {
         const float3 towards = directions[k].towards.xyz;
         const float cosine = dot(normal, towards);
         if (!(cosine > 0.0f)) continue;
@@ -36,7 +39,7 @@ __kernel void shade(__global const Node* restrict nodes, __global const Triangle
         sum += passed * (float3)(cosine, cosine, 1.0f) * weight.xyz;
         if (passed > LEAST_SEEN) sum.x += weight.w;
     }
-    const uint3 bits = as_uint3(sum);
+    const uint3 bits = as_uint3(sum * (float)(skipped + 1));
     const uint checksum = beam->stamp * 0x9E3779B1u + run + 3 * bits.x + 5 * bits.y + 7 * bits.z;
     sums[get_global_id(0)] = (uint4)(bits, checksum);
 }

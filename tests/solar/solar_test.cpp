@@ -167,6 +167,34 @@ TEST_P(Shade, ATrapezoidIsSampledEvenlyFromAnyCorner) {
     }
 }
 
+// All of a sphere's inside is lit alike. The bowl has so many faces that most get only some of their rays.
+TEST(Reflections, InAFineMeshOfABowlMeetTheClosedForm) {
+    constexpr int steps = 250;
+    const auto corner = [](int ring, int step) {
+        const double depth = 1 - static_cast<double>(ring) / steps;
+        const double turn = 360.0 / radian * step / steps;
+        return to_array(Vec(std::sqrt(1 - depth * depth) * Vec2(std::cos(turn), std::sin(turn)), -depth));
+    };
+    Mesh mesh;
+    for (int i = 0; i < steps * steps; ++i) {
+        const auto [ring, step] = std::div(i, steps);
+        std::vector corners{corner(ring, step), corner(ring + 1, step), corner(ring + 1, step + 1)};
+        if (ring > 0) corners.push_back(corner(ring, step + 1));
+        add_face(mesh, "bowl", corners);
+    }
+    const Scene scene(mesh);
+    Weather weather;
+    weather.steps = {{{2001, 6, 21, 12}, 1, 0, 1000}};
+    const SolarOptions options{.sensors = {{{{0.2, 0, -0.01}, {0, 0, -1}}}},
+                               .sky_model = SkyModel::uniform,
+                               .reflectance = {{"bowl", 0.8}}};
+    for (const EngineKind kind : {EngineKind::ray, EngineKind::embree}) {
+        Engine engine({.engine = kind});
+        EXPECT_NEAR(solar_exposure(engine, scene, weather, options).sums.at(0).total(),
+                    0.8 * 0.5 / (1 - 0.8 * 0.5), 0.005);
+    }
+}
+
 // No single picture of this site could give the tiles a pixel.
 TEST_P(Shade, SmallFacesFarApartInALargeSite) {
     Mesh mesh;

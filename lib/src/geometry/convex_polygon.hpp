@@ -10,6 +10,7 @@ struct ConvexPolygon {
     Vec normal;
     std::uint32_t front;  ///< The patches of the given scene that it is part of.
     std::uint32_t back;
+    std::array<std::uint8_t, 2> thinning{1, 1};  ///< Of the front and the back; see SceneData.
 
     [[nodiscard]] double area() const;
     [[nodiscard]] Vec middle() const;

@@ -99,7 +99,7 @@ Job::Job(std::shared_ptr<const Prepared> prepared, const FactorOptions& options,
     std::size_t kept = 0;
     std::size_t row = 0;
     for (Target target : targets_) {
-        whole_point_count_ += target.points;
+        whole_point_count_ += static_cast<double>(target.points) / thinning_of(target.row);
         while (row < row_count() && whole_index(row) < target.row) ++row;
         if (row == row_count() || whole_index(row) != target.row) continue;
         target.row = row;
@@ -147,8 +147,10 @@ Effort Job::effort(int default_resolution, double crowding) const {
 }
 
 std::size_t Job::views_of(std::size_t whole_row, const Effort& effort) const {
-    if (effort.default_views.empty())
-        return receivers_.emitter_count(whole_row) * options_.samples.value_or(1);
+    if (effort.default_views.empty()) {
+        const std::size_t views = receivers_.emitter_count(whole_row) * options_.samples.value_or(1);
+        return is_thinned() ? views * max_thinning / thinning_of(whole_row) : views;
+    }
     const bool is_hidden = !geometry().bodies.empty() && receivers_.emitter_count(whole_row) == 0;
     return is_hidden ? 0 : effort.default_views[whole_row];
 }
@@ -161,8 +163,7 @@ std::string Job::effort_key() const {
 double Job::whole_ray_count() const {
     // About half of the directions lie behind each target.
     if (kind() == JobKind::shade)
-        return static_cast<double>(whole_point_count_) *
-               static_cast<double>(shade_.sources.directions.size()) / 2;
+        return whole_point_count_ * static_cast<double>(shade_.sources.directions.size()) / 2;
     const auto count_views = [&] {
         std::size_t views = 0;
         for (std::size_t row = 0; row < receivers_.size(); ++row) views += views_of(row, ray_effort_);

@@ -90,11 +90,14 @@ public:
     [[nodiscard]] Effort effort(int default_resolution, double crowding) const;
     [[nodiscard]] const Effort& ray_effort() const { return ray_effort_; }
     [[nodiscard]] std::size_t views_of(std::size_t whole_row, const Effort& effort) const;
+    /// See SceneData::thinning.
+    [[nodiscard]] std::uint32_t thinning_of(std::size_t whole_row) const {
+        return is_thinned() ? scene_.thinning[whole_row] : 1;
+    }
     /// Differs between jobs whose effort differs, on one scene.
     [[nodiscard]] std::string effort_key() const;
     /// For the entries that are larger than `least`, of which a row has few however many columns it has. Half
-    /// of the chance of
-    /// failure is kept for other sizes.
+    /// of the chance of failure is kept for other sizes.
     [[nodiscard]] Confidence confidence(double least) const {
         return Confidence(2 * static_cast<double>(receivers_.size()) *
                           std::min(columns_.count + 3.0, 1 / least));
@@ -112,6 +115,7 @@ public:
     }
 
 private:
+    [[nodiscard]] bool is_thinned() const { return !scene_.thinning.empty() && !receivers_.are_sensors(); }
     void add_targets(std::size_t whole_row, const std::vector<bool>& buried,
                      std::vector<Target>& targets) const;
 
@@ -128,7 +132,7 @@ private:
     bool is_specular_ = !scene_.specular.of_patch.empty();
     std::vector<Target> targets_;
     std::size_t whole_target_count_ = 0;
-    std::size_t whole_point_count_ = 0;
+    double whole_point_count_ = 0;
 };
 
 /// For each side of a triangle, its place in Job::patch_ids().

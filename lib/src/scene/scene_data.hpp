@@ -27,6 +27,8 @@ struct FileNotes {
     double area_scale = 1;  ///< See Symmetry.
 };
 
+constexpr std::uint8_t max_thinning = 16;
+
 struct detail::SceneData {
     Mesh source;  ///< As it was given, with what the caller may leave empty filled in.
     std::vector<std::filesystem::path> files;        ///< Those that it was read from, if any.
@@ -43,6 +45,9 @@ struct detail::SceneData {
 
     Geometry geometry;
     SpecularSurfaces specular;
+    /// Only in a solver's scene, whose rows are patches: by how much each one's rays are thinned out, as a
+    /// power of two up to `max_thinning`. A row then has that many views for each sample, divided by its own.
+    std::vector<std::uint8_t> thinning;
     Labels objects;
     Labels materials;
     UpAxis up = UpAxis::z;

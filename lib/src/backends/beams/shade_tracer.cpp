@@ -103,7 +103,9 @@ private:
         Beam beam = beam_over(ray_origins_of(job.cell_of(target), job.geometry(), tracer_.frame()));
         // The points of one direction make a golden lattice.
         const std::uint64_t shift = random.bits();
+        beam.cell_rays = job.thinning_of(job.whole_index(target.row)) - 1;
         for (std::uint64_t point = 0; point < target.points; ++point) {
+            beam.first_ray = static_cast<std::uint32_t>(random.bits()) & beam.cell_rays;
             beam.scramble.x = to_index(shift + (point << 32U) / target.points);
             beam.scramble.y = to_index((shift >> 32U) + point * 0x9E3779B9U);
             beams.push_back(

@@ -20,6 +20,12 @@ struct LightDirection {
 /// these, out of 2^32: the sequence of the plastic number, which covers the square evenly.
 constexpr glm::uvec2 origin_steps{3242174889U, 2447445414U};
 
+/// Of the sky and the ground, a beam takes only each k with (k & cell_rays) == first_ray, and so many times
+/// that.
+inline bool is_thinned(const LightDirection& direction) {
+    return direction.weight.x != 0;
+}
+
 /// Here a triangular beam may go on with a second triangle, and so cover any quad. That shares the corner and
 /// the far end of `edge_v`, from where `tangent` leads to its third corner. `weight` holds its share, as a
 /// float.

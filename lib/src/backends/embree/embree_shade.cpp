@@ -46,6 +46,7 @@ private:
     void trace_beam(const rays::Beam& beam, Insolation* bins) const {
         Bundle bundle;
         for (std::uint32_t k = 0; k < directions().size(); ++k) {
+            if ((k & beam.cell_rays) != beam.first_ray && rays::is_thinned(directions()[k])) continue;
             const float cosine = glm::dot(beam.normal, directions()[k].towards);
             bundle.directions[bundle.count] = k;
             bundle.cosines[bundle.count] = cosine;
@@ -82,8 +83,10 @@ private:
                                            rays.dir_y[i], rays.dir_z[i], 0, rays.tfar[i], ~0U, 0, 0});
             const rays::LightDirection& direction = directions()[bundle.directions[i]];
             const double cosine = bundle.cosines[i];
+            const double stride = rays::is_thinned(direction) ? beam.cell_rays + 1 : 1;
             bins[direction.bin].add(
-                {cosine * direction.weight.x, cosine * direction.weight.y, direction.weight.z}, passed);
+                {cosine * direction.weight.x, cosine * direction.weight.y, direction.weight.z},
+                stride * passed);
             if (passed > least_seen) bins[direction.bin].factor += direction.hours_in_sight;
         }
         bundle.count = 0;

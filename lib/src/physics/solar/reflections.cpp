@@ -22,9 +22,10 @@ namespace {
 constexpr std::size_t min_reflectors = 2000;
 // A scene of more faces than this is fine enough as it is.
 constexpr std::size_t max_even_reflectors = 100'000;
+constexpr std::size_t many_reflectors = 20'000;
 // What is reflected is a small part of the whole, and each row gets it from many patches.
 int resolution_for(std::size_t reflectors, double effort) {
-    return 2 * static_cast<int>((reflectors <= 20'000 ? 8 : 4) * std::max(effort, 1.0));
+    return 2 * static_cast<int>((reflectors <= many_reflectors ? 8 : 4) * std::max(effort, 1.0));
 }
 
 constexpr double reflection_residual = 1e-4;
@@ -32,14 +33,17 @@ constexpr int max_reflection_steps = 300;
 // The solver keeps a dozen vectors of each.
 constexpr std::size_t channels_at_once = 3;
 
-transport::PatchMesh cut_into_reflectors(const Job& job, const Optics& optics) {
+transport::PatchMesh cut_into_reflectors(const Job& job, const Optics& optics, EngineKind engine) {
     using namespace transport;
     const SceneData& scene = job.scene();
     std::vector<ConvexPolygon> polygons = even_polygons(
         scene.geometry, std::min(scene.cutting.length().value_or(scene.geometry.size),
                                  default_patch_size(scene.geometry, min_reflectors, max_even_reflectors)));
+    // Without sensors, each reflector is part of a row. Hemicubes cost much the same at any size.
+    const bool thins =
+        job.receivers().are_sensors() && polygons.size() > many_reflectors && engine != EngineKind::raster;
     refine_for_rows(polygons, job, optics.reflectance_in(scene.geometry),
-                    optics.transmittance_in(scene.geometry));
+                    optics.transmittance_in(scene.geometry), thins);
     return assemble(scene, std::move(polygons));
 }
 
@@ -64,7 +68,10 @@ public:
           effort_(effort),
           progress_(progress),
           patch_mesh_(while_starting(*detail::Access::state_of(engine).chooser, job,
-                                     [&] { return cut_into_reflectors(job, optics); })),
+                                     [&] {
+                                         return cut_into_reflectors(
+                                             job, optics, detail::Access::state_of(engine).options.engine);
+                                     })),
           returned_(optics.returned_by_patches(patch_mesh_.scene->geometry)),
           exitance_(exitance_with_suns(light)),
           prepared_(std::make_shared<Prepared>(patch_mesh_.scene)),
@@ -137,6 +144,10 @@ private:
                               .seed = job_.options().seed,
                               .progress = progress_between(0.3, 0.7),
                               .stop = job_.options().stop};
+        // Sixteen views at a quarter of the resolution have as many rays.
+        static_assert(max_thinning == 16);
+        if (!patch_mesh_.scene->thinning.empty())
+            options.resolution = std::max(*options.resolution / 8 * 2, 2);
         if (optics_.has_mirrors()) options.dome = daylight_.dome();
         FactorOperator factor_operator(engine_, prepared_, options);
         for (std::size_t first = 0; first < result_.width; first += channels_at_once) {

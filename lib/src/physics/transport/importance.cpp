@@ -5,6 +5,7 @@
 #include "device/embree/ray_caster.hpp"
 #include "physics/transport/patch_mesh.hpp"
 
+#include <bit>
 #include <numbers>
 
 namespace nusselt::transport {
@@ -14,10 +15,14 @@ namespace {
 constexpr std::size_t walks_for_patch = 16;
 constexpr std::size_t min_marks_to_cut = 16;
 constexpr int marks_of_walk = 3;
+// A side gets all its rays if it has so many marks, or so large a share of the scene's area.
+constexpr double marks_for_all_rays = 4;
+constexpr double area_share_for_all_rays = 1e-4;
 
 struct Mark {
     Vec point;
     std::uint32_t front;  // The patch of the given scene.
+    bool is_on_front;
 };
 
 // A few rows need fine patches near each. Many share theirs.
@@ -67,7 +72,7 @@ public:
                 direction = glm::reflect(direction, normal);
             } else {
                 if (patch == no_patch || reflectance_[patch] == 0) return;
-                marks.push_back({point, triangle.front});
+                marks.push_back({point, triangle.front, hit->on_front});
                 ++made;
                 // What is lit at second hand is dimmer too, so walks go on more often than light would.
                 if (random.uniform() > std::sqrt(reflectance_[patch])) return;
@@ -111,21 +116,40 @@ bool holds(const ConvexPolygon& polygon, const Vec& point) {
     return true;
 }
 
-void cut_by_marks(ConvexPolygon polygon, std::vector<Vec> marks, std::size_t max_marks, double min_size,
-                  std::vector<ConvexPolygon>& parts) {
-    std::erase_if(marks, [&](const Vec& point) { return !holds(polygon, point); });
-    const double size = polygon.size();
-    if (marks.size() <= max_marks || size < min_size) return parts.push_back(std::move(polygon));
-    std::vector<ConvexPolygon> halves;
-    subdivide(std::move(polygon), 0.51 * size, halves);
-    if (halves.size() == 1) return parts.push_back(std::move(halves[0]));
-    for (ConvexPolygon& half : halves) cut_by_marks(std::move(half), marks, max_marks, min_size, parts);
-}
+struct MarkCutter {
+    void cut(ConvexPolygon polygon, std::vector<Mark> marks, std::vector<ConvexPolygon>& parts) const {
+        std::erase_if(marks, [&](const Mark& mark) { return !holds(polygon, mark.point); });
+        const double size = polygon.size();
+        std::vector<ConvexPolygon> halves;
+        if (marks.size() > max_marks && size >= min_size) subdivide(polygon, 0.51 * size, halves);
+        if (halves.size() > 1) {
+            for (ConvexPolygon& half : halves) cut(std::move(half), marks, parts);
+            return;
+        }
+        if (area_for_all_rays) {
+            const auto on_front = static_cast<double>(std::ranges::count_if(marks, &Mark::is_on_front));
+            const double by_area = polygon.area() / *area_for_all_rays;
+            polygon.thinning = {
+                thinning_for(by_area + on_front / marks_for_all_rays),
+                thinning_for(by_area + (static_cast<double>(marks.size()) - on_front) / marks_for_all_rays)};
+        }
+        parts.push_back(std::move(polygon));
+    }
+
+    static std::uint8_t thinning_for(double share_of_rays) {
+        return std::bit_floor(
+            static_cast<std::uint8_t>(1 / std::clamp(share_of_rays, 1.0 / max_thinning, 1.0)));
+    }
+
+    std::size_t max_marks;
+    double min_size;
+    std::optional<double> area_for_all_rays;
+};
 
 }  // namespace
 
 void refine_for_rows(std::vector<ConvexPolygon>& polygons, const Job& job, std::span<const float> reflectance,
-                     std::span<const float> transmittance) {
+                     std::span<const float> transmittance, bool thins) {
     const Walker walker(job, reflectance, transmittance);
     const std::size_t wanted = patches_for(job.receivers().size());
     const std::vector<Mark> marks = collect<Mark>(
@@ -134,17 +158,20 @@ void refine_for_rows(std::vector<ConvexPolygon>& polygons, const Job& job, std::
     std::vector<Box> boxes(marks.size());
     for (std::size_t i = 0; i < marks.size(); ++i) boxes[i].add(marks[i].point);
     const BoxTree tree(boxes);
-    const std::size_t max_marks = std::max(marks.size() / wanted, min_marks_to_cut);
+    double area = 0;
+    for (const Patch& patch : job.geometry().patches) area += patch.is_blocker ? 0 : patch.area;
     // Rays could not tell smaller patches from their neighbours.
     const double min_size = 2e-5 * job.geometry().size;
+    const MarkCutter cutter{std::max(marks.size() / wanted, min_marks_to_cut), min_size,
+                            thins ? std::optional(area_share_for_all_rays * area) : std::nullopt};
     replace_each(polygons, [&](std::size_t /*i*/, ConvexPolygon polygon, std::vector<ConvexPolygon>& parts) {
         Box bounds;
         for (const Vec& corner : polygon.corners) bounds.add(corner);
-        std::vector<Vec> own;
+        std::vector<Mark> own;
         tree.search_box(bounds.grown(min_size), [&](std::uint32_t i) {
-            if (marks[i].front == polygon.front) own.push_back(marks[i].point);
+            if (marks[i].front == polygon.front) own.push_back(marks[i]);
         });
-        cut_by_marks(std::move(polygon), std::move(own), max_marks, min_size, parts);
+        cutter.cut(std::move(polygon), std::move(own), parts);
     });
 }
 

@@ -27,11 +27,17 @@ std::vector<std::uint32_t> add_patches(const Geometry& whole, std::span<const Co
     std::vector<Patch>& patches = patch_mesh.scene->geometry.patches;
     resize_in_parallel(patches, sides.size());
     resize_in_parallel(patch_mesh.parents, sides.size());
+    const auto is_thinned = [](const ConvexPolygon& polygon) {
+        return polygon.thinning[0] * polygon.thinning[1] > 1;
+    };
+    std::vector<std::uint8_t>& thinning = patch_mesh.scene->thinning;
+    thinning.resize(std::ranges::any_of(polygons, is_thinned) ? sides.size() : 0);
     std::vector<std::uint32_t> patch_of_side(2 * polygons.size(), no_patch);
     parallel_for(sides.size(), [&](std::size_t patch) {
         const Patch& parent = whole.patches[patch_mesh.parents[patch] = parent_of(polygons, sides[patch])];
         patches[patch] = {parent.face, parent.is_back, parent.is_blocker};
         patch_of_side[sides[patch]] = to_index(patch);
+        if (!thinning.empty()) thinning[patch] = polygons[sides[patch] / 2].thinning[sides[patch] % 2];
     });
     return patch_of_side;
 }
