@@ -4,6 +4,7 @@
 #include <malloc.h>
 
 #include <future>
+#include <set>
 #include <thread>
 
 namespace nusselt::test {
@@ -38,8 +39,12 @@ TEST_P(TwoThreads, EachWithItsOwnEngineGetWhatOneGets) {
 
 INSTANTIATE_TEST_SUITE_P(, TwoThreads, testing::ValuesIn(OnEveryEngine::all()), OnEveryEngine::name);
 
-std::ptrdiff_t entries_in(const char* folder) {
-    return std::distance(std::filesystem::directory_iterator(folder), {});
+std::multiset<std::string> open_files() {
+    std::multiset<std::string> files;
+    std::error_code just_closed;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd"))
+        files.insert(std::filesystem::read_symlink(entry, just_closed).string());
+    return files;
 }
 
 double heap_bytes() {
@@ -84,15 +89,18 @@ TEST_P(Rounds, OfCreatingAndDestroyingLeakNothing) {
         // A driver's own threads may let go of a context a little later.
         for (int i = 0; i < 500 && layer::live_contexts() > contexts_of_others; ++i)
             std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        return std::array<std::ptrdiff_t, 3>{entries_in("/proc/self/fd"), layer::live_contexts(),
-                                             caller ? live_gl_objects() : 0};
+        return std::array<std::ptrdiff_t, 2>{layer::live_contexts(), caller ? live_gl_objects() : 0};
     };
     const auto before = counts();
+    const auto files_before = open_files();
     const double heap_before = heap_bytes();
     for (int i = 0; i < rounds; ++i) round();
 
     EXPECT_EQ(counts(), before)
-        << "files, OpenCL contexts, which any of their objects keeps alive, and OpenGL objects";
+        << "OpenCL contexts, which any of their objects keeps alive, and OpenGL objects";
+    // A leak would add a file in each round. NVIDIA's driver now and then opens one more for good.
+    EXPECT_LE(open_files().size(), files_before.size() + 2)
+        << testing::PrintToString(files_before) << " became " << testing::PrintToString(open_files());
     const double growth = (heap_bytes() - heap_before) / rounds;
     RecordProperty("bytes_each_round", std::to_string(growth));
     EXPECT_LT(growth, 256 + 500'000.0 / rounds);
