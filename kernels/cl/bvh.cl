@@ -132,7 +132,7 @@ Hit trace_ray(__global const Node* restrict nodes, __global const Triangle* rest
 #pragma unroll
 #endif
         for (int step = 0; step < DESCENT_STEPS; ++step) {
-            if ((uint)current >= DONE) continue;
+            if ((uint)current >= DONE) break;
             const Node node = nodes[current];
             const int2 a = span_in(node.centres[0].xyz, node.reaches.xyz, inverse, offset, hit.distance);
             const int2 b =

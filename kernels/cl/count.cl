@@ -176,14 +176,19 @@ __kernel void compact_few(ORDERS, uint slot_count, __global uint4* hits, __local
 
     uint beam = segment.first_beam;
     Run run = {0, 0};
-    for (uint i = segment.first_tile * (TILE_RAYS / 4) + item; i < segment.end_tile * (TILE_RAYS / 4); i += items) {
-        const uint4 found = slots_at(hits + i, slot_count);
-        const uint slots[4] = {found.x, found.y, found.z, found.w};
-        hits[i] = 0;
+    const uint first = segment.first_tile * (TILE_RAYS / 4);
+    const uint end = segment.end_tile * (TILE_RAYS / 4);
+    // Half a tile at a time, for longer runs.
+    for (uint i = first + 4 * item; i < end; i += 4 * items) {
+        const uint4 a = slots_at(hits + i, slot_count);
+        const uint4 b = slots_at(hits + i + 1, slot_count);
+        const uint4 c = slots_at(hits + i + 2, slot_count);
+        const uint4 d = slots_at(hits + i + 3, slot_count);
+        const uint slots[16] = {a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y, d.z, d.w};
         if (segment.is_wide) beam = advance(PLANNED_BEAMS, sizes, beam, i / (TILE_RAYS / 4));
         const uint weight = segment.is_wide ? PLANNED_BEAMS[beam].weight : 1;
 #pragma unroll
-        for (int k = 0; k < 4; ++k) {
+        for (int k = 0; k < 16; ++k) {
             if (slots[k] != run.slot) {
                 if (run.amount != 0) add_run_locally(sums, run);
                 run.slot = slots[k];
@@ -193,7 +198,10 @@ __kernel void compact_few(ORDERS, uint slot_count, __global uint4* hits, __local
         }
     }
     if (run.amount != 0) add_run_locally(sums, run);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    // To clear each word just as it is read makes a whole job up to a fifth slower on an H100. `compact` does so all the
+    // same, because PoCL 3.1 makes wrong code of it with this loop.
+    for (uint i = first + item; i < end; i += items) hits[i] = 0;
 
     const uint slots_each = (slot_count + items - 1) / items;
     const uint end_slot = min((item + 1) * slots_each, slot_count);
