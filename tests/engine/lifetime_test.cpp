@@ -98,12 +98,10 @@ TEST_P(Rounds, OfCreatingAndDestroyingLeakNothing) {
 
     EXPECT_EQ(counts(), before)
         << "OpenCL contexts, which any of their objects keeps alive, and OpenGL objects";
-    // A leak would add a file in each round. With NVIDIA's driver, a hundred rounds have once added one.
     const auto files = open_files();
     std::vector<std::string> added;
     std::ranges::set_difference(files, files_before, std::back_inserter(added));
-    RecordProperty("files_added", testing::PrintToString(added));
-    EXPECT_LE(files.size(), files_before.size() + 2) << testing::PrintToString(added);
+    EXPECT_EQ(files.size(), files_before.size()) << "added: " << testing::PrintToString(added);
     const double growth = (heap_bytes() - heap_before) / rounds;
     RecordProperty("bytes_each_round", std::to_string(growth));
     EXPECT_LT(growth, 256 + 500'000.0 / rounds);
