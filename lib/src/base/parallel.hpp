@@ -86,13 +86,24 @@ std::vector<T> collect_chunks(std::size_t count, std::size_t chunk_size, const W
     if (parts.size() == 1) return std::move(parts[0]);
     std::vector<std::size_t> starts{0};
     for (const std::vector<T>& part : parts) starts.push_back(starts.back() + part.size());
-    std::vector<T> all;
-    resize_in_parallel(all, starts.back());
+    auto all = vector_in_parallel<T>(starts.back());
     const auto move_part = [&](std::size_t i) {
         std::vector<T> part = std::move(parts[i]);
         std::move(part.begin(), part.end(), all.data() + starts[i]);
     };
     parallel_for(parts.size(), move_part, all.size() > default_chunk_size ? 1 : parts.size() + 1);
+    return all;
+}
+
+/// The sum of `term(i)`, which is the same on any number of threads.
+template <typename T, typename Term>
+T sum_in_parallel(std::size_t count, const Term& term) {
+    const auto sum_chunk = [&](const Chunk& chunk, std::vector<T>& sums) {
+        T& sum = sums.emplace_back(0);
+        for (std::size_t i = chunk.first; i < chunk.end; ++i) sum += term(i);
+    };
+    T all(0);
+    for (const T& sum : collect_chunks<T>(count, default_chunk_size, sum_chunk)) all += sum;
     return all;
 }
 

@@ -10,8 +10,7 @@ std::vector<std::uint32_t> pair_sides(const TriangleMesh& mesh) {
         const auto [a, b] = ends_of(mesh, to_index(side));
         return std::min(a, b);
     });
-    std::vector<std::uint32_t> partners;
-    resize_in_parallel(partners, count);
+    auto partners = vector_in_parallel<std::uint32_t>(count);
     for_each_chunk(mesh.vertices.size(), default_chunk_size, [&](const Chunk& chunk) {
         // The higher end, and the side.
         std::vector<std::pair<std::uint32_t, std::uint32_t>> sides;

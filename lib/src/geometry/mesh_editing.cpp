@@ -24,8 +24,8 @@ void replace_triangles(TriangleMesh& mesh, std::span<const Replacement> replacem
     std::vector<std::size_t> pieces_before{0};
     for (const Replacement& replacement : replacements)
         pieces_before.push_back(pieces_before.back() + replacement.pieces.size());
-    std::vector<Triangle> result;
-    resize_in_parallel(result, mesh.triangles.size() + pieces_before.back() - replacements.size());
+    auto result =
+        vector_in_parallel<Triangle>(mesh.triangles.size() + pieces_before.back() - replacements.size());
     for_each_chunk(mesh.triangles.size(), default_chunk_size, [&](const Chunk& chunk) {
         const auto is_earlier = [&](const Replacement& other) { return other.triangle < chunk.first; };
         auto next = std::partition_point(replacements.begin(), replacements.end(), is_earlier);

@@ -36,8 +36,7 @@ public:
         RawVector<Measures> measures(starts.back());
         parallel_for(measures.size(), [&](std::size_t i) { measures[i] = measure(order_[i]); });
 
-        std::vector<Shell> shells;
-        resize_in_parallel(shells, starts.size() - 1);
+        auto shells = vector_in_parallel<Shell>(starts.size() - 1);
         RawVector<KeyedIndex> by_area(shells.size());
         const auto describe_shell = [&](std::size_t i) {
             const std::size_t count = starts[i + 1] - starts[i];

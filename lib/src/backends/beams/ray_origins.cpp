@@ -40,6 +40,11 @@ Beam on_triangle(TrianglePoints p, const Vec& normal, double lift, const FloatFr
             .is_triangle = 1};
 }
 
+bool is_split(const Cell& cell, const Geometry& geometry) {
+    const auto& [a, b, c, d] = cell.corners;
+    return !cell.is_triangle() && glm::length(a - b + c - d) > geometry.tolerance.at(cell.first_half());
+}
+
 }  // namespace
 
 double least_lift(const Cell& cell, const Geometry& geometry, const FloatFrame& frame) {
@@ -51,11 +56,6 @@ double least_lift(const Cell& cell, const Geometry& geometry, const FloatFrame& 
 Beam ray_origin_of(const Site& sensor, const FloatFrame& frame) {
     const Vec eye = frame.place(sensor.eye);
     return {.corner = eye + FloatFrame::blur_at(eye) * sensor.normal, .normal = sensor.normal};
-}
-
-bool is_split(const Cell& cell, const Geometry& geometry) {
-    const auto& [a, b, c, d] = cell.corners;
-    return !cell.is_triangle() && glm::length(a - b + c - d) > geometry.tolerance.at(cell.first_half());
 }
 
 std::array<RayOrigins, 2> ray_origins_of(const Cell& cell, const Geometry& geometry, const FloatFrame& frame,

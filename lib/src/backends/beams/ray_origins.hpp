@@ -14,10 +14,7 @@ struct RayOrigins {
 
 Beam ray_origin_of(const Site& sensor, const FloatFrame& frame);
 
-/// Whether it is a quad but no parallelogram, and so counts as two triangles.
-bool is_split(const Cell& cell, const Geometry& geometry);
-
-/// The second has no share unless the cell is split.
+/// The second has no share unless the cell is a quad but no parallelogram, and so counts as two triangles.
 std::array<RayOrigins, 2> ray_origins_of(const Cell& cell, const Geometry& geometry, const FloatFrame& frame,
                                          bool is_careful = false);
 

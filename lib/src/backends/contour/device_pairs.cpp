@@ -42,6 +42,10 @@ void verify_outcomes(std::span<Outcome> outcomes, std::uint32_t stamp) {
              outcomes.size());
 }
 
+bool fits(const Request& request, double max_work) {
+    return request.is_clipped == 0 && request.work <= max_work;
+}
+
 }  // namespace
 
 PairPrograms::PairPrograms(const ocl::Queue& queue)
@@ -124,8 +128,7 @@ void DevicePairs::integrate(std::span<const Request> requests, const Aim& aim, s
         own.clear();
         places.clear();
         for (std::uint32_t i = 0; i < requests.size(); ++i) {
-            if (outcomes[i].error >= 0 || requests[i].is_clipped != 0 || requests[i].work > max_work)
-                continue;
+            if (outcomes[i].error >= 0 || !fits(requests[i], max_work)) continue;
             own.push_back(requests[i]);
             places.push_back(i);
         }
@@ -137,7 +140,7 @@ void DevicePairs::integrate(std::span<const Request> requests, const Aim& aim, s
 }
 
 bool DevicePairs::takes_on_gpu(const Request& request) const {
-    return wants_teams_ && request.is_clipped == 0 && request.work <= max_work_of_team;
+    return wants_teams_ && fits(request, max_work_of_team);
 }
 
 void DevicePairs::integrate_list(ocl::Kernel& kernel, std::size_t team, std::span<const Request> requests,

@@ -212,8 +212,7 @@ void LiveLight::finish_patches() {
     const Model& model = *cut_.model;
     live::LiveScene& scene = scene_.value();
     const DirectLight light(*model.shading, cut_.lighting);
-    std::vector<live::Finish> finishes;
-    resize_in_parallel(finishes, model.geometry().patches.size() + 1);
+    auto finishes = vector_in_parallel<live::Finish>(model.geometry().patches.size() + 1);
     parallel_for(model.size(), [&](std::size_t patch) {
         const std::uint32_t parent = model.patch_mesh.parents[patch];
         const Tint& tint = model.tints[patch];
@@ -308,8 +307,7 @@ Report LiveLight::report() const {
 std::vector<LitPatch> LiveLight::patches(const Lighting& lighting) {
     catch_up(lighting);
     const std::vector<PatchLight>& means = sweeps_.means();
-    std::vector<LitPatch> lit;
-    resize_in_parallel(lit, means.size());
+    auto lit = vector_in_parallel<LitPatch>(means.size());
     parallel_for(means.size(), [&](std::size_t patch) { lit[patch] = lit_patch(cut_, patch, means[patch]); });
     return lit;
 }

@@ -177,14 +177,9 @@ private:
 
     // The light that shadows will still have.
     void measure_ambient(const std::vector<ConvexPolygon>& polygons) {
-        const auto add_flux_and_area = [&](const Chunk& chunk, std::vector<Vec2>& sums) {
-            Vec2& sum = sums.emplace_back(0);
-            for (std::size_t i = chunk.first; i < chunk.end; ++i)
-                sum += polygons[i].area() * Vec2(probes_[i] ? probes_[i]->direct.middle() : 0, 1);
-        };
-        Vec2 all(0);
-        for (const Vec2& sum : collect_chunks<Vec2>(polygons.size(), default_chunk_size, add_flux_and_area))
-            all += sum;
+        const Vec2 all = sum_in_parallel<Vec2>(polygons.size(), [&](std::size_t i) {
+            return polygons[i].area() * Vec2(probes_[i] ? probes_[i]->direct.middle() : 0, 1);
+        });
         ambient_ = 0.25 * luminance(to_vec(lighting_.sky)) + 0.5 * all.x / all.y;
     }
 

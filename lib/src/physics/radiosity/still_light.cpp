@@ -93,14 +93,9 @@ public:
             return luminance(to_vec(data_.patches[patch].radiosity));
         };
         const auto mean_by_area = [&](const auto& value_of) {
-            const auto sum_chunk = [&](const Chunk& chunk, std::vector<Vec2>& sums) {
-                Vec2& sum = sums.emplace_back(0);
-                for (std::size_t patch = chunk.first; patch < chunk.end; ++patch)
-                    sum += model_.geometry().patches[patch].area * Vec2(value_of(patch), 1);
-            };
-            Vec2 all(0);
-            for (const Vec2& sum : collect_chunks<Vec2>(model_.size(), default_chunk_size, sum_chunk))
-                all += sum;
+            const Vec2 all = sum_in_parallel<Vec2>(model_.size(), [&](std::size_t patch) {
+                return model_.geometry().patches[patch].area * Vec2(value_of(patch), 1);
+            });
             return all.x / all.y;
         };
         const double least_light = 0.1 * mean_by_area(light_of);

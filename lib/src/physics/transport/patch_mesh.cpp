@@ -51,8 +51,7 @@ std::vector<std::optional<Quad>> add_triangles(std::span<const ConvexPolygon> po
     TriangleMesh& mesh = geometry.mesh;
     resize_in_parallel(mesh.vertices, starts.back());
     resize_in_parallel(mesh.triangles, starts.back() - 2 * polygons.size());
-    std::vector<std::optional<Quad>> quads;
-    resize_in_parallel(quads, geometry.patches.size());
+    auto quads = vector_in_parallel<std::optional<Quad>>(geometry.patches.size());
     parallel_for(polygons.size(), [&](std::size_t p) {
         const std::uint32_t first = to_index(starts[p]);
         const std::uint32_t front = patch_of_side[2 * p];
@@ -83,6 +82,7 @@ PatchMesh assemble(const SceneData& given, std::vector<ConvexPolygon> polygons) 
     PatchMesh patch_mesh{scene, {}};
     Geometry& geometry = scene->geometry;
     const auto quads = add_triangles(polygons, add_patches(whole, polygons, patch_mesh), geometry);
+    // So many small blocks are slow to free on one thread.
     parallel_for(polygons.size(), [&](std::size_t i) { polygons[i].corners = std::vector<Vec>(); });
     geometry.origin = whole.origin;
     geometry.size = whole.size;
