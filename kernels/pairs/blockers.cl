@@ -7,6 +7,8 @@ typedef struct {
     bool overflows;
 } Blockers;
 
+typedef enum { STANDS_ASIDE, MAY_SHADE, HIDES_ALL } Verdict;
+
 // What must hold for some t from 0 to 1: start + t * slope <= limit.
 typedef struct {
     double start;
@@ -55,8 +57,8 @@ bool rises_over(__global const Node* node, __global const Facet* facet) {
 }
 
 // For polygons on opposite sides of the blocker's plane: the lines between their corners bound where any line
-// between them crosses it. Returns -1 if all pass outside one edge, 1 if all pass inside all, and else 0.
-int judge_crossings(const Polygon* a, const Polygon* b, const Polygon* blocker, Vec normal, double offset) {
+// between them crosses it. They may all pass outside one edge, or all inside all.
+Verdict judge_crossings(const Polygon* a, const Polygon* b, const Polygon* blocker, Vec normal, double offset) {
     double a_heights[MAX_CORNERS];
     double b_heights[MAX_CORNERS];
     double b_insides[MAX_CORNERS];
@@ -77,10 +79,10 @@ int judge_crossings(const Polygon* a, const Polygon* b, const Polygon* blocker, 
                 high = inside > high ? inside : high;
             }
         }
-        if (high <= -1e-12 * low) return -1;
+        if (high <= -1e-12 * low) return STANDS_ASIDE;
         all_inside = all_inside && low >= -1e-12 * high;
     }
-    return all_inside ? 1 : 0;
+    return all_inside ? HIDES_ALL : MAY_SHADE;
 }
 
 // Planes around all lines between two polygons, facing out. Each passes through an edge of one and a corner of the other.
@@ -104,6 +106,11 @@ void add_shaft_sides(const Polygon* own, const Polygon* other, Shaft* shaft) {
     }
 }
 
+void make_shaft(const Polygon* a, const Polygon* b, Shaft* shaft) {
+    add_shaft_sides(a, b, shaft);
+    add_shaft_sides(b, a, shaft);
+}
+
 bool is_outside(const Shaft* shaft, const Polygon* polygon) {
     for (int i = 0; i < shaft->count; ++i) {
         if (heights_of(polygon, shaft->normals[i], shaft->offsets[i]).low > 0) return true;
@@ -111,9 +118,9 @@ bool is_outside(const Shaft* shaft, const Polygon* polygon) {
     return false;
 }
 
-// Adds a blocker if it may stand between. Returns false once there is no need to go on. The shaft starts with no sides.
-bool try_blocker(World world, uint number, const Polygon* a, __global const Facet* from, const Polygon* b,
-                 __global const Facet* to, Shaft* shaft, Blockers* found) {
+// The shaft starts with no sides.
+Verdict judge_blocker(World world, uint number, const Polygon* a, __global const Facet* from, const Polygon* b,
+                      __global const Facet* to, Shaft* shaft) {
     __global const Facet* blocker = world.blockers + number;
     const Vec normal = vec_at(blocker->normal);
     const double slack = fmax(blocker->slack, fmax(from->slack, to->slack));
@@ -124,42 +131,67 @@ bool try_blocker(World world, uint number, const Polygon* a, __global const Face
     // Of a closed body, the sides that face the first polygon hide all that the others do.
     const bool goes_down = (blocker->slot & 1) != 0 && over_a.high > a_slack && over_b.low < -slack;
     const bool goes_up = (blocker->slot & 2) != 0 && over_a.low < -a_slack && over_b.high > slack;
-    if (!goes_down && !goes_up) return true;
+    if (!goes_down && !goes_up) return STANDS_ASIDE;
 
     Polygon outline;
     load_polygon(world, blocker, VEC(0, 0, 0), &outline);
     if (heights_of(&outline, vec_at(from->normal), from->offset).high <= slack ||
         heights_of(&outline, vec_at(to->normal), to->offset).high <= slack) {
-        return true;
+        return STANDS_ASIDE;
     }
-    if (shaft->count == 0) {
-        add_shaft_sides(a, b, shaft);
-        add_shaft_sides(b, a, shaft);
-    }
-    if (is_outside(shaft, &outline)) return true;
-    if ((over_a.low >= -a_slack && over_b.high <= slack) || (over_a.high <= a_slack && over_b.low >= -slack)) {
-        const int verdict = judge_crossings(a, b, &outline, normal, blocker->offset);
-        if (verdict < 0) return true;
-        found->hides_all = verdict > 0;
-    }
+    if (shaft->count == 0) make_shaft(a, b, shaft);
+    if (is_outside(shaft, &outline)) return STANDS_ASIDE;
+    if ((over_a.low >= -a_slack && over_b.high <= slack) || (over_a.high <= a_slack && over_b.low >= -slack))
+        return judge_crossings(a, b, &outline, normal, blocker->offset);
+    return MAY_SHADE;
+}
+
+// Returns false once there is no need to go on.
+bool note_blocker(uint number, Verdict verdict, Blockers* found) {
+    if (verdict == STANDS_ASIDE) return true;
+    found->hides_all = verdict == HIDES_ALL;
     found->overflows = !found->hides_all && found->count == MAX_BLOCKERS;
     if (found->hides_all || found->overflows) return false;
     found->numbers[found->count++] = number;
     return true;
 }
 
+bool try_blocker(World world, uint number, const Polygon* a, __global const Facet* from, const Polygon* b,
+                 __global const Facet* to, Shaft* shaft, Blockers* found) {
+    return note_blocker(number, judge_blocker(world, number, a, from, b, to, shaft), found);
+}
+
+// What the members of a team tell each other about their nodes.
+typedef struct {
+    uint next_places[TEAM];
+    uint numbers[TEAM];
+    Verdict verdicts[TEAM];
+} Findings;
+
+// A team tries consecutive nodes at once. Those under a box that is missed are missed too, and so do no harm.
 void find_blockers(World world, const Polygon* a, __global const Facet* from, const Polygon* b,
-                   __global const Facet* to, Blockers* found) {
+                   __global const Facet* to, SHARED Findings* findings, Blockers* found) {
     found->count = 0;
     found->hides_all = found->overflows = false;
     Side sides[6];
     sweep_bounds(a, b, sides);
     Shaft shaft;
     shaft.count = 0;
-    for (uint place = 0; place < world.node_count;) {
-        __global const Node* node = world.nodes + place;
-        const bool is_met = is_swept(node, sides) && rises_over(node, from) && rises_over(node, to);
-        place = is_met ? place + 1 : node->after;
-        if (is_met && node->blocker != NO_BLOCKER && !try_blocker(world, node->blocker, a, from, b, to, &shaft, found)) return;
+    if (TEAM > 1) make_shaft(a, b, &shaft);
+    bool goes_on = true;
+    for (uint place = 0; goes_on && place < world.node_count;) {
+        const bool has_node = place + MEMBER < world.node_count;
+        __global const Node* node = world.nodes + place + (has_node ? MEMBER : 0);
+        const bool is_met = has_node && is_swept(node, sides) && rises_over(node, from) && rises_over(node, to);
+        findings->next_places[MEMBER] = is_met ? place + MEMBER + 1 : has_node ? node->after : world.node_count;
+        findings->numbers[MEMBER] = node->blocker;
+        findings->verdicts[MEMBER] =
+            is_met && node->blocker != NO_BLOCKER ? judge_blocker(world, node->blocker, a, from, b, to, &shaft) : STANDS_ASIDE;
+        WAIT_FOR_TEAM;
+        for (int i = 0; i < TEAM; ++i) {
+            place = findings->next_places[i] > place ? findings->next_places[i] : place;
+            goes_on = goes_on && note_blocker(findings->numbers[i], findings->verdicts[i], found);
+        }
+        WAIT_FOR_TEAM;
     }
 }

@@ -14,17 +14,18 @@ typedef double3 Vec;
 #define WAIT_FOR_TEAM
 #define MAX_BLOCKERS 64
 #define MAX_EDGES 224
-// So that an edge, which lies in slow memory, serves several segments.
-#define LANES 4
+#define POINT_BITS 0
 #else
 #define MEMBER ((int)get_local_id(0))
 #define SHARED __local
 #define WAIT_FOR_TEAM barrier(CLK_LOCAL_MEM_FENCE)
 #define MAX_BLOCKERS 160
 #define MAX_EDGES 512
-#define LANES 1
+#define POINT_BITS 2
 #endif
 
+// So that an edge, once it is loaded, serves several segments.
+#define LANES 4
 #define MAX_CORNERS 12
 #define MAX_PIECES 10
 #define MAX_PLANES 96

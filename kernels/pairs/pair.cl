@@ -8,7 +8,7 @@ Outcome known(double value, double error) {
 // Open pairs all err one way, so they share a twentieth of the tolerance by their size. If the outcome is unfinished and
 // `pair` has an open factor, only its share is still unknown.
 Outcome integrate_pair(World world, __global const Facet* from, __global const Facet* to, Aim aim, Demand demand,
-                       ShadedPair* pair, SHARED Scratch* scratch) {
+                       ShadedPair* pair, SHARED Findings* findings, SHARED Scratch* scratch) {
     pair->open = 0;
     const Vec a_normal = vec_at(from->normal);
     const Vec b_normal = vec_at(to->normal);
@@ -37,7 +37,7 @@ Outcome integrate_pair(World world, __global const Facet* from, __global const F
     }
 
     Blockers* blockers = &pair->blockers;
-    find_blockers(world, a, from, b, to, blockers);
+    find_blockers(world, a, from, b, to, findings, blockers);
     if (blockers->hides_all) return nothing;
     if (blockers->overflows) return unfinished;
     // No team gets a sensor, and so needs no room for its shadows.
@@ -77,8 +77,10 @@ __kernel void integrate(PAIR_JOB, uint first_source, uint target_count) {
     const World world = {points, blockers, nodes, node_count, sobol};
     const Demand none = {1e30f, 1e30f, 1e30f};
     ShadedPair pair;
+    Findings findings;
     Scratch scratch;
-    Outcome outcome = integrate_pair(world, sources + first_source + source, targets + target, aim, none, &pair, &scratch);
+    Outcome outcome =
+        integrate_pair(world, sources + first_source + source, targets + target, aim, none, &pair, &findings, &scratch);
     outcome.stamp = stamp;
     outcomes[(size_t)source * target_count + target] = outcome;
 }
@@ -86,13 +88,15 @@ __kernel void integrate(PAIR_JOB, uint first_source, uint target_count) {
 
 // TEAM work items for each request.
 __kernel void integrate_list(PAIR_JOB, __global const Request* requests, uint count) {
+    SHARED Findings findings;
     SHARED Scratch scratch;
     const uint number = TEAM == 1 ? get_global_id(0) : get_group_id(0);
     if (number >= count) return;
     const World world = {points, blockers, nodes, node_count, sobol};
     const Request request = requests[number];
     ShadedPair pair;
-    Outcome outcome = integrate_pair(world, sources + request.source, targets + request.target, aim, request.demand, &pair, &scratch);
+    Outcome outcome =
+        integrate_pair(world, sources + request.source, targets + request.target, aim, request.demand, &pair, &findings, &scratch);
     outcome.stamp = stamp;
     if (MEMBER == 0) outcomes[number] = outcome;
 }

@@ -1,10 +1,12 @@
 // The share of a pair's exchange that gets past its blockers, from segments between points on the two polygons. They
 // are points of Sobol's sequence, each scrambled in many independent ways, and the scatter of those gives the error.
 //
-// LANES scramblings are worked on side by side, in floats about the smaller polygon.
+// LANES segments are worked on side by side, in floats about the smaller polygon. They are 2^POINT_BITS consecutive points
+// from each of some scramblings.
 
 // So many can be summed in floats.
 #define RUN_POINTS 512
+#define LANE_POINTS (1 << POINT_BITS)
 // Making a segment takes as long as testing it against so many edges.
 #define SEGMENT_WORK 16
 
@@ -14,6 +16,7 @@ typedef struct {
     float edges[MAX_EDGES][6];
     ushort ends[MAX_BLOCKERS];
     int count;
+    int edges_of_members[TEAM];
 } Outlines;
 
 // A point is start + u along + v across + u v twist, and stands for the area areas . (1, u, v).
@@ -56,34 +59,54 @@ void store_floats(Vec vector, float* three) {
     three[2] = (float)vector.z;
 }
 
-// Returns the number of edges, or -1 if there is no room.
+// The part of a blocker in front of both polygons. Returns its number of edges, or too many if there is no room.
+int cut_blocker(World world, const ShadedPair* pair, uint number, Polygon* outline) {
+    Polygon half_cut;
+    load_polygon(world, world.blockers + number, VEC(0, 0, 0), outline);
+    if (!clip(outline, vec_at(pair->from->normal), pair->from->offset, pair->from->slack, &half_cut) ||
+        !clip(&half_cut, vec_at(pair->to->normal), pair->to->offset, pair->to->slack, outline)) {
+        return MAX_EDGES + 1;
+    }
+    return outline->count < 3 ? 0 : outline->count;
+}
+
+void store_edges(const Polygon* outline, Frame frame, int first, SHARED Outlines* outlines) {
+    for (int corner = 0; corner < outline->count; ++corner) {
+        const Vec from = (outline->corners[(corner == 0 ? outline->count : corner) - 1] - frame.origin) * frame.scale;
+        const Vec to = (outline->corners[corner] - frame.origin) * frame.scale;
+        float edge[6];
+        store_floats(cross(from, to), edge);
+        store_floats(to - from, edge + 3);
+        for (int k = 0; k < 6; ++k) outlines->edges[first + corner][k] = edge[k];
+    }
+}
+
+// Returns the number of edges, or -1 if there is no room. The members of a team take a blocker each.
 int make_outlines(World world, const ShadedPair* pair, Frame frame, SHARED Outlines* outlines) {
     int edge_count = 0;
     int count = 0;
-    for (int i = 0; i < pair->blockers.count; ++i) {
+    for (int first = 0; first < pair->blockers.count && edge_count <= MAX_EDGES; first += TEAM) {
         Polygon outline;
-        Polygon half_cut;
-        load_polygon(world, world.blockers + pair->blockers.numbers[i], VEC(0, 0, 0), &outline);
-        if (!clip(&outline, vec_at(pair->from->normal), pair->from->offset, pair->from->slack, &half_cut) ||
-            !clip(&half_cut, vec_at(pair->to->normal), pair->to->offset, pair->to->slack, &outline) ||
-            edge_count + outline.count > MAX_EDGES) {
-            return -1;
+        const bool has_blocker = first + MEMBER < pair->blockers.count;
+        const int own_edges = has_blocker ? cut_blocker(world, pair, pair->blockers.numbers[first + MEMBER], &outline) : 0;
+        outlines->edges_of_members[MEMBER] = own_edges;
+        WAIT_FOR_TEAM;
+        int own_end = 0;
+        int own_place = 0;
+        for (int i = 0; i < TEAM; ++i) {
+            edge_count += outlines->edges_of_members[i];
+            own_end = i == MEMBER ? edge_count : own_end;
+            own_place = i == MEMBER ? count : own_place;
+            count += outlines->edges_of_members[i] > 0 ? 1 : 0;
         }
-        if (outline.count < 3) continue;
-        for (int corner = MEMBER; corner < outline.count; corner += TEAM) {
-            const Vec from = (outline.corners[(corner == 0 ? outline.count : corner) - 1] - frame.origin) * frame.scale;
-            const Vec to = (outline.corners[corner] - frame.origin) * frame.scale;
-            float edge[6];
-            store_floats(cross(from, to), edge);
-            store_floats(to - from, edge + 3);
-            for (int k = 0; k < 6; ++k) outlines->edges[edge_count + corner][k] = edge[k];
+        if (own_edges > 0 && own_end <= MAX_EDGES) {
+            store_edges(&outline, frame, own_end - own_edges, outlines);
+            outlines->ends[own_place] = (ushort)own_end;
         }
-        edge_count += outline.count;
-        if (MEMBER == 0) outlines->ends[count] = (ushort)edge_count;
-        ++count;
+        WAIT_FOR_TEAM;
     }
     if (MEMBER == 0) outlines->count = count;
-    return edge_count;
+    return edge_count <= MAX_EDGES ? edge_count : -1;
 }
 
 Sheet sheet_of(const Polygon* polygon, int number, __global const Facet* facet, Frame frame) {
@@ -150,7 +173,14 @@ void block_lines(SHARED const Outlines* outlines, float lines[6][LANES], uint* i
     }
 }
 
-// Adds points `first` to `end` of the scramblings from `scrambling` on.
+// Flips a point by the direction numbers that `bits` picks.
+void flip_point(World world, uint bits, uint* point) {
+    for (uint bit = 0; bits != 0; bits >>= 1, ++bit) {
+        for (int axis = 0; axis < 4; ++axis) point[axis] ^= bits % 2 * world.sobol[4 * bit + axis];
+    }
+}
+
+// Adds steps `first` to `end`, of LANE_POINTS points each, for the scramblings from `scrambling` on.
 ON_LANES void add_segments(World world, SHARED const Outlines* outlines, Sheet a, Sheet b, ulong random, int scrambling,
                            uint first, uint end, SHARED Weights* weights) {
     uint shifts[4][LANES];
@@ -158,19 +188,16 @@ ON_LANES void add_segments(World world, SHARED const Outlines* outlines, Sheet a
     float open[LANES];
     float squares[LANES];
     for (int lane = 0; lane < LANES; ++lane) {
-        ulong state = random + 0x632BE59BD9B4E019ul * (ulong)(scrambling + lane);
+        ulong state = random + 0x632BE59BD9B4E019ul * (ulong)(scrambling + lane / LANE_POINTS);
         const ulong low = next_bits(&state);
         const ulong high = next_bits(&state);
-        shifts[0][lane] = (uint)low;
-        shifts[1][lane] = (uint)(low >> 32);
-        shifts[2][lane] = (uint)high;
-        shifts[3][lane] = (uint)(high >> 32);
+        uint shift[4] = {(uint)low, (uint)(low >> 32), (uint)high, (uint)(high >> 32)};
+        flip_point(world, lane % LANE_POINTS, shift);
+        for (int axis = 0; axis < 4; ++axis) shifts[axis][lane] = shift[axis];
         seen[lane] = open[lane] = squares[lane] = 0;
     }
     uint point[4] = {0, 0, 0, 0};
-    for (uint bits = first ^ first >> 1, bit = 0; bits != 0; bits >>= 1, ++bit) {
-        for (int axis = 0; axis < 4; ++axis) point[axis] ^= bits % 2 * world.sobol[4 * bit + axis];
-    }
+    flip_point(world, (first ^ first >> 1) << POINT_BITS, point);
     for (uint number = first; number < end; ++number) {
         float lines[6][LANES];
         float weight[LANES];
@@ -199,19 +226,20 @@ ON_LANES void add_segments(World world, SHARED const Outlines* outlines, Sheet a
         }
         uint bit = 0;
         while ((number >> bit) % 2 == 1) ++bit;
-        for (int axis = 0; axis < 4; ++axis) point[axis] ^= world.sobol[4 * bit + axis];
+        for (int axis = 0; axis < 4; ++axis) point[axis] ^= world.sobol[4 * (bit + POINT_BITS) + axis];
     }
     for (int lane = 0; lane < LANES; ++lane) {
-        weights->seen[scrambling + lane] += seen[lane];
-        weights->open[scrambling + lane] += open[lane];
-        weights->squares[scrambling + lane] += squares[lane];
+        weights->seen[scrambling + lane / LANE_POINTS] += seen[lane];
+        weights->open[scrambling + lane / LANE_POINTS] += open[lane];
+        weights->squares[scrambling + lane / LANE_POINTS] += squares[lane];
     }
 }
 
 void add_runs(World world, SHARED const Outlines* outlines, Sheet a, Sheet b, ulong random, uint done, uint end, SHARED Weights* weights) {
     for (uint first = done; first < end; first += RUN_POINTS) {
         const uint last = end - first < RUN_POINTS ? end : first + RUN_POINTS;
-        for (int scrambling = MEMBER * LANES; scrambling < SCRAMBLINGS; scrambling += TEAM * LANES)
+        const int each = LANES / LANE_POINTS;
+        for (int scrambling = MEMBER * each; scrambling < SCRAMBLINGS; scrambling += TEAM * each)
             add_segments(world, outlines, a, b, random, scrambling, first, last, weights);
     }
 }
@@ -287,12 +315,12 @@ Share share_by_segments(World world, const ShadedPair* pair, Aim aim, SHARED Scr
     const Frame frame = frame_of(pair);
     const int edge_count = make_outlines(world, pair, frame, &scratch->outlines);
     if (edge_count < 0) return given_up;
-    const double point_work = SCRAMBLINGS * (edge_count + SEGMENT_WORK) * ((pair->a.count - 1) / 2) * ((pair->b.count - 1) / 2);
+    const double step_work = LANE_POINTS * SCRAMBLINGS * (edge_count + SEGMENT_WORK) * ((pair->a.count - 1) / 2) * ((pair->b.count - 1) / 2);
     SHARED Weights* weights = &scratch->weights;
     for (int i = MEMBER; i < SCRAMBLINGS; i += TEAM) weights->seen[i] = weights->open[i] = weights->squares[i] = 0;
     for (uint done = 0;;) {
-        const uint end = even_count(fmax(wanted, done + 1.0));
-        if (end > 1 && end * point_work > MAX_WORK) return given_up;
+        const uint end = even_count(fmax(wanted / LANE_POINTS, done + 1.0));
+        if (end > 1 && end * step_work > MAX_WORK) return given_up;
         WAIT_FOR_TEAM;
         for (int i = 1; i + 1 < pair->a.count; i += 2) {
             const Sheet a = sheet_of(&pair->a, i, pair->from, frame);
@@ -301,10 +329,10 @@ Share share_by_segments(World world, const ShadedPair* pair, Aim aim, SHARED Scr
         }
         WAIT_FOR_TEAM;
         done = end;
-        const Share share = share_of(weights, aim, done * point_work);
+        const Share share = share_of(weights, aim, done * step_work);
         const double excess = growth_for(pair, aim, share);
         if (excess <= 1) return share;
         if (!(share.work * excess <= MAX_WORK)) return given_up;
-        wanted = 0.8 * done * excess;
+        wanted = 0.8 * LANE_POINTS * done * excess;
     }
 }

@@ -36,6 +36,7 @@ constexpr int MAX_PIECES = 256;
 constexpr int MAX_PLANES = 16384;
 constexpr double MAX_WORK = 5e5;  // Beyond that, it pays to split a pair.
 constexpr int LANES = 32;
+constexpr int POINT_BITS = 0;
 constexpr int TEAM = 1;
 constexpr int MEMBER = 0;
 constexpr std::uint32_t NO_BLOCKER = Node::no_blocker;
