@@ -17,7 +17,7 @@ ulong next_bits(ulong* state) {
 }
 
 // One work item for each beam.
-__kernel void make_beams(ORDERS, ulong seed, __global Beam* beams) {
+__kernel void make_beams(ORDERS, ulong seed, uint first_footprint, __global Beam* beams) {
     if (get_global_id(0) >= sizes.y || ARE_ORDERS_STALE) return;
     __global const PlannedBeam* planned = PLANNED_BEAMS + get_global_id(0);
     ulong state = seed;
@@ -28,7 +28,7 @@ __kernel void make_beams(ORDERS, ulong seed, __global Beam* beams) {
     const ulong choices = next_bits(&state);
 
     __global const Footprint* on =
-        (__global const Footprint*)(PLANNED_BEAMS + sizes.y) + (planned->first_footprint - PLANNED_BEAMS->first_footprint);
+        (__global const Footprint*)(PLANNED_BEAMS + sizes.y) + (planned->first_footprint - first_footprint);
     for (uint span = planned->footprint_count; span > 1; span -= span / 2) {
         if (as_uint(on[span / 2].corner.w) <= (uint)choices) on += span / 2;
     }

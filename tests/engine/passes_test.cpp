@@ -90,6 +90,26 @@ TEST(Tolerance, IsReachedByRaysOnADeviceWithoutDoubles) {
     EXPECT_NEAR(result.matrix.at(0, 1), opposite_in_cube, 2e-3);
 }
 
+// The passes of a row share its footprints, and a small batch begins in the middle of one.
+TEST(Tolerance, OfMergedRowsByRaysDoesNotDependOnTheBatches) {
+    Mesh mesh = scenes::benchmark_room(3);
+    add_sphere(mesh, "ball", {2, 1.5, 1.9}, 0.3, 6, Facing::outward);
+    const Scene scene(mesh);
+    const FactorOptions options{.by = GroupBy::object, .rows = {.first = 2, .step = 7}, .tolerance = 1e-2};
+    const FormFactors known =
+        Engine({.engine = EngineKind::embree})
+            .form_factors(scene, {.by = options.by, .rows = options.rows, .tolerance = 1e-4});
+    layer::control().hides_doubles = true;
+    const FormFactors found = Engine({.engine = EngineKind::ray}).form_factors(scene, options);
+    ASSERT_EQ(found.report.engine, "ray");
+    for (std::size_t row = 0; row < 5; ++row) {
+        for (std::size_t column = 0; column < 31; ++column)
+            EXPECT_NEAR(found.matrix.at(row, column), known.matrix.at(row, column), 1e-2);
+    }
+    expect_same_bits(
+        Engine({.engine = EngineKind::ray, .memory_budget = 200'000}).form_factors(scene, options), found);
+}
+
 class Noise : public OnEveryEngine {};
 
 TEST_P(Noise, IsEstimatedWithinAFactorOfEight) {

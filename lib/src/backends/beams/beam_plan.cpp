@@ -6,6 +6,7 @@
 #include "job/sampling/weights.hpp"
 
 #include <numbers>
+#include <utility>
 
 namespace nusselt::rays {
 
@@ -149,23 +150,29 @@ BeamPlan::BeamPlan(const Task& task, std::size_t first, std::size_t end) : first
     footprints = *footprint_storage_;
 }
 
+// The passes of a row share its footprints, which can be far more than the beams of a pass.
 void BeamPlan::join_passes(std::span<const Pass> passes) {
+    const bool is_one_row = passes.front().plan == passes.back().plan;
     std::vector<Footprint> joined;
+    const BeamPlan* last_joined = nullptr;
+    std::size_t first_footprint = 0;
     for (const Pass& pass : passes) {
+        if (!is_one_row && std::exchange(last_joined, pass.plan.get()) != pass.plan.get()) {
+            first_footprint = joined.size();
+            joined.insert(joined.end(), pass.plan->footprints.begin(), pass.plan->footprints.end());
+        }
         row_starts.push_back(to_index(beams.size()));
         const std::uint64_t salt = RowRandom(pass.number, pass.row).bits();
         for (PlannedBeam beam : pass.plan->beams) {
             beam.first_tile = tile_count();
             beam.stream ^= salt;
-            beam.first_footprint += to_index(joined.size());
+            beam.first_footprint += to_index(first_footprint);
             beams.push_back(beam);
         }
-        if (passes.size() > 1)
-            joined.insert(joined.end(), pass.plan->footprints.begin(), pass.plan->footprints.end());
     }
     row_starts.push_back(to_index(beams.size()));
-    footprint_storage_ = passes.size() > 1 ? std::make_shared<std::vector<Footprint>>(std::move(joined))
-                                           : passes[0].plan->footprint_storage_;
+    footprint_storage_ = is_one_row ? passes[0].plan->footprint_storage_
+                                    : std::make_shared<std::vector<Footprint>>(std::move(joined));
 }
 
 double BeamPlan::largest_draw() const {

@@ -174,7 +174,7 @@ private:
             row.plan.reset();
         } else if (excess < 2.3 && row.passes_done < 8 * min_passes) {
             // More passes also bring Student's t down.
-            row.passes_wanted = static_cast<std::size_t>(count * std::pow(excess, 1.6)) + 2;
+            row.passes_wanted = static_cast<std::size_t>(count * std::pow(excess, 1.25)) + 2;
         } else {
             // The error falls by a power of 0.5 to 0.75 of the rays in a pass. Too few are made up by more
             // passes, at little loss, but too many are wasted.

@@ -106,7 +106,8 @@ void Lane::order(const TileBatch& batch, bool with_footprints) {
 void Lane::trace(TraceKernels& kernels, const TileBatch& batch, const Job& job, const DeviceScene& scene,
                  const DeviceScene::ColumnTables& tables, const HitPlace& hits) {
     const cl::Buffer& beams = grow(beams_, batch.beams.size() * sizeof(rays::Beam));
-    launch(kernels.make_beams, batch.beams.size(), cl_ulong{job.options().seed}, beams);
+    launch(kernels.make_beams, batch.beams.size(), cl_ulong{job.options().seed}, batch.first_footprint,
+           beams);
     const std::size_t tiles_each =
         std::clamp<std::size_t>(batch.tile_count() / enough_runs, 1, max_run_tiles);
     const cl_uint sky_mode = job.sky() == nullptr ? 0 : job.scene().specular.is_sky_only_mirrored ? 1 : 2;

@@ -2,17 +2,26 @@
 
 #include <omp.h>
 
+#include <utility>
+
 namespace nusselt::ocl {
 
-// The first plans are small, so that the device soon has work.
+// The first plans are small, so that the device soon has work. Another pass of a row adds only its beams.
 RowRange TileBatcher::claim_rows() {
+    constexpr std::size_t wanted_beams = 1 << 18;
     const std::size_t wanted_patches = std::size_t{2048} << std::min<std::size_t>(plan_count_++, 3);
     const Receivers& receivers = task_.job.receivers();
     const std::size_t first = rows_planned_;
-    for (std::size_t patches = 0; patches < wanted_patches && rows_planned_ < task_.row_count();
-         ++rows_planned_)
+    const rays::BeamPlan* last_plan = nullptr;
+    for (std::size_t patches = 0, beams = 0; beams < wanted_beams && rows_planned_ < task_.row_count();
+         ++rows_planned_) {
+        const rays::BeamPlan* plan = task_.passes.empty() ? nullptr : task_.passes[rows_planned_].plan.get();
+        if (plan != nullptr) beams += plan->beams.size();
+        if (plan != nullptr && std::exchange(last_plan, plan) == plan) continue;
+        if (patches >= wanted_patches) break;
         patches +=
             receivers.are_sensors() ? 1 : receivers.patches_of(task_.whole_index(rows_planned_)).size();
+    }
     return {first, rows_planned_};
 }
 
@@ -58,6 +67,7 @@ TileBatch TileBatcher::next(const TileLimits& limits) {
     batch.first_tile = tile_;
     const std::span beams(plan_->beams);
     const std::size_t first_beam = beam_;
+    batch.first_footprint = beams[first_beam].first_footprint;
     const std::size_t slot_count = task_.job.columns().slots().count();
     while (tile_ < plan_->tile_count() && segments.size() < limits.segments) {
         while (plan_->row_starts[row_ + 1] <= beam_) ++row_;
@@ -76,11 +86,16 @@ TileBatch TileBatcher::next(const TileLimits& limits) {
         const rays::PlannedBeam& last = beams[end_beam - 1];
         const std::size_t words =
             (is_wide ? 3 : 2) * std::min<std::size_t>((end - tile_) * rays::tile_rays, slot_count);
+        const std::uint32_t first_footprint = std::min(batch.first_footprint, beams[beam_].first_footprint);
+        const std::uint32_t end_footprint =
+            std::max(batch.end_footprint, last.first_footprint + last.footprint_count);
         if (batch.work > 0 &&
             (end - batch.first_tile > limits.tiles || batch.max_words + words > limits.words ||
-             last.first_footprint + last.footprint_count - beams[first_beam].first_footprint >
+             std::max<std::size_t>(end_footprint - first_footprint, end_beam - first_beam) >
                  limits.footprints))
             break;
+        batch.first_footprint = first_footprint;
+        batch.end_footprint = end_footprint;
         segments.push_back({to_index(tile_ - batch.first_tile), to_index(end - batch.first_tile),
                             to_index(beam_ - first_beam), is_wide ? 1U : 0U});
         accounts.push_back(account);

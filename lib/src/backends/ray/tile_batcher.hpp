@@ -28,14 +28,14 @@ struct TileBatch {
 
     [[nodiscard]] std::size_t tile_count() const { return work / rays::tile_rays; }
     [[nodiscard]] std::span<const rays::Footprint> footprints() const {
-        const std::uint32_t first = beams.front().first_footprint;
-        return plan->footprints.subspan(first,
-                                        beams.back().first_footprint + beams.back().footprint_count - first);
+        return plan->footprints.subspan(first_footprint, end_footprint - first_footprint);
     }
 
     std::shared_ptr<const rays::BeamPlan> plan;
 
-    std::uint64_t first_tile = 0;  ///< In the plan.
+    std::uint64_t first_tile = 0;  ///< In the plan, as are the next two.
+    std::uint32_t first_footprint = 0;
+    std::uint32_t end_footprint = 0;
     std::span<const rays::PlannedBeam> beams;
     std::span<const Segment> segments;
     std::span<const Account> accounts;
@@ -51,7 +51,7 @@ struct TileLimits {
     std::size_t tiles;
     std::size_t tiles_in_segment;
     std::size_t words;
-    std::size_t footprints;
+    std::size_t footprints;  ///< And as many beams.
     std::size_t segments;
 };
 
