@@ -163,9 +163,9 @@ bool try_blocker(World world, uint number, const Polygon* a, __global const Face
 
 // What the members of a team tell each other about their nodes.
 typedef struct {
-    uint next_places[TEAM];
-    uint numbers[TEAM];
-    Verdict verdicts[TEAM];
+    uint next_places[MAX_TEAM];
+    uint numbers[MAX_TEAM];
+    Verdict verdicts[MAX_TEAM];
 } Findings;
 
 // A team tries consecutive nodes at once. Those under a box that is missed are missed too, and so do no harm.
@@ -177,7 +177,7 @@ void find_blockers(World world, const Polygon* a, __global const Facet* from, co
     sweep_bounds(a, b, sides);
     Shaft shaft;
     shaft.count = 0;
-    if (TEAM > 1) make_shaft(a, b, &shaft);
+    if (MAX_TEAM > 1) make_shaft(a, b, &shaft);
     bool goes_on = true;
     for (uint place = 0; goes_on && place < world.node_count;) {
         const bool has_node = place + MEMBER < world.node_count;

@@ -6,9 +6,10 @@ typedef double3 Vec;
 #define TABLE __constant
 #define lesser fmin
 
-// The host sets TEAM and MAX_WORK. A team is a work group that takes one pair. Its members all take the same branches, and
-// differ only in their scrambling.
-#if TEAM == 1
+// The host sets MAX_TEAM. A team is a work group that takes one pair. Its members all take the same branches, and differ
+// only in their scrambling and, if there are more members than scramblings, in their slice of its points.
+#if MAX_TEAM == 1
+#define TEAM 1
 #define MEMBER 0
 #define SHARED __private
 #define WAIT_FOR_TEAM
@@ -16,6 +17,7 @@ typedef double3 Vec;
 #define MAX_EDGES 224
 #define POINT_BITS 0
 #else
+#define TEAM ((int)get_local_size(0))
 #define MEMBER ((int)get_local_id(0))
 #define SHARED __local
 #define WAIT_FOR_TEAM barrier(CLK_LOCAL_MEM_FENCE)
@@ -79,6 +81,7 @@ typedef struct {
     Demand demand;
     float work;
     uint is_clipped;
+    uint stamp;
 } Request;
 
 typedef struct {
@@ -86,4 +89,5 @@ typedef struct {
     double student;
     double rarity;
     ulong seed;
+    double max_work;
 } Aim;

@@ -41,7 +41,7 @@ Outcome integrate_pair(World world, __global const Facet* from, __global const F
     if (blockers->hides_all) return nothing;
     if (blockers->overflows) return unfinished;
     // No team gets a sensor, and so needs no room for its shadows.
-    if (TEAM == 1 && is_sensor) {
+    if (MAX_TEAM == 1 && is_sensor) {
         const Sight sight = {b, to, a_normal, blockers, false};
         const Factors factors = factors_at(world, sight, a->corners[0]);
         return factors.open < 0 ? unfinished : known(factors.seen, 1e-11 * factors.seen);
@@ -58,7 +58,10 @@ Outcome integrate_pair(World world, __global const Facet* from, __global const F
     pair->random = next_bits(&state);
     if (is_worth_clipping(pair)) return unfinished;
     const Share share = share_by_segments(world, pair, aim, scratch);
-    return share.value < 0 ? unfinished : outcome_of(pair, share);
+    if (share.value >= 0) return outcome_of(pair, share);
+    Outcome given_up = unfinished;
+    given_up.work = (float)share.work;
+    return given_up;
 }
 
 #ifdef __OPENCL_VERSION__
@@ -68,7 +71,7 @@ Outcome integrate_pair(World world, __global const Facet* from, __global const F
     __global const uint* sobol, __global const Facet* sources, __global const Facet* targets, Aim aim, uint stamp, \
     __global Outcome* outcomes
 
-#if TEAM == 1
+#if MAX_TEAM == 1
 // Launched over (targets, sources).
 __kernel void integrate(PAIR_JOB, uint first_source, uint target_count) {
     const uint target = get_global_id(0);
@@ -90,10 +93,12 @@ __kernel void integrate(PAIR_JOB, uint first_source, uint target_count) {
 __kernel void integrate_list(PAIR_JOB, __global const Request* requests, uint count) {
     SHARED Findings findings;
     SHARED Scratch scratch;
-    const uint number = TEAM == 1 ? get_global_id(0) : get_group_id(0);
+    const uint number = MAX_TEAM == 1 ? get_global_id(0) : get_group_id(0);
     if (number >= count) return;
     const World world = {points, blockers, nodes, node_count, sobol};
     const Request request = requests[number];
+    // If the copy of the requests was lost, the outcomes stay stale.
+    if (request.stamp != stamp) return;
     ShadedPair pair;
     Outcome outcome =
         integrate_pair(world, sources + request.source, targets + request.target, aim, request.demand, &pair, &findings, &scratch);

@@ -9,6 +9,7 @@
 #define LANE_POINTS (1 << POINT_BITS)
 // Making a segment takes as long as testing it against so many edges.
 #define SEGMENT_WORK 16
+#define SLICES ((TEAM + SCRAMBLINGS - 1) / SCRAMBLINGS)
 
 // Plücker coordinates of the blockers' edges. Blockers are cut to the front of both polygons, so a segment meets one
 // just if its line passes all the edges on the same side.
@@ -16,7 +17,7 @@ typedef struct {
     float edges[MAX_EDGES][6];
     ushort ends[MAX_BLOCKERS];
     int count;
-    int edges_of_members[TEAM];
+    int edges_of_members[MAX_TEAM];
 } Outlines;
 
 // A point is start + u along + v across + u v twist, and stands for the area areas . (1, u, v).
@@ -38,7 +39,7 @@ typedef struct {
 
 typedef struct {
     Outlines outlines;
-    Weights weights;
+    Weights weights[(MAX_TEAM + SCRAMBLINGS - 1) / SCRAMBLINGS];  // For each slice.
 } Scratch;
 
 // Floats are taken about an origin, and scaled.
@@ -236,11 +237,27 @@ ON_LANES void add_segments(World world, SHARED const Outlines* outlines, Sheet a
 }
 
 void add_runs(World world, SHARED const Outlines* outlines, Sheet a, Sheet b, ulong random, uint done, uint end, SHARED Weights* weights) {
-    for (uint first = done; first < end; first += RUN_POINTS) {
-        const uint last = end - first < RUN_POINTS ? end : first + RUN_POINTS;
+    const int slice = MEMBER / SCRAMBLINGS;
+    const uint run = end - done < SLICES * RUN_POINTS ? (end - done + SLICES - 1) / SLICES : RUN_POINTS;
+    for (uint first = done + slice * run; first < end; first += SLICES * run) {
+        const uint last = end - first < run ? end : first + run;
         const int each = LANES / LANE_POINTS;
-        for (int scrambling = MEMBER * each; scrambling < SCRAMBLINGS; scrambling += TEAM * each)
-            add_segments(world, outlines, a, b, random, scrambling, first, last, weights);
+        for (int scrambling = MEMBER % SCRAMBLINGS * each; scrambling < SCRAMBLINGS; scrambling += TEAM * each)
+            add_segments(world, outlines, a, b, random, scrambling, first, last, weights + slice);
+    }
+}
+
+void clear_weights(SHARED Weights* weights, int scrambling) {
+    weights->seen[scrambling] = weights->open[scrambling] = weights->squares[scrambling] = 0;
+}
+
+// Moves the sums of all slices to the first.
+void join_slices(SHARED Weights* weights) {
+    for (int slice = 1; slice < SLICES && MEMBER < SCRAMBLINGS; ++slice) {
+        weights->seen[MEMBER] += weights[slice].seen[MEMBER];
+        weights->open[MEMBER] += weights[slice].open[MEMBER];
+        weights->squares[MEMBER] += weights[slice].squares[MEMBER];
+        clear_weights(weights + slice, MEMBER);
     }
 }
 
@@ -303,24 +320,29 @@ double points_for_the_peak(const ShadedPair* pair) {
     return cosines * pair->to->area / (M_PI * gap * gap * pair->open) / SCRAMBLINGS;
 }
 
-// The value is below zero if this would take more room or time than there is.
+Share give_up(double work) {
+    const Share share = {-1, 0, 0, work};
+    return share;
+}
+
+// The value is below zero if this would take more room or time than there is. For lack of time, the work is a forecast.
 Share share_by_segments(World world, const ShadedPair* pair, Aim aim, SHARED Scratch* scratch) {
-    const Share given_up = {-1, 0, 0, 0};
     double wanted = excess_of(pair, aim, 0, aim.rarity / SCRAMBLINGS);
     // A pair that is far smaller than its allowance may be wrong altogether.
     if (wanted > 0.03 * aim.rarity / SCRAMBLINGS) wanted = fmax(wanted, points_for_the_peak(pair));
     wanted = fmax(wanted, 0.9 * pair->open / pair->demand.unseen * aim.rarity / SCRAMBLINGS);
-    if (wanted * SCRAMBLINGS * (3 * pair->blockers.count + SEGMENT_WORK) > 2 * MAX_WORK) return given_up;
+    const double first_work = wanted * SCRAMBLINGS * (3 * pair->blockers.count + SEGMENT_WORK);
+    if (first_work > 2 * aim.max_work) return give_up(first_work);
 
     const Frame frame = frame_of(pair);
     const int edge_count = make_outlines(world, pair, frame, &scratch->outlines);
-    if (edge_count < 0) return given_up;
+    if (edge_count < 0) return give_up(0);
     const double step_work = LANE_POINTS * SCRAMBLINGS * (edge_count + SEGMENT_WORK) * ((pair->a.count - 1) / 2) * ((pair->b.count - 1) / 2);
-    SHARED Weights* weights = &scratch->weights;
-    for (int i = MEMBER; i < SCRAMBLINGS; i += TEAM) weights->seen[i] = weights->open[i] = weights->squares[i] = 0;
+    SHARED Weights* weights = scratch->weights;
+    for (int i = MEMBER % SCRAMBLINGS; i < SCRAMBLINGS; i += TEAM) clear_weights(weights + MEMBER / SCRAMBLINGS, i);
     for (uint done = 0;;) {
         const uint end = even_count(fmax(wanted / LANE_POINTS, done + 1.0));
-        if (end > 1 && end * step_work > MAX_WORK) return given_up;
+        if (end > 1 && end * step_work > aim.max_work) return give_up(end * step_work);
         WAIT_FOR_TEAM;
         for (int i = 1; i + 1 < pair->a.count; i += 2) {
             const Sheet a = sheet_of(&pair->a, i, pair->from, frame);
@@ -328,11 +350,13 @@ Share share_by_segments(World world, const ShadedPair* pair, Aim aim, SHARED Scr
                 add_runs(world, &scratch->outlines, a, sheet_of(&pair->b, j, pair->to, frame), pair->random, done, end, weights);
         }
         WAIT_FOR_TEAM;
+        join_slices(weights);
+        WAIT_FOR_TEAM;
         done = end;
         const Share share = share_of(weights, aim, done * step_work);
         const double excess = growth_for(pair, aim, share);
         if (excess <= 1) return share;
-        if (!(share.work * excess <= MAX_WORK)) return given_up;
+        if (!(share.work * excess <= aim.max_work)) return give_up(share.work * excess);
         wanted = 0.8 * LANE_POINTS * done * excess;
     }
 }

@@ -150,8 +150,9 @@ TEST(PairKernels, MeetADemandAloneAndInTeams) {
     contour::PairPrograms programs(queue);
     const contour::Demand demand{.deviation = 1e-4F, .unseen = 4e-4F};
     const std::vector<contour::Request> requests{{0, to_index(upper), demand, 1e3},
-                                                 {0, to_index(upper), demand, 1e6}};
-    std::vector<contour::Outcome> outcomes(2, {.error = -1});
+                                                 {0, to_index(upper), demand, 1e6},
+                                                 {0, to_index(upper), demand, 1e8}};
+    std::vector<contour::Outcome> outcomes(3, {.error = -1});
     contour::DevicePairs(programs, facets).integrate(requests, {1e-2, job.confidence(1e-2), 0, 0}, outcomes);
     for (const contour::Outcome& outcome : outcomes) {
         EXPECT_NEAR(outcome.value, 0.0031620568 / 2, 5 * outcome.deviation);

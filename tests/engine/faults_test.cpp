@@ -96,7 +96,7 @@ INSTANTIATE_TEST_SUITE_P(
         Case{"dead_queue", {"kill_queue", "main"}, "CL_INVALID_COMMAND_QUEUE"}),
     name_of_case);
 
-// First rounds and refinements run on two threads, each with its own queue.
+// First rounds run on several threads, each with its own queue.
 TEST(DriverFaults, AnyLaunchOfPairsMayBeLost) {
     if (!opencl_has_doubles()) GTEST_SKIP() << "pairs on a device need double precision";
     const Scene scene(scenes::furnace(1));
@@ -111,6 +111,27 @@ TEST(DriverFaults, AnyLaunchOfPairsMayBeLost) {
             expect_same_bits(result, clean);
             EXPECT_TRUE(mentions(result.report, "done again")) << kind << after;
         }
+    }
+}
+
+// `escaped` sums many shaded pairs, which are therefore done again from lists.
+TEST(DriverFaults, AListOfPairsMayBeLostOnTheWay) {
+    if (!opencl_has_doubles()) GTEST_SKIP() << "pairs on a device need double precision";
+    control().poses_as_gpu = true;
+    const Scene scene(floor_under_slats());
+    const FactorOptions options{.by = GroupBy::object, .rows = {.end = 1}, .tolerance = 3e-4};
+    Engine engine({.engine = EngineKind::ray});
+    const auto clean = engine.form_factors(scene, options);
+    ASSERT_EQ(clean.report.engine, "contour");
+    for (const char* kind : {"drop_write", "drop_read"}) {
+        int stale = 0;
+        for (int after = 0; after < 16; ++after) {
+            control().fault = {.kind = kind, .after = after, .times = 1};
+            const auto result = engine.form_factors(scene, options);
+            expect_same_bits(result, clean);
+            stale += mentions(result.report, "stale") ? 1 : 0;
+        }
+        EXPECT_GT(stale, 0) << kind;
     }
 }
 

@@ -102,13 +102,7 @@ TEST(Tolerance, HoldsForSquaresAtAnyDistance) {
 // and a GPU gives them to teams.
 TEST(Tolerance, HoldsForASumOfManyShadedPairs) {
     if (!opencl_has_doubles()) GTEST_SKIP() << "pairs on a device need double precision";
-    Mesh mesh;
-    add_level(mesh, "floor", unit, unit, 0, Looks::up);
-    for (int i = 0; i < 12; ++i) {
-        add_level(mesh, fmt::format("slat{}", i), {i / 12.0, (i + 0.5) / 12}, unit, 0.5, Looks::down);
-        add_level(mesh, fmt::format("board{}", i), unit, {i / 12.0, (i + 1) / 12.0}, 1, Looks::down);
-    }
-    const SceneData scene = build_scene(mesh, {});
+    const SceneData scene = build_scene(floor_under_slats(), {});
     constexpr double tolerance = 3e-4;
     const FactorOptions options{.by = GroupBy::object, .rows = {.end = 1}, .tolerance = tolerance};
     const std::vector known{sliced_row(Job(scene, options), 0, 0.3 * tolerance)};

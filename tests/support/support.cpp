@@ -21,6 +21,16 @@ Mesh unit_cube() {
     return mesh;
 }
 
+Mesh floor_under_slats() {
+    Mesh mesh;
+    add_level(mesh, "floor", unit, unit, 0, Looks::up);
+    for (int i = 0; i < 12; ++i) {
+        add_level(mesh, "slat" + std::to_string(i), {i / 12.0, (i + 0.5) / 12}, unit, 0.5, Looks::down);
+        add_level(mesh, "board" + std::to_string(i), unit, {i / 12.0, (i + 1) / 12.0}, 1, Looks::down);
+    }
+    return mesh;
+}
+
 double cube_error(const FormFactors& factors, std::size_t first_row) {
     double worst = 0;
     for (std::size_t i = 0; i < 6; ++i) {

@@ -44,6 +44,9 @@ Mesh unit_cube();
 /// The worst error in the matrix of a cube whose faces are these rows, in that order.
 double cube_error(const FormFactors& factors, std::size_t first_row = 0);
 
+/// A unit floor, 12 slats above it, and above those a ceiling of 12 boards that run the other way.
+Mesh floor_under_slats();
+
 /// Of triangles, with its corners on the sphere.
 void add_sphere(Mesh& mesh, const std::string& object, Vec3 centre, double radius, int bands, Facing facing);
 

@@ -13,9 +13,9 @@ namespace nusselt::contour {
 
 namespace {
 
-// For each pair in flight: its outcome in this batch and the next, and its place in a row.
-constexpr std::size_t bytes_per_pair = 128;
-constexpr std::size_t default_budget = 256 * mebibyte;
+// For each pair in flight: its outcome in this batch and those ahead, and its place in a row.
+constexpr std::size_t bytes_per_pair = 192;
+constexpr std::size_t default_budget = 384 * mebibyte;
 constexpr std::size_t max_sources_in_launch = 65535;
 constexpr int max_rounds = 4;
 constexpr double batch_seconds = 0.2;
@@ -31,15 +31,15 @@ struct PairBatch {
     std::size_t work = 0;
 };
 
-// The device and the host take turns on a batch. So that neither idles, a second thread can work ahead on the
-// next one's first round.
+// The device and the host take turns on a batch. So that neither idles, other threads can work ahead on the
+// first rounds of the next ones.
 class PairPipeline final : public Pipeline<PairBatch> {
 public:
     using Sink = std::function<void(const Row&, const Pace&)>;
 
     PairPipeline(Integrator& integrator, const RowRange& rows, double tolerance, std::size_t budget,
-                 const Pace& first_pace, Sink sink, StepTimes& times, bool works_ahead)
-        : Pipeline(first_pace, times),
+                 const Pace& first_pace, Sink sink, StepTimes& times, std::size_t threads_ahead)
+        : Pipeline(first_pace, times, std::max<std::size_t>(threads_ahead, 1)),
           integrator_(integrator),
           starts_(integrator.facets().source_starts),
           width_(integrator.facets().targets.size()),
@@ -48,12 +48,17 @@ public:
               1, max_sources_in_launch)),
           tolerance_(tolerance),
           sink_(std::move(sink)),
-          works_ahead_(works_ahead),
+          threads_ahead_(threads_ahead),
           next_row_(rows.first),
           end_row_(rows.end),
           next_source_(starts_[rows.first]) {}
 
 private:
+    struct FirstRound {
+        std::vector<Outcome> outcomes;
+        StepTimes times;
+    };
+
     PairBatch plan(std::size_t work) override {
         if (next_row_ == end_row_) return {};
         const std::size_t end_source =
@@ -69,19 +74,25 @@ private:
     }
 
     void start(PairBatch& batch) override {
-        const auto integrate = [this, batch, threads = omp_get_max_threads()] {
+        const std::size_t thread = threads_ahead_ == 0 ? 0 : 1 + batches_started_++ % threads_ahead_;
+        auto integrate = [this, batch, thread, outcomes = std::move(spare_outcomes_),
+                          threads = omp_get_max_threads()]() mutable {
             omp_set_num_threads(threads);
-            resize_in_parallel(next_outcomes_, (batch.end_source - batch.first_source) * width_);
-            return integrator_.integrate_grid(batch.first_source, tolerance_, next_outcomes_, works_ahead_);
+            // Without other threads, the batch before is delivered by now, and one buffer is enough.
+            if (thread == 0) outcomes.swap(outcomes_);
+            resize_in_parallel(outcomes, (batch.end_source - batch.first_source) * width_);
+            StepTimes times = integrator_.integrate_grid(batch.first_source, tolerance_, outcomes, thread);
+            return FirstRound{std::move(outcomes), std::move(times)};
         };
-        first_round_ = std::async(works_ahead_ ? std::launch::async : std::launch::deferred, integrate);
+        first_rounds_.push_back(
+            std::async(thread == 0 ? std::launch::deferred : std::launch::async, std::move(integrate)));
     }
 
     void finish(PairBatch& /*batch*/) override {
-        // Without a second thread, one buffer is enough.
-        if (!works_ahead_) next_outcomes_.swap(outcomes_);
-        for (const auto& [step, seconds] : first_round_.get()) times()[step] += seconds;
-        outcomes_.swap(next_outcomes_);
+        FirstRound round = first_rounds_.front().get();
+        first_rounds_.pop_front();
+        for (const auto& [step, seconds] : round.times) times()[step] += seconds;
+        spare_outcomes_ = std::exchange(outcomes_, std::move(round.outcomes));
     }
 
     // Where a sum is full depends on its row alone, and so no result depends on the batches.
@@ -139,14 +150,16 @@ private:
     std::size_t max_sources_;
     double tolerance_;
     Sink sink_;
-    bool works_ahead_;
+    std::size_t threads_ahead_;
+    std::size_t batches_started_ = 0;
     std::size_t next_row_;
     std::size_t end_row_;
     std::size_t next_source_;
     std::vector<Outcome> outcomes_;
-    std::vector<Outcome> next_outcomes_;
+    std::vector<Outcome> spare_outcomes_;
     std::vector<RowSum> sums_;
-    std::future<StepTimes> first_round_;  // Last, so that its thread ends before the rest is destroyed.
+    std::deque<std::future<FirstRound>>
+        first_rounds_;  // Last, so that their threads end before the rest is destroyed.
 };
 
 // Quadrature and closure can leave a row above the tolerance. It is then done again with less.
@@ -159,7 +172,7 @@ void tighten(Integrator& integrator, Row row, std::size_t budget, const Pace& pa
         again
             .emplace(
                 integrator, RowRange{row.index, row.index + 1}, tolerance *= share, budget, pace,
-                [&](const Row& better, const Pace& /*pace*/) { row = better; }, times, false)
+                [&](const Row& better, const Pace& /*pace*/) { row = better; }, times, 0)
             .run(1, heed_stop);
     };
 
@@ -198,8 +211,9 @@ public:
         };
         const std::size_t pairs = integrator.facets().sources.size() * integrator.facets().targets.size();
         const Pace pace(is_on_gpu() ? batch_seconds_on_gpu : batch_seconds, 4096, 1);
+        const std::size_t threads_ahead = is_on_gpu() ? Integrator::max_threads_ahead : 1;
         PairPipeline(integrator, {0, task.row_count()}, *task.job.options().tolerance, budget, pace, take,
-                     times, integrator.has_device() && omp_get_max_threads() > 1)
+                     times, integrator.has_device() && omp_get_max_threads() > 1 ? threads_ahead : 0)
             .run(static_cast<double>(std::max<std::size_t>(pairs, 1)), task.progress);
     }
 

@@ -49,6 +49,7 @@ struct Outcome {
     float deviation = 0;        ///< The standard error of its samples.
     float unseen = 0;           ///< See error_bound().
     float work = 0;             ///< What the samples took, counted in tests of a segment against an edge.
+                                ///< If they were given up as too many, what they would take.
     std::uint16_t degrees = 0;  ///< Of freedom, in the deviation.
     std::uint16_t is_clipped = 0;
     std::uint32_t stamp = 0;
@@ -68,6 +69,7 @@ struct Request {
     Demand demand{};
     float work = 0;  ///< That it is expected to take.
     std::uint32_t is_clipped = 0;
+    std::uint32_t stamp = 0;  ///< Of its launch on a device.
 };
 
 /// How well the entries of a row must be known.
@@ -78,6 +80,7 @@ struct Aim {
     double student;
     double rarity;
     std::uint64_t seed;
+    double max_work = 5e5;  ///< For one pair. Beyond this, it pays on the host to split it.
 };
 
 /// Neighbours in one plane that count as the same thing are merged, which saves most of the work.

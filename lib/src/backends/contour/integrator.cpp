@@ -5,6 +5,8 @@
 
 #include <omp.h>
 
+#include <future>
+
 namespace nusselt::contour {
 
 namespace {
@@ -12,8 +14,6 @@ namespace {
 constexpr int max_refinements = 8;
 // About a second of a core, after which a request to stop is heeded.
 constexpr double work_in_slice = 4e9;
-// A GPU does the work of over so many cores.
-constexpr double cores_in_gpu = 32;
 
 constexpr Outcome not_begun{.error = -1};
 
@@ -32,23 +32,46 @@ void put_longest_first(std::vector<SampledPair*>& pairs) {
     pairs = std::move(sorted);
 }
 
+// Returns those that `integrate` leaves unfinished, which stay as they were.
+template <typename Integrate>
+std::vector<SampledPair*> improve(std::span<SampledPair* const> pairs, const Integrate& integrate) {
+    std::vector<Request> requests;
+    requests.reserve(pairs.size());
+    for (const SampledPair* pair : pairs) requests.push_back(pair->request());
+    std::vector<Outcome> better(pairs.size(), not_begun);
+    integrate(requests, better);
+    std::vector<SampledPair*> left;
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        if (better[i].error < 0) {
+            left.push_back(pairs[i]);
+        } else {
+            pairs[i]->outcome = better[i];
+        }
+    }
+    return left;
+}
+
 }  // namespace
 
 Integrator::Integrator(const Task& task, PairPrograms* programs, StepTimes& times)
     : task_(task), times_(times), facets_(task), confidence_(job().confidence(*job().options().tolerance)) {
-    if (programs != nullptr && !facets_.sources.empty() && !facets_.targets.empty())
-        ocl::guarded([&] { device_ahead_.emplace(device_.emplace(*programs, facets_).sibling()); });
+    if (programs == nullptr || facets_.sources.empty() || facets_.targets.empty()) return;
+    ocl::guarded([&] {
+        devices_.emplace_back(*programs, facets_);
+        while (devices_.size() < crews.size() + max_threads_ahead) devices_.push_back(devices_[0].sibling());
+    });
 }
 
 StepTimes Integrator::integrate_grid(std::size_t first_source, double tolerance, std::span<Outcome> outcomes,
-                                     bool is_ahead) {
+                                     std::size_t thread) {
     StepTimes times;
     if (outcomes.empty()) return times;
     const Aim aim = aim_for(tolerance);
-    std::optional<DevicePairs>& device = is_ahead ? device_ahead_ : device_;
-    if (device) timed(times["pairs_on_device"], [&] { device->integrate_grid(first_source, aim, outcomes); });
+    if (has_device())
+        timed(times["pairs_on_device"],
+              [&] { devices_[crews.size() - 1 + thread].integrate_grid(first_source, aim, outcomes); });
     timed(times["pairs_on_host"], [&] {
-        (device ? finish_pairs : integrate_pairs)(facets_, first_source, aim, confidence_, outcomes);
+        (has_device() ? finish_pairs : integrate_pairs)(facets_, first_source, aim, confidence_, outcomes);
     });
     return times;
 }
@@ -56,8 +79,10 @@ StepTimes Integrator::integrate_grid(std::size_t first_source, double tolerance,
 // The rows go through their rounds together, which keeps a device busy.
 void Integrator::refine(std::span<RowSum* const> rows, double tolerance) {
     std::vector<std::vector<SampledPair*>> rough(rows.size());
-    const auto work_for_each_core = [&, threads = omp_get_max_threads()](const Request& request) {
-        return request.work / (device_ && device_->takes_on_gpu(request) ? cores_in_gpu : threads);
+    const double cores = omp_get_max_threads();
+    const double device_cores = has_device() ? devices_[0].equal_cores().value_or(cores) : cores;
+    const auto work_for_each_core = [&](const SampledPair& pair) {
+        return pair.request().work / (crew_for(pair) < crews.size() ? device_cores : cores);
     };
     for (int round = 1; round <= max_refinements; ++round) {
         const auto judge = [&](std::size_t i) {
@@ -67,24 +92,41 @@ void Integrator::refine(std::span<RowSum* const> rows, double tolerance) {
         std::vector<SampledPair*> pairs;
         for (const auto& own : rough) pairs.insert(pairs.end(), own.begin(), own.end());
         if (pairs.empty()) return;
-        if (device_) put_longest_first(pairs);
+        if (has_device()) put_longest_first(pairs);
         for (auto first = pairs.begin(), end = first; first != pairs.end(); first = end) {
             task_.progress(0);
             for (double work = 0; end != pairs.end() && work < work_in_slice; ++end)
-                work += work_for_each_core((*end)->request());
+                work += work_for_each_core(**end);
             redo({first, end}, aim_for(tolerance, round));
         }
     }
 }
 
+// The crews of a device and the host all work at once, so that none waits for another's slowest pair.
 void Integrator::redo(std::span<SampledPair* const> pairs, const Aim& aim) {
-    std::vector<Request> requests;
-    requests.reserve(pairs.size());
-    for (const SampledPair* pair : pairs) requests.push_back(pair->request());
-    std::vector<Outcome> better(pairs.size(), not_begun);
-    if (device_) timed(times_["pairs_on_device"], [&] { device_->integrate(requests, aim, better); });
-    timed(times_["pairs_on_host"], [&] { finish_requests(facets_, requests, aim, confidence_, better); });
-    for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i]->outcome = better[i];
+    std::array<std::vector<SampledPair*>, crews.size() + 1> shares;
+    for (SampledPair* pair : pairs) shares[crew_for(*pair)].push_back(pair);
+    std::vector<std::future<std::vector<SampledPair*>>> on_device;
+    for (std::size_t crew = 0; crew < crews.size(); ++crew) {
+        if (shares[crew].empty()) continue;
+        on_device.push_back(std::async(std::launch::async, [&, crew] {
+            omp_set_num_threads(1);
+            return improve(shares[crew], [&](const auto& requests, auto& outcomes) {
+                devices_[crew].integrate(requests, aim, outcomes);
+            });
+        }));
+    }
+    const auto on_host = [&](const auto& requests, auto& outcomes) {
+        timed(times_["pairs_on_host"],
+              [&] { finish_requests(facets_, requests, aim, confidence_, outcomes); });
+    };
+    improve(shares.back(), on_host);
+    std::vector<SampledPair*> left;
+    for (auto& crew : on_device) {
+        const auto own = timed(times_["pairs_on_device"], [&] { return crew.get(); });
+        left.insert(left.end(), own.begin(), own.end());
+    }
+    improve(left, on_host);
 }
 
 }  // namespace nusselt::contour
