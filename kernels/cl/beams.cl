@@ -1,4 +1,4 @@
-// Makes the beams of a batch for a seed, as BeamPlan::make_beams() does. The host puts orders.cl and bvh.cl first.
+// Makes the beams of a batch for a seed, as BeamPlan::make_beams() does. The host puts orders.cl, bvh.cl and random.cl first.
 
 typedef struct {
     float4 corner;  // w: share_before
@@ -6,15 +6,6 @@ typedef struct {
     float4 edge_v;
     float4 normal;
 } Footprint;
-
-// See RowRandom in random.hpp.
-ulong next_bits(ulong* state) {
-    *state += 0x9E3779B97F4A7C15ul;
-    ulong z = *state;
-    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9ul;
-    z = (z ^ z >> 27) * 0x94D049BB133111EBul;
-    return z ^ z >> 31;
-}
 
 // One work item for each beam.
 __kernel void make_beams(ORDERS, ulong seed, uint first_footprint, __global Beam* beams) {

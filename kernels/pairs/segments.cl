@@ -253,7 +253,8 @@ void clear_weights(SHARED Weights* weights, int scrambling) {
 
 // Moves the sums of all slices to the first.
 void join_slices(SHARED Weights* weights) {
-    for (int slice = 1; slice < SLICES && MEMBER < SCRAMBLINGS; ++slice) {
+    if (MEMBER >= SCRAMBLINGS) return;
+    for (int slice = 1; slice < SLICES; ++slice) {
         weights->seen[MEMBER] += weights[slice].seen[MEMBER];
         weights->open[MEMBER] += weights[slice].open[MEMBER];
         weights->squares[MEMBER] += weights[slice].squares[MEMBER];

@@ -22,15 +22,6 @@ typedef struct {
     double work;
 } Share;
 
-// See RowRandom in random.hpp.
-ulong next_bits(ulong* state) {
-    *state += 0x9E3779B97F4A7C15ul;
-    ulong z = *state;
-    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9ul;
-    z = (z ^ z >> 27) * 0x94D049BB133111EBul;
-    return z ^ z >> 31;
-}
-
 // The error over what is allowed, if the pair were all of its entry. Sums of pairs are left to the host, which
 // asks again for those that need it.
 double excess_of(const ShadedPair* pair, Aim aim, double spread_of_share, double unseen_of_share) {

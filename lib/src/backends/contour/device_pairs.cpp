@@ -1,6 +1,7 @@
 #include "backends/contour/device_pairs.hpp"
 
 #include "backends/beams/sobol.hpp"
+#include "kernels/cl/random.cl.hpp"
 #include "kernels/pairs/blockers.cl.hpp"
 #include "kernels/pairs/device.cl.hpp"
 #include "kernels/pairs/open_pair.cl.hpp"
@@ -23,8 +24,8 @@ cl::Program build_pairs(const ocl::Queue& queue, std::size_t max_team) {
     if (!ocl::has_extension(queue.device, "cl_khr_fp64"))
         fail(ErrorCode::path_unavailable, "{} has no double precision", ocl::name_of(queue.device));
     using namespace kernels;
-    return queue.build(fmt::format("{}{}{}{}{}{}{}{}", device_cl, polygon_cl, open_pair_cl, blockers_cl,
-                                   shadows_cl, shaded_pair_cl, segments_cl, pair_cl),
+    return queue.build(fmt::format("{}{}{}{}{}{}{}{}{}", device_cl, random_cl, polygon_cl, open_pair_cl,
+                                   blockers_cl, shadows_cl, shaded_pair_cl, segments_cl, pair_cl),
                        fmt::format("-cl-std=CL1.2 -DMAX_TEAM={}", max_team));
 }
 

@@ -64,6 +64,7 @@ double fmax(double a, double b) {
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 // clang-format off
+#include "kernels/cl/random.cl"
 #include "kernels/pairs/polygon.cl"
 #include "kernels/pairs/open_pair.cl"
 #include "kernels/pairs/blockers.cl"

@@ -7,6 +7,7 @@
 #include "kernels/cl/count.cl.hpp"
 #include "kernels/cl/gather.cl.hpp"
 #include "kernels/cl/orders.cl.hpp"
+#include "kernels/cl/random.cl.hpp"
 #include "kernels/cl/specular.cl.hpp"
 #include "kernels/cl/trace.cl.hpp"
 
@@ -23,14 +24,14 @@ cl::Program build_tracer(const Queue& queue, TraceKernels::Variant variant) {
     constexpr std::array defines{"", " -DSKY", " -DSKY -DSPECULAR"};
     using namespace rays;
     using namespace kernels;
-    return queue.build(
-        fmt::format("{}{}{}{}{}{}{}", clear_cl, orders_cl, count_cl, specular_cl, bvh_cl, beams_cl, trace_cl),
-        fmt::format("-cl-std=CL1.2 -DGROUP_SIZE={} -DMAX_DEPTH={} -DEDGE_MARGIN={:e}f "
-                    "-DNUDGE_SCALE={:e}f -DNUDGE_X={:e}f "
-                    "-DNUDGE_Y={:e}f -DTILE_RAYS={}u -DSHARED= -DLIFT_FOR_DISTANCE={:e}f{}{}",
-                    group_size_for(queue.device), embree::FlatBvh::max_depth, edge_margin, nudge_scale,
-                    nudge_x, nudge_y, tile_rays, lift_for_distance, defines[variant],
-                    defines_for_arithmetic(queue.device)));
+    return queue.build(fmt::format("{}{}{}{}{}{}{}{}", clear_cl, orders_cl, count_cl, specular_cl, bvh_cl,
+                                   random_cl, beams_cl, trace_cl),
+                       fmt::format("-cl-std=CL1.2 -DGROUP_SIZE={} -DMAX_DEPTH={} -DEDGE_MARGIN={:e}f "
+                                   "-DNUDGE_SCALE={:e}f -DNUDGE_X={:e}f "
+                                   "-DNUDGE_Y={:e}f -DTILE_RAYS={}u -DSHARED= -DLIFT_FOR_DISTANCE={:e}f{}{}",
+                                   group_size_for(queue.device), embree::FlatBvh::max_depth, edge_margin,
+                                   nudge_scale, nudge_x, nudge_y, tile_rays, lift_for_distance,
+                                   defines[variant], defines_for_arithmetic(queue.device)));
 }
 
 }  // namespace
