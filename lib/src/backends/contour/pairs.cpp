@@ -15,7 +15,8 @@ Outcome integrate_on_host(const World& world, const Facets& facets, const Reques
     ShadedPair pair;
     Findings findings;
     Scratch scratch;
-    const Outcome outcome = integrate_pair(world, &from, &to, aim, request.demand, &pair, &findings, &scratch);
+    const Outcome outcome =
+        integrate_pair(world, &from, &to, aim, request.demand, &pair, &findings, &scratch);
     if (outcome.error >= 0) return outcome;
     if (pair.open == 0) return known(0, 1);
     if (request.is_clipped == 0) {
