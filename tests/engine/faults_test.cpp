@@ -123,6 +123,7 @@ TEST(DriverFaults, AListOfPairsMayBeLostOnTheWay) {
     Engine engine({.engine = EngineKind::ray});
     const auto clean = engine.form_factors(scene, options);
     ASSERT_EQ(clean.report.engine, "contour");
+    expect_same_bits(Engine({.engine = EngineKind::ray, .threads = 1}).form_factors(scene, options), clean);
     for (const char* kind : {"drop_write", "drop_read"}) {
         int stale = 0;
         for (int after = 0; after < 16; ++after) {

@@ -158,8 +158,8 @@ private:
     std::vector<Outcome> outcomes_;
     std::vector<Outcome> spare_outcomes_;
     std::vector<RowSum> sums_;
-    std::deque<std::future<FirstRound>>
-        first_rounds_;  // Last, so that their threads end before the rest is destroyed.
+    // Last, so that their threads end before the rest is destroyed.
+    std::deque<std::future<FirstRound>> first_rounds_;
 };
 
 // Quadrature and closure can leave a row above the tolerance. It is then done again with less.

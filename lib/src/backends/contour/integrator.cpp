@@ -102,14 +102,16 @@ void Integrator::refine(std::span<RowSum* const> rows, double tolerance) {
     }
 }
 
-// The crews of a device and the host all work at once, so that none waits for another's slowest pair.
+// Unless the job is held to one thread, the crews of a device and the host all work at once, so that none
+// waits for another's slowest pair.
 void Integrator::redo(std::span<SampledPair* const> pairs, const Aim& aim) {
     std::array<std::vector<SampledPair*>, crews.size() + 1> shares;
     for (SampledPair* pair : pairs) shares[crew_for(*pair)].push_back(pair);
+    const std::launch policy = omp_get_max_threads() > 1 ? std::launch::async : std::launch::deferred;
     std::vector<std::future<std::vector<SampledPair*>>> on_device;
     for (std::size_t crew = 0; crew < crews.size(); ++crew) {
         if (shares[crew].empty()) continue;
-        on_device.push_back(std::async(std::launch::async, [&, crew] {
+        on_device.push_back(std::async(policy, [&, crew] {
             omp_set_num_threads(1);
             return improve(shares[crew], [&](const auto& requests, auto& outcomes) {
                 devices_[crew].integrate(requests, aim, outcomes);
